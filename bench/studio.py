@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Makes a studio-sized Wwise project: bench/studio.py FOLDER [--tenth]
+"""Makes a studio-sized Wwise project: bench/studio.py FOLDER [--tenth] [--troubled]
 
 At full size it has 2,000 segments in 200 playlists under nested switch containers with 500 rules,
 and 50,000 sounds with 5,000 events. Each segment and sound has a file of its own. The files are
@@ -23,6 +23,7 @@ SEGMENTS = 10
 SOUND_UNITS = 5
 CONTAINERS = 50
 SOUNDS = 10
+LEVELS = 100
 
 RATE = 48000
 SEGMENT_SECONDS = 4
@@ -141,6 +142,22 @@ class Studio:
         write_work_unit(self.folder, "Interactive Music Hierarchy", "InteractiveMusic", music,
                         world)
 
+    def add_trouble(self) -> None:
+        """A very wide switch container, and music that stops short of its exit cue."""
+        levels = {f"Level{number}": f"Levels_{number}" for number in range(LEVELS)}
+        group = named("SwitchGroup", "Level", children(*(named("Switch", v) for v in levels)))
+        write_work_unit(self.folder, "Switches", "Switches", group, "Levels")
+        music = _switch("Levels", "Level", levels, [_rule("Levels any")],
+                        "".join(map(self.segment, levels.values())))
+        write_work_unit(self.folder, "Interactive Music Hierarchy", "InteractiveMusic", music,
+                        "Levels")
+        self.add_events("Levels", ["Levels"])
+        for key in KEYS[:2]:
+            with open(self.folder / f"Recordings/music{key}.wav", "r+b") as file:
+                lost = 2 * (TAIL_SECONDS * RATE + RATE // 10)
+                file.seek(-lost, os.SEEK_END)
+                file.write(bytes(lost))
+
     def add_sounds(self, unit: str) -> list[str]:
         """Returns the names of its containers."""
         pools = [f"{unit}_{number}" for number in range(CONTAINERS)]
@@ -166,7 +183,7 @@ class Studio:
         write_work_unit(self.folder, "Events", "Events", events, world)
 
 
-def make_project(folder: Path, worlds: int = WORLDS) -> Path:
+def make_project(folder: Path, worlds: int = WORLDS, *, troubled: bool = False) -> Path:
     """Returns the .wproj. Its first playlist is World0_Inside_Calm."""
     studio = Studio(folder)
     groups = "".join(named("SwitchGroup", group, children(*(named("Switch", v) for v in values)))
@@ -178,6 +195,8 @@ def make_project(folder: Path, worlds: int = WORLDS) -> Path:
         pools = [pool for number in range(SOUND_UNITS)
                  for pool in studio.add_sounds(f"{world}_Sounds{number}")]
         studio.add_events(world, [world, *pools])
+    if troubled:
+        studio.add_trouble()
     (folder / PROJECT).write_text(
         '<WwiseDocument Type="Project" SchemaVersion="119"><ProjectInfo>'
         f"{named('Project', 'Studio')}</ProjectInfo></WwiseDocument>", encoding="utf-8")
@@ -188,5 +207,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where to make it; it must not hold one yet")
     parser.add_argument("--tenth", action="store_true", help="a tenth of the size")
+    parser.add_argument("--troubled", action="store_true", help=Studio.add_trouble.__doc__)
     options = parser.parse_args()
-    print(make_project(options.folder, WORLDS // 10 if options.tenth else WORLDS))
+    size = WORLDS // 10 if options.tenth else WORLDS
+    print(make_project(options.folder, size, troubled=options.troubled))
