@@ -1,6 +1,6 @@
 #include "base/temporary_folder.hpp"
-#include "library/batch.hpp"
-#include "library/command_line.hpp"
+#include "library/rendering/batch.hpp"
+#include "library/script/command_line.hpp"
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "bridge/save_event.hpp"
 
-#include "library/command_line.hpp"
+#include "library/script/command_line.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/plan.hpp"
+#include "library/planning/plan.hpp"
 #include "wwise/authoring.hpp"
 
 namespace segue {

@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "library/binding.hpp"
+#include "library/names/binding.hpp"
 #include "readers/bank/bank_reader.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/batch.hpp"
+#include "library/rendering/batch.hpp"
 #include "wwise/authoring.hpp"
 
 namespace segue {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capi/report.hpp"
-#include "library/render.hpp"
+#include "library/rendering/render.hpp"
 
 #include <mutex>
 

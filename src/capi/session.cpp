@@ -1,5 +1,5 @@
 #include "capi/handles.hpp"
-#include "library/live_session.hpp"
+#include "library/planning/live_session.hpp"
 
 #include <fmt/format.h>
 

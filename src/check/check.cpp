@@ -8,7 +8,7 @@
 #include "check/findings/missing_media.hpp"
 #include "check/markers.hpp"
 #include "check/settings/settings.hpp"
-#include "library/command_line.hpp"
+#include "library/script/command_line.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "library/script.hpp"
+#include "library/script/script.hpp"
 
 #include <fmt/format.h>
 

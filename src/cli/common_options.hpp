@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "library/script.hpp"
+#include "library/script/script.hpp"
 #include "library/source.hpp"
 
 // Options that several commands share, each beside the function that reads it.

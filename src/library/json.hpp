@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/batch.hpp"
+#include "library/rendering/batch.hpp"
 
 // What `--json` prints; docs/commands.md lists the keys. All is valid UTF-8, whatever the names.
 namespace segue {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "library/names/target.hpp"
 #include "library/source.hpp"
-#include "library/target.hpp"
 #include "sequencer/reach.hpp"
 
 // What `segue list` tells beyond names.

@@ -2,7 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
-#include "library/script.hpp"
+#include "library/script/script.hpp"
 #include "readers/toml/toml_value.hpp"
 
 #include <fmt/format.h>

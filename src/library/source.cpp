@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "library/names.hpp"
+#include "library/names/names.hpp"
 #include "media/open_media.hpp"
 #include "readers/bank/bank_reader.hpp"
 #include "readers/project/project_reader.hpp"

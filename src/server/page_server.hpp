@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/script.hpp"
+#include "library/script/script.hpp"
 #include "library/source.hpp"
 
 #include <chrono>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "check/report.hpp"
+#include "library/names/target.hpp"
 #include "library/progress.hpp"
 #include "library/source.hpp"
-#include "library/target.hpp"
 
 namespace segue::server {
 

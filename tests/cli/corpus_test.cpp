@@ -1,6 +1,6 @@
 #include "program.hpp"
 
-#include "library/plan.hpp"
+#include "library/planning/plan.hpp"
 
 namespace segue::test {
 namespace {

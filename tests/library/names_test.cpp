@@ -1,5 +1,5 @@
-#include "library/binding.hpp"
-#include "library/plan.hpp"
+#include "library/names/binding.hpp"
+#include "library/planning/plan.hpp"
 
 #include <gmock/gmock.h>
 

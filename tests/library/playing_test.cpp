@@ -1,7 +1,7 @@
 #include "base/random.hpp"
-#include "library/batch.hpp"
-#include "library/binding.hpp"
-#include "library/live_session.hpp"
+#include "library/names/binding.hpp"
+#include "library/planning/live_session.hpp"
+#include "library/rendering/batch.hpp"
 #include "mixer/mixer.hpp"
 #include "support/folders.hpp"
 

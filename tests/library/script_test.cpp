@@ -1,8 +1,8 @@
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/random.hpp"
-#include "library/batch.hpp"
-#include "library/command_line.hpp"
+#include "library/rendering/batch.hpp"
+#include "library/script/command_line.hpp"
 #include "support/folders.hpp"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
 #include "audio_files/audio_files.hpp"
 #include "base/files.hpp"
-#include "library/plan.hpp"
+#include "library/planning/plan.hpp"
 #include "mixer/mixer.hpp"
 #include "support/folders.hpp"
 

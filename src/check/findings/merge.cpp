@@ -1,7 +1,7 @@
 #include "check/findings/merge.hpp"
 
-#include "library/binding.hpp"
-#include "library/command_line.hpp"
+#include "library/names/binding.hpp"
+#include "library/script/command_line.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/ranges.h>

@@ -4,10 +4,10 @@
 #include "cli/parser.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
+#include "library/names/target.hpp"
 #include "library/preferences.hpp"
-#include "library/script.hpp"
+#include "library/script/script.hpp"
 #include "library/source.hpp"
-#include "library/target.hpp"
 #include "wwise/addon.hpp"
 #include "wwise/paths.hpp"
 

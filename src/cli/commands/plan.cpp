@@ -1,4 +1,4 @@
-#include "library/plan.hpp"
+#include "library/planning/plan.hpp"
 
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"

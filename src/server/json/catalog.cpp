@@ -1,7 +1,7 @@
 #include "server/json/json.hpp"
 
-#include "library/binding.hpp"
 #include "library/listing.hpp"
+#include "library/names/binding.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

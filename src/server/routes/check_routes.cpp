@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "check/findings/merge.hpp"
-#include "library/command_line.hpp"
+#include "library/script/command_line.hpp"
 #include "server/json/json.hpp"
 
 #include <nlohmann/json.hpp>

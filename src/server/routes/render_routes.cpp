@@ -2,9 +2,9 @@
 
 #include "base/files.hpp"
 #include "base/process.hpp"
-#include "library/batch.hpp"
-#include "library/command_line.hpp"
 #include "library/preferences.hpp"
+#include "library/rendering/batch.hpp"
+#include "library/script/command_line.hpp"
 #include "server/json/json.hpp"
 
 #include <fmt/format.h>

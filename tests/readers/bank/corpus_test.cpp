@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "check/diff/facts.hpp"
-#include "library/live_session.hpp"
+#include "library/planning/live_session.hpp"
 #include "readers/bank/bank_reader.hpp"
 #include "readers/project/project_reader.hpp"
 #include "sequencer/reach.hpp"

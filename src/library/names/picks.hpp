@@ -1,0 +1,13 @@
+#pragma once
+
+#include "library/script/script.hpp"
+#include "sequencer/sequencer.hpp"
+
+// Between a script's picks and the sequencer's Steering.
+namespace segue {
+
+/// Throws Error for an object that makes no choice, and for a choice that it does not have.
+Steering bindPicks(const Score& score, std::span<const Pick> picks);
+std::vector<Pick> spellPicks(const Score& score, const Steering& steering);
+
+} // namespace segue

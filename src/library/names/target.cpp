@@ -1,0 +1,303 @@
+#include "library/names/target.hpp"
+
+#include "base/text.hpp"
+#include "library/names/names.hpp"
+#include "sequencer/reach.hpp"
+
+#include <fmt/format.h>
+
+namespace segue {
+namespace {
+
+constexpr std::array<std::string_view, 11> objectTypeNames{
+    "event",  "switch",   "playlist", "segment", "sound-switch", "blend",
+    "random", "sequence", "sound",    "track",   "actor-mixer"};
+
+struct Candidate {
+    ObjectType type;
+    const Identity* identity;
+};
+
+bool canPlay(ObjectType type) {
+    return type < ObjectType::track;
+}
+
+std::vector<Candidate> everyObject(const Score& score) {
+    std::vector<Candidate> all;
+    all.reserve(score.events.size() + score.nodes.size());
+    for (const auto& [id, event] : score.events) {
+        all.push_back({ObjectType::event, &event.identity});
+    }
+    for (const auto& [id, node] : score.nodes) {
+        all.push_back({typeOf(node), &node.identity});
+    }
+    return all;
+}
+
+void sortCandidates(std::vector<Candidate>& candidates) {
+    std::ranges::sort(candidates, {}, [](const Candidate& one) {
+        return std::tie(one.type, one.identity->label(), one.identity->id);
+    });
+}
+
+/// Narrows `candidates` to the type before the colon, if there is one, and removes it from `typed`.
+void applyTypePrefix(std::string_view& typed, std::vector<Candidate>& candidates) {
+    for (const std::string_view prefix : objectTypeNames) {
+        if (takePrefix(typed, prefix)) {
+            std::erase_if(candidates, [&](const Candidate& one) {
+                return nameOf(one.type) != prefix &&
+                       (prefix != "switch" || one.type != ObjectType::soundSwitch);
+            });
+            return;
+        }
+    }
+}
+
+/// Those that match in the most direct way in which any does.
+std::vector<Candidate> matchTyped(const std::vector<Candidate>& candidates,
+                                  std::string_view typed) {
+    std::string path(typed);
+    std::ranges::replace(path, '/', '\\');
+    const std::string pathEnd = path.starts_with('\\') ? path : '\\' + path;
+    const std::string guid = typed.starts_with('{') ? path : '{' + path + '}';
+    const std::array<std::function<bool(const Identity&)>, 6> ways{
+        [&](const Identity& one) { return sameName(one.name, typed); },
+        [&](const Identity& one) { return equalsIgnoringCase(one.guid, guid); },
+        [&](const Identity& one) { return sameName(one.path, pathEnd); },
+        [&](const Identity& one) {
+            const std::string_view whole = one.path;
+            return whole.size() > pathEnd.size() &&
+                   sameName(whole.substr(whole.size() - pathEnd.size()), pathEnd);
+        },
+        [id = parseShortId(typed)](const Identity& one) { return one.id == id; },
+        [id = hashName(typed)](const Identity& one) { return one.id == id && isNameless(one); },
+    };
+    std::vector<Candidate> found;
+    for (const auto& matches : ways) {
+        std::ranges::copy_if(candidates, std::back_inserter(found),
+                             [&](const Candidate& one) { return matches(*one.identity); });
+        if (!found.empty()) {
+            break;
+        }
+    }
+    sortCandidates(found);
+    return found;
+}
+
+Error unknownTarget(const Score& score, std::string_view typed, std::string_view name,
+                    std::vector<Candidate> candidates) {
+    sortCandidates(candidates);
+    std::vector<std::string> names;
+    names.reserve(candidates.size());
+    for (const Candidate& one : candidates) {
+        names.push_back(one.identity->name);
+    }
+    return Error({.kind = "unknown-name",
+                  .message = fmt::format("there is no \"{}\"", typed),
+                  .file = score.files.empty() ? "" : score.files.front(),
+                  .cure = suggestName(name, names, "`segue list` shows what can be played")});
+}
+
+/// Never empty. The first is the winner, and the only one of its type.
+std::vector<Candidate> findObjects(const Score& score, std::string_view typed,
+                                   std::vector<Candidate> candidates) {
+    std::string_view name = trim(typed);
+    applyTypePrefix(name, candidates);
+    auto found = matchTyped(candidates, name);
+    if (found.empty()) {
+        throw unknownTarget(score, typed, name, std::move(candidates));
+    }
+    std::vector<std::string> tied;
+    for (const Candidate& one : found) {
+        if (one.type == found.front().type) {
+            const Identity& identity = *one.identity;
+            tied.push_back(identity.path.empty() ? std::to_string(identity.id)
+                                                 : '"' + identity.path + '"');
+        }
+    }
+    if (tied.size() > 1) {
+        throw Error({.kind = "ambiguous-name",
+                     .message = fmt::format("\"{}\" could be any of {} objects of the type {}",
+                                            typed, tied.size(), nameOf(found.front().type)),
+                     .cure = "give a path, or the end of one: " + listNames(tied)});
+    }
+    return found;
+}
+
+Target obviousTarget(const Score& score) {
+    if (score.startEvent != 0) {
+        return eventTarget(score, score.startEvent);
+    }
+    auto choices = allTargets(score);
+    std::erase_if(choices, [&](const Target& one) {
+        return one.type == ObjectType::event && nodesPlayedBy(score, one.identity.id).empty();
+    });
+    if (choices.empty()) {
+        choices = listTargets(score);
+    }
+    // A lone event comes first, and is how the game starts whatever else there is.
+    if (choices.size() == 1 || (choices.size() > 1 && choices[0].type == ObjectType::event &&
+                                choices[1].type != ObjectType::event)) {
+        return choices.front();
+    }
+    const auto names = spellTargets(score, choices);
+    throw Error({.kind = "no-target",
+                 .message = choices.empty() ? "holds nothing to play" : "has several targets",
+                 .file = score.files.empty() ? "" : score.files.front(),
+                 .cure = choices.empty() ? "check that it is the right source"
+                                         : "name one of " + listNames(names)});
+}
+
+using ObjectsByName = std::unordered_map<std::string, std::vector<Candidate>>;
+
+std::string spellAmong(const Target& target, const std::vector<Candidate>& namesakes) {
+    const Identity& identity = target.identity;
+    // Such a name would be read as a prefix, an assignment or an option.
+    const bool awkward = identity.name.find_first_of(":=") != std::string::npos ||
+                         identity.name.starts_with('-') || trim(identity.name) != identity.name;
+    const auto rivals = std::ranges::count_if(namesakes, [&](const Candidate& other) {
+        return canPlay(other.type) || !canPlay(target.type);
+    });
+    if (!awkward && rivals <= 1) {
+        return identity.name;
+    }
+    const auto type = nameOf(target.type);
+    if (!awkward && std::ranges::count(namesakes, target.type, &Candidate::type) == 1) {
+        return fmt::format("{}:{}", type, identity.name);
+    }
+    if (!identity.path.empty() && identity.path.find('=') == std::string::npos) {
+        return identity.path;
+    }
+    return fmt::format("{}:{}", type, identity.id);
+}
+
+} // namespace
+
+std::string_view nameOf(ObjectType type) {
+    return objectTypeNames.at(static_cast<std::size_t>(type));
+}
+
+ObjectType typeOf(const Node& node) {
+    struct Visitor {
+        ObjectType operator()(const ActorMixer&) const { return ObjectType::actorMixer; }
+        ObjectType operator()(const Sound&) const { return ObjectType::sound; }
+        ObjectType operator()(const RandomSequence& container) const {
+            return container.random ? ObjectType::random : ObjectType::sequence;
+        }
+        ObjectType operator()(const SoundSwitch&) const { return ObjectType::soundSwitch; }
+        ObjectType operator()(const Blend&) const { return ObjectType::blend; }
+        ObjectType operator()(const Track&) const { return ObjectType::track; }
+        ObjectType operator()(const Segment&) const { return ObjectType::segment; }
+        ObjectType operator()(const Playlist&) const { return ObjectType::playlist; }
+        ObjectType operator()(const MusicSwitch&) const { return ObjectType::musicSwitch; }
+    };
+    return std::visit(Visitor{}, node.body);
+}
+
+Target eventTarget(const Score& score, ShortId event) {
+    const auto found = score.events.find(event);
+    if (found == score.events.end()) {
+        throw Error(
+            {.kind = "unknown-name", .message = fmt::format("there is no event {}", event)});
+    }
+    return {ObjectType::event, found->second.identity};
+}
+
+Target nodeTarget(const Score& score, ShortId node) {
+    const Node* found = score.node(node);
+    if (found == nullptr) {
+        throw Error(
+            {.kind = "unknown-name", .message = fmt::format("there is no object {}", node)});
+    }
+    return {typeOf(*found), found->identity};
+}
+
+std::vector<Target> listTargets(const Score& score) {
+    auto candidates = everyObject(score);
+    sortCandidates(candidates);
+    std::vector<Target> targets;
+    for (const Candidate& one : candidates) {
+        if (canPlay(one.type)) {
+            targets.push_back({one.type, *one.identity});
+        }
+    }
+    return targets;
+}
+
+std::vector<Target> allTargets(const Score& score) {
+    auto targets = listTargets(score);
+    std::erase_if(targets, [](const Target& target) {
+        return target.type != ObjectType::event && target.type != ObjectType::playlist;
+    });
+    return targets;
+}
+
+Target resolveTarget(const Score& score, std::string_view typed, Diagnostics& diagnostics) {
+    if (trim(typed).empty()) {
+        return obviousTarget(score);
+    }
+    const auto found = findObjects(score, typed, everyObject(score));
+    Target target{found.front().type, *found.front().identity};
+    if (!canPlay(target.type)) {
+        throw Error({.kind = "not-playable",
+                     .message = fmt::format("a {} cannot be played alone", nameOf(target.type)),
+                     .file = target.identity.file,
+                     .object = target.identity.label(),
+                     .cure = target.type == ObjectType::track ? "render its segment with --stems"
+                                                              : "name one of the objects in it"});
+    }
+    if (found.size() > 1 && canPlay(found[1].type)) {
+        diagnostics.add({.severity = Severity::note,
+                         .kind = "shared-name",
+                         .message = fmt::format("\"{}\" means the {} {}", typed,
+                                                nameOf(target.type), target.identity.label()),
+                         .cure = fmt::format("for the {0} of that name, write \"{0}:{1}\"",
+                                             nameOf(found[1].type), found[1].identity->name)});
+    }
+    std::string_view name = trim(typed);
+    takePrefix(name, nameOf(target.type));
+    if (isNameless(target.identity) && hashName(name) == target.identity.id) {
+        target.identity.name = name;
+    }
+    return target;
+}
+
+Target resolveNode(const Score& score, std::string_view typed) {
+    auto candidates = everyObject(score);
+    std::erase_if(candidates, [](const Candidate& one) { return one.type == ObjectType::event; });
+    const Candidate found = findObjects(score, typed, std::move(candidates)).front();
+    return {found.type, *found.identity};
+}
+
+std::string spellTarget(const Score& score, const Target& target) {
+    return spellTargets(score, {&target, 1}).front();
+}
+
+std::vector<std::string> spellTargets(const Score& score, std::span<const Target> targets) {
+    ObjectsByName byName;
+    std::vector<bool> wantedSizes;
+    for (const Target& target : targets) {
+        const std::string& name = target.identity.name;
+        byName[foldName(name)];
+        wantedSizes.resize(std::max(wantedSizes.size(), name.size() + 1));
+        wantedSizes[name.size()] = true;
+    }
+    for (const Candidate& one : everyObject(score)) {
+        const std::string& name = one.identity->name;
+        if (name.size() < wantedSizes.size() && wantedSizes[name.size()]) {
+            if (const auto found = byName.find(foldName(name)); found != byName.end()) {
+                found->second.push_back(one);
+            }
+        }
+    }
+    std::vector<std::string> spellings;
+    for (const Target& target : targets) {
+        const bool startsScene =
+            target.type == ObjectType::event && target.identity.id == score.startEvent;
+        spellings.push_back(
+            startsScene ? "" : spellAmong(target, byName.at(foldName(target.identity.name))));
+    }
+    return spellings;
+}
+
+} // namespace segue
