@@ -154,7 +154,8 @@ ProjectFile readProjectFile(const fs::path& wproj, const ProjectOptions& options
             .referenceLanguage = reference,
             .originalsFolder = originalsFolder(project, wproj),
             .filtersUseHighest = projectProperty(project, "FilterBehavior") == "1",
-            .defaults = Defaults(project.child("SharedValues"))};
+            .defaults = Defaults(project.child("SharedValues")),
+            .digest = xml.digest()};
 }
 
 } // namespace segue::project

@@ -1,6 +1,7 @@
 #include "readers/project/project_reader.hpp"
 
 #include "base/files.hpp"
+#include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "readers/project/object_readers.hpp"
 
@@ -119,6 +120,8 @@ private:
 
     Score join(Diagnostics& diagnostics) {
         Score score{.filtersUseHighest = project_.filtersUseHighest, .files = {toUtf8(wproj_)}};
+        Hasher digest;
+        digest.add(project_.digest, project_.platform, project_.language);
         std::vector<MediaIndex> firstMedia{0};
         std::size_t nodes = 0;
         for (const auto& part : parts_) {
@@ -143,10 +146,12 @@ private:
             score.gameParameters.merge(part.gameParameters);
             score.triggers.merge(part.triggers);
             score.files.push_back(units_[at]->file);
+            digest.add(units_[at]->digest);
             for (Diagnostic& warning : parts_[at]->warnings) {
                 diagnostics.add(std::move(warning));
             }
         }
+        score.digest = digest.value();
         finishScore(score);
         return score;
     }

@@ -177,7 +177,7 @@ std::string Object::path() const {
 
 WorkUnit::WorkUnit(const std::filesystem::path& path, const std::filesystem::path& wproj,
                    const ProjectFile& project)
-    : file(toUtf8(path)), xml(std::in_place, path) {
+    : file(toUtf8(path)), xml(std::in_place, path), digest(xml->digest()) {
     for (const auto& folder : foldersOf(path, wproj)) {
         diskPath += '\\' + toUtf8(folder);
     }

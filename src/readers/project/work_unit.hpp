@@ -82,6 +82,7 @@ struct WorkUnit {
     std::string diskPath;
     /// Empty once released.
     std::optional<XmlFile> xml;
+    std::uint64_t digest = 0;
     std::deque<Object> objects;
 };
 

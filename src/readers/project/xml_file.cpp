@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/files.hpp"
+#include "base/hasher.hpp"
 #include "base/text.hpp"
 
 #include <fmt/format.h>
@@ -36,7 +37,8 @@ Error brokenXml(const std::filesystem::path& path, const pugi::xml_parse_result&
 
 } // namespace
 
-XmlFile::XmlFile(const std::filesystem::path& path) : bytes_(readFile(path)) {
+XmlFile::XmlFile(const std::filesystem::path& path)
+    : bytes_(readFile(path)), digest_(Hasher().add(toUtf8(path), bytes_).value()) {
     refuseLfsPointer(bytes_, path);
     const auto result = document_.load_buffer_inplace(bytes_.data(), bytes_.size(),
                                                       pugi::parse_escapes | pugi::parse_cdata |
