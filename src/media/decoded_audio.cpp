@@ -32,6 +32,10 @@ void requirePlayable(const MediaInfo& info, const std::string& file) {
     }
 }
 
+std::optional<FileStamp> stampOfMedia(const std::string& file) {
+    return stampOf(findIgnoringCase(toPath(file)).value_or(""));
+}
+
 /// Returns whether there was any sample that sums and filters could not survive.
 bool silenceWildSamples(std::span<float> samples) {
     // 120 dB over full scale. Bits are compared, which vectorises and also catches NaN.
@@ -53,6 +57,7 @@ DecodedAudio::DecodedAudio(const MediaSource& source, BlockCache& cache, ReadAhe
     : cache_(cache), readAhead_(readAhead), lateProblems_(lateProblems) {
     const auto* media = std::get_if<MediaFile>(&source.content);
     file_ = media != nullptr ? media->path : source.name;
+    opened_ = media != nullptr ? stampOfMedia(file_) : std::nullopt;
     try {
         auto decoder = openDecoder(source);
         requirePlayable(decoder->info(), file_);
@@ -94,6 +99,15 @@ void DecodedAudio::read(FramePos from, std::span<float> interleaved) {
     if (readAhead_.isRunning() && decodeBlock * index < info_.length &&
         !cache_.holds({this, {index}})) {
         readAhead_.ask({this, {index}}, [this, index] { block(index); });
+    }
+}
+
+void DecodedAudio::noteIfChanged() const {
+    if (decoder_ && opened_ && opened_ != stampOfMedia(file_)) {
+        lateProblems_.add({.kind = "damaged-media",
+                           .message = "changed while it was being read",
+                           .file = file_,
+                           .cure = "try again once it has been saved or synced"});
     }
 }
 

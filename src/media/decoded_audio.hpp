@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/file_stamp.hpp"
 #include "media/block_cache.hpp"
 #include "media/decoder.hpp"
 #include "media/read_ahead.hpp"
@@ -23,6 +24,7 @@ public:
 
     /// The frames must all lie inside the audio.
     void read(FramePos from, std::span<float> interleaved);
+    void noteIfChanged() const;
 
 private:
     BlockCache::Samples block(std::int64_t index);
@@ -32,6 +34,8 @@ private:
     ReadAhead& readAhead_;
     Diagnostics& lateProblems_;
     std::string file_;
+    /// Nothing for a generator.
+    std::optional<FileStamp> opened_;
     std::unique_ptr<Decoder> decoder_;
     MediaInfo info_;
 };

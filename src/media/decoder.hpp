@@ -17,11 +17,11 @@ public:
     virtual ~Decoder() = default;
 
     /// With the exact length, and the file's own loop points.
-    virtual const MediaInfo& info() const = 0;
+    const MediaInfo& info() const { return info_; }
     /// As in a WAVE_FORMAT_EXTENSIBLE header; 0 for the usual layout of that many channels.
-    virtual std::uint32_t channelMask() const = 0;
+    virtual std::uint32_t channelMask() const { return 0; }
     /// Whether decoding costs so much more than copying that the result is worth keeping.
-    virtual bool isCompressed() const = 0;
+    virtual bool isCompressed() const { return true; }
     /// Whether the codec leaves an error at the file's edges, which SourceEdits::mendWrap smooths.
     virtual bool isLossy() const { return false; }
     /// If so, every sample is finite and within full scale, and nobody need look.
@@ -31,6 +31,14 @@ public:
     /// Several threads may call it at once, and the samples do not depend on how the file is
     /// divided among calls. Throws Error for damage.
     virtual void decode(FramePos from, std::span<float> interleaved) = 0;
+
+    /// For whoever opens it, to add what the container says: loop points and remarks.
+    MediaInfo& editInfo() { return info_; }
+
+protected:
+    explicit Decoder(MediaInfo info = {}) : info_(std::move(info)) {}
+
+    MediaInfo info_;
 };
 
 } // namespace segue

@@ -11,7 +11,7 @@ public:
     /// `audio` must outlive it. Nothing is decoded until the first read.
     EditedAudio(DecodedAudio& audio, const SourceEdits& edits);
 
-    const MediaInfo& info() const { return info_; }
+    const MediaInfo& info() const override { return info_; }
 
     void read(FramePos from, std::span<float> interleaved) override;
     void readWrapping(FramePos from, std::span<float> interleaved) override;

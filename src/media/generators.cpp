@@ -12,19 +12,14 @@ constexpr SampleRate generatorRate{48000};
 class GeneratedAudio : public Decoder {
 public:
     explicit GeneratedAudio(Milliseconds length)
-        : info_{.rate = generatorRate,
-                .channels = 1,
-                .length = std::max(toFrames(length, generatorRate), Frames{})} {}
+        : Decoder({.rate = generatorRate,
+                   .channels = 1,
+                   .length = std::max(toFrames(length, generatorRate), Frames{})}) {}
 
-    const MediaInfo& info() const override { return info_; }
-    std::uint32_t channelMask() const override { return 0; }
     bool isCompressed() const override { return false; }
     void decode(FramePos /*from*/, std::span<float> samples) override {
         std::ranges::fill(samples, 0.0F);
     }
-
-private:
-    MediaInfo info_;
 };
 
 /// Noise is a function of the frame, so that any window of it can be made alone.

@@ -19,8 +19,8 @@ int loudnessChannel(std::uint32_t speaker) {
 
 } // namespace
 
-std::optional<Decibels> measureSourceLoudness(MediaReader& reader, const MediaInfo& info,
-                                              LoudnessMeasure measure) {
+std::optional<Decibels> measureSourceLoudness(MediaReader& reader, LoudnessMeasure measure) {
+    const MediaInfo& info = reader.info();
     const auto destroy = [](ebur128_state* state) { ebur128_destroy(&state); };
     const std::unique_ptr<ebur128_state, decltype(destroy)> meter(
         ebur128_init(info.channels, info.rate.hertz, EBUR128_MODE_I));

@@ -5,7 +5,6 @@
 namespace segue {
 
 /// By EBU R 128, in LUFS. Nothing for silence.
-std::optional<Decibels> measureSourceLoudness(MediaReader& reader, const MediaInfo& info,
-                                              LoudnessMeasure measure);
+std::optional<Decibels> measureSourceLoudness(MediaReader& reader, LoudnessMeasure measure);
 
 } // namespace segue

@@ -99,12 +99,15 @@ MidiInfo midiOrProblem(const MediaSource& source) {
 struct MediaStore::State {
     explicit State(std::size_t budgetBytes) : cache(budgetBytes) {}
 
+    DecodedAudio& unedited(const MediaSource& source) {
+        return decoded.get(decodedKey(source), [&] {
+            return std::make_unique<DecodedAudio>(source, cache, readAhead, lateProblems);
+        });
+    }
+
     EditedAudio& audio(const MediaSource& source) {
         return edited.get(editedKey(source), [&] {
-            DecodedAudio& unedited = decoded.get(decodedKey(source), [&] {
-                return std::make_unique<DecodedAudio>(source, cache, readAhead, lateProblems);
-            });
-            return std::make_unique<EditedAudio>(unedited, source.edits);
+            return std::make_unique<EditedAudio>(unedited(source), source.edits);
         });
     }
 
@@ -133,9 +136,8 @@ const MidiInfo& MediaStore::midi(const MediaSource& source) {
 
 std::optional<Decibels> MediaStore::loudness(const MediaSource& source, LoudnessMeasure measure) {
     return state_->loudness.get(editedKey(source).add(measure), [&] {
-        EditedAudio& audio = state_->audio(source);
         return std::make_unique<std::optional<Decibels>>(
-            measureSourceLoudness(audio, audio.info(), measure));
+            measureSourceLoudness(reader(source), measure));
     });
 }
 
@@ -149,6 +151,10 @@ void MediaStore::startReadingAhead() {
 
 BlockCache& MediaStore::cache() {
     return state_->cache;
+}
+
+void MediaStore::noteIfChanged(const MediaSource& source) {
+    state_->unedited(source).noteIfChanged();
 }
 
 std::vector<Diagnostic> MediaStore::lateProblems() const {

@@ -15,6 +15,8 @@ class MediaReader {
 public:
     virtual ~MediaReader() = default;
 
+    virtual const MediaInfo& info() const = 0;
+
     /// Fills `interleaved`, which holds a whole number of frames in WAV channel order, from the
     /// source's frame `from`. Frames outside the media are silence, as are samples that are not
     /// finite. Never throws for bad media: see MediaStore::lateProblems.
@@ -51,6 +53,9 @@ public:
     /// The Mixers of this store share their resampled audio in it, within the same budget.
     BlockCache& cache();
 
+    /// Adds a late problem if the source's file is no longer the one that was opened. For the end
+    /// of a render, which may then hold parts of both versions.
+    void noteIfChanged(const MediaSource& source);
     /// Damage that showed only while decoding. Those parts were read as silence.
     std::vector<Diagnostic> lateProblems() const;
 

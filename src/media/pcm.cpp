@@ -86,9 +86,8 @@ std::size_t convertVectorised([[maybe_unused]] PcmEncoding encoding,
 class PcmDecoder final : public Decoder {
 public:
     PcmDecoder(FileRegion data, PcmEncoding encoding, MediaInfo info, std::uint32_t mask)
-        : data_(std::move(data)), encoding_(encoding), info_(std::move(info)), mask_(mask) {}
+        : Decoder(std::move(info)), data_(std::move(data)), encoding_(encoding), mask_(mask) {}
 
-    const MediaInfo& info() const override { return info_; }
     std::uint32_t channelMask() const override { return mask_; }
     bool isCompressed() const override { return false; }
     bool isIntegerPcm() const override {
@@ -122,7 +121,6 @@ private:
 
     FileRegion data_;
     PcmEncoding encoding_;
-    MediaInfo info_;
     std::uint32_t mask_;
 };
 

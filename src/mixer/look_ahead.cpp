@@ -25,8 +25,8 @@ Frames latencyOfSlots(const Score& score, std::span<const ShortId> slots, Sample
 /// Each bus's limiters count once, which bounds any path, whichever way the sends go.
 Frames latencyOfLimiters(const Score& score, SampleRate rate) {
     Frames total;
-    for (const auto& [id, node] : score.nodes) {
-        total = std::max(total, latencyOfSlots(score, node.effects.value, rate));
+    for (const auto& chain : score.effectChains) {
+        total = std::max(total, latencyOfSlots(score, chain, rate));
     }
     for (const auto& [id, bus] : score.busses) {
         total = total + latencyOfSlots(score, bus.effects, rate);

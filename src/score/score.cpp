@@ -157,6 +157,9 @@ void finishScore(Score& score) {
     score.busses.erase(nothing);
     checkParents(score.busses);
     linkNodes(score);
+    for (const auto& [id, node] : score.nodes) {
+        score.effectChains.insert(node.effects.value);
+    }
     for (const auto& [id, event] : score.events) {
         for (const Action& action : event.actions) {
             noteWhatMoves(score, action);

@@ -3,6 +3,7 @@
 #include "score/events.hpp"
 #include "score/node.hpp"
 
+#include <set>
 #include <unordered_map>
 
 namespace segue {
@@ -24,6 +25,8 @@ struct Score {
     bool filtersUseHighest = false;
     /// Whether some event pauses or resumes with a fade. finishScore works this out.
     bool pausesFade = false;
+    /// Each list of effects that some node has. finishScore works this out too.
+    std::set<std::vector<ShortId>> effectChains;
 
     /// A scene's layers in the order of its file, and the event that starts it.
     std::vector<ShortId> layers;

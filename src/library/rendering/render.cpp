@@ -188,7 +188,13 @@ Diagnostic clippingWarning(const RenderedFile& file) {
 }
 
 /// The store is shared, so only damage in the files that this plan plays counts.
-std::vector<Diagnostic> damageIn(const Plan& plan, const MediaStore& media) {
+std::vector<Diagnostic> damageIn(const Plan& plan, MediaStore& media) {
+    std::set<const MediaSource*> played;
+    for (const Voice& voice : plan.timeline.voices) {
+        if (plan.hears(voice.span) && played.insert(voice.media).second) {
+            media.noteIfChanged(*voice.media);
+        }
+    }
     auto problems = media.lateProblems();
     std::erase_if(problems, [&](const Diagnostic& problem) {
         return std::ranges::none_of(plan.timeline.voices, [&](const Voice& voice) {

@@ -120,9 +120,6 @@ public:
         setLoopFromTags(info_, tags, info_.rate, toUtf8(file_.path()));
     }
 
-    const MediaInfo& info() const override { return info_; }
-    std::uint32_t channelMask() const override { return 0; }
-    bool isCompressed() const override { return true; }
     bool isLossy() const override { return true; }
 
     void decode(FramePos from, std::span<float> interleaved) override {
@@ -192,7 +189,6 @@ private:
     Mp3Index index_;
     Frames decoded_;
     Frames delay_;
-    MediaInfo info_;
 };
 
 } // namespace

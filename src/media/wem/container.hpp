@@ -47,11 +47,9 @@ private:
 class WemDecoder : public Decoder {
 public:
     WemDecoder(Container container, Frames length)
-        : wem(std::move(container)), data(wem.chunk("data")), info_(wem.infoFor(length)) {}
+        : Decoder(container.infoFor(length)), wem(std::move(container)), data(wem.chunk("data")) {}
 
-    const MediaInfo& info() const override { return info_; }
     std::uint32_t channelMask() const override { return wem.channelMask; }
-    bool isCompressed() const override { return true; }
 
 protected:
     /// The frames that `interleaved` has room for.
@@ -61,9 +59,6 @@ protected:
 
     const Container wem;
     const Chunk data;
-
-private:
-    MediaInfo info_;
 };
 
 std::unique_ptr<Decoder> openPcm(const Container& wem);

@@ -10,7 +10,7 @@ namespace segue::mixing {
 struct MediaStream {
     MediaReader* reader = nullptr;
     int mediaChannels = 1;
-    /// Not empty, and not of one pass.
+    /// Its region is not empty.
     std::optional<VoiceLoop> loop;
     /// Outside it, the stream is silent.
     FrameRange cut;

@@ -31,14 +31,16 @@ VoiceSource::VoiceSource(const Voice& voice, MediaStore& media, SampleRate outpu
     if (voice.media == nullptr || voice.span.empty()) {
         return;
     }
-    const MediaInfo& info = media.info(*voice.media);
+    MediaReader& reader = media.reader(*voice.media);
+    const MediaInfo& info = reader.info();
     if (info.length <= Frames{}) {
         return;
     }
     sourceRate_ = info.rate;
-    stream_ = {.reader = &media.reader(*voice.media), .mediaChannels = info.channels};
+    stream_ = {.reader = &reader, .mediaChannels = info.channels};
     mediaEnd_ = FramePos{} + info.length;
-    if (voice.loop && !voice.loop->region.empty() && voice.loop->passes != 1) {
+    // One pass still counts as a loop: until its Break, live play resampled it as an endless one.
+    if (voice.loop && !voice.loop->region.empty()) {
         stream_.loop = voice.loop;
         mediaEnd_ += stream_.lastPassBegin() - voice.loop->region.begin;
     }
