@@ -1,4 +1,6 @@
 #include "base/temporary_folder.hpp"
+#include "common/edge_numbers.hpp"
+#include "common/play.hpp"
 #include "readers/bank/bank_reader.hpp"
 
 #include <fstream>
@@ -19,9 +21,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::ofstream(folder.path() / name, std::ios::binary) << bytes;
     try {
         Diagnostics diagnostics;
-        readBanks(folder.path(), {}, diagnostics);
+        fuzz::playBriefly(readBanks(folder.path(), {}, diagnostics), size);
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): a refusal is the right answer.
     }
     std::filesystem::remove(folder.path() / name);
     return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t room, unsigned seed) {
+    return segue::fuzz::mutateBinary(data, size, room, seed);
 }

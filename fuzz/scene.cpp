@@ -1,32 +1,21 @@
+#include "common/edge_numbers.hpp"
+#include "common/play.hpp"
 #include "readers/scene/scene_reader.hpp"
 
-namespace {
-
-/// Every file is two seconds long, so that no input reaches the disk.
-class UniformMedia final : public segue::MediaCatalog {
-public:
-    const segue::MediaInfo& info(const segue::MediaSource& /*source*/) override { return info_; }
-    const segue::MidiInfo& midi(const segue::MediaSource& /*source*/) override { return midi_; }
-    std::optional<segue::Decibels> loudness(const segue::MediaSource& /*source*/,
-                                            segue::LoudnessMeasure /*measure*/) override {
-        return std::nullopt;
-    }
-
-private:
-    segue::MediaInfo info_{.channels = 2, .length = {96000}, .loop = {{{100}, {90000}}}};
-    segue::MidiInfo midi_;
-};
-
-} // namespace
-
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    UniformMedia media;
-    segue::Diagnostics diagnostics;
+    using namespace segue;
+    const std::string_view text(reinterpret_cast<const char*>(data), size);
+    fuzz::UniformMedia media;
+    Diagnostics diagnostics;
     try {
-        segue::parseScene({reinterpret_cast<const char*>(data), size}, "fuzz.toml", media,
-                          diagnostics);
-    } catch (const segue::Error&) {
+        fuzz::playBriefly(parseScene(text, "fuzz.toml", media, diagnostics), size);
+    } catch (const Error&) {
         return 0;
     }
     return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t room, unsigned seed) {
+    return segue::fuzz::mutateText(data, size, room, seed);
 }

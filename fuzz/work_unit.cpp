@@ -1,5 +1,7 @@
 #include "base/files.hpp"
 #include "base/temporary_folder.hpp"
+#include "common/edge_numbers.hpp"
+#include "common/play.hpp"
 #include "readers/project/project_reader.hpp"
 
 #include <cstdint>
@@ -17,9 +19,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
               {reinterpret_cast<const char*>(data), size});
     try {
         Diagnostics diagnostics;
-        readProject(wproj, {.jobs = 1}, diagnostics);
+        fuzz::playBriefly(readProject(wproj, {.jobs = 1}, diagnostics), size);
     } catch (const Error&) {
         return 0;
     }
     return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t room, unsigned seed) {
+    return segue::fuzz::mutateText(data, size, room, seed);
 }
