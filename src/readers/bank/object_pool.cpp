@@ -1,5 +1,7 @@
 #include "readers/bank/object_pool.hpp"
 
+#include "score/media_indexes.hpp"
+
 #include <algorithm>
 #include <ranges>
 
@@ -62,19 +64,6 @@ private:
     Score& score_;
     std::map<GroupRef, std::set<ShortId>> values_;
 };
-
-template <typename Change>
-void changeMediaIndexes(Node& node, Change change) {
-    if (auto* sound = std::get_if<Sound>(&node.body); sound != nullptr && sound->media) {
-        sound->media = change(*sound->media);
-    } else if (auto* track = std::get_if<Track>(&node.body)) {
-        for (SubTrack& subTrack : track->subTracks) {
-            for (Clip& clip : subTrack.clips) {
-                clip.media = change(clip.media);
-            }
-        }
-    }
-}
 
 bool isExternal(const SourceRef& source) {
     return source.plugin == 0x80001;
@@ -168,14 +157,14 @@ std::vector<ShortId> ObjectPool::moveInto(Score& score, const MediaFinder& media
         BankObject& object = objects_.at(key);
         gameSyncs.addUsesOf(object);
         if (auto* node = std::get_if<Node>(&object.content)) {
-            changeMediaIndexes(*node, [&](MediaIndex local) {
-                const SourceRef& source = object.sources.at(local);
+            forEachMediaIndex(*node, [&](MediaIndex& index) {
+                const SourceRef& source = object.sources.at(index);
                 const auto [entry, isNew] = indexById.try_emplace(source.id, score.media.size());
                 if (isNew) {
                     score.media.push_back(sourceOf(source, media, node->identity.file));
                     mediaIds.push_back(source.id);
                 }
-                return entry->second;
+                index = entry->second;
             });
             node->unrendered = unrenderedOf(object);
             score.nodes.emplace(object.id, std::move(*node));

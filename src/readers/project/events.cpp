@@ -104,14 +104,14 @@ bool readTarget(const Fields& fields, Action& action) {
 std::vector<ShortId> readExceptions(const Fields& fields) {
     std::vector<ShortId> exceptions;
     const auto add = [&](pugi::xml_node reference) {
-        if (const Object* spared = fields.reading.index.find(reference)) {
+        if (const Object* spared = fields.reading.find(reference)) {
             exceptions.push_back(spared->id);
         }
     };
     for (const auto exception : fields.list("Exceptions", "ExceptionList")) {
         add(Fields(exception, fields.reading).reference("Target", exception.child("ObjectRef")));
     }
-    for (const auto exception : fields.element.child("ChildrenList")) {
+    for (const auto exception : fields.children) {
         add(Fields(exception, fields.reading).reference("Target"));
     }
     if (attributeOf(fields.element, "Scope") == "AllExcept") {

@@ -7,6 +7,8 @@
 namespace segue::project {
 namespace {
 
+constexpr std::string_view nullGuid = "{00000000-0000-0000-0000-000000000000}";
+
 pugi::xml_node targetOf(pugi::xml_node reference) {
     const auto inner = reference.first_child();
     const std::string_view wrapping = inner.name();
@@ -41,18 +43,58 @@ void Reading::warn(std::string kind, std::string message, std::string cure) {
                         .cure = std::move(cure)});
 }
 
+const Object* Reading::find(pugi::xml_node reference) {
+    const auto guid = attributeOf(reference, "ID");
+    if (guid.empty() || guid == nullGuid) {
+        return nullptr;
+    }
+    const GuidKey key = keyOf(guid);
+    const Object* found = own != nullptr ? own->find(key) : nullptr;
+    found = found != nullptr ? found : index.find(key);
+    if (found != nullptr) {
+        return found;
+    }
+    missed = true;
+    const auto home = attributeOf(reference, "WorkUnitID");
+    if (!home.empty() && home != nullGuid && index.find(keyOf(home)) == nullptr &&
+        missingUnits.insert(keyOf(home)).second) {
+        warn("missing-work-unit",
+             fmt::format("refers to \"{}\", in a work unit that is missing (its ID is {})",
+                         attributeOf(reference, "Name"), home),
+             "let a sync finish, or get that .wwu file from version control");
+    }
+    return nullptr;
+}
+
+std::vector<const Object*> Reading::nodesIn(const Object& parent) {
+    std::vector<const Object*> nodes;
+    std::set<const Object*> folders;
+    for (const auto element : parent.element.child("ChildrenList")) {
+        const Object* child = find(element);
+        if (child == nullptr || child->parent != &parent || !child->included) {
+            continue;
+        }
+        if (isNode(child->kind)) {
+            nodes.push_back(child);
+        } else if (child->kind == Kind::folder && folders.insert(child).second) {
+            std::ranges::copy(nodesIn(*child), std::back_inserter(nodes));
+        }
+    }
+    return nodes;
+}
+
 const Object* Reading::resolve(pugi::xml_node reference, bool (*kinds)(Kind)) {
     if (!reference) {
         return nullptr;
     }
-    const Object* found = index.find(reference);
+    const Object* found = find(reference);
     if (found == nullptr || !kinds(found->kind)) {
         if (const auto name = attributeOf(reference, "Name"); !name.empty()) {
             leaveOut(fmt::format("\"{}\", which is missing from the project", name));
         }
         return nullptr;
     }
-    return found->included() ? found : nullptr;
+    return found->included ? found : nullptr;
 }
 
 ShortId Reading::idOf(pugi::xml_node reference, Kind kind) {
@@ -102,7 +144,7 @@ Identity identityOf(const Object& object, const Reading& reading) {
                       .name = object.name.empty() ? std::to_string(object.id)
                                                   : std::string(object.name),
                       .path = object.path(),
-                      .guid = std::string(attributeOf(object.element, "ID")),
+                      .guid = std::string(object.guid),
                       .file = reading.unit.file};
     for (char& digit : identity.guid) {
         digit = digit >= 'a' && digit <= 'z' ? static_cast<char>(digit - 'a' + 'A') : digit;
@@ -113,16 +155,20 @@ Identity identityOf(const Object& object, const Reading& reading) {
 Fields::Fields(pugi::xml_node source, Reading& context)
     : element(source), reading(context), defaults_(context.project.defaults.of(source)) {
     for (auto part = element.first_child(); part; part = part.next_sibling()) {
-        const std::string_view tag = part.name();
-        if (tag == "PropertyList") {
+        const char* tag = part.name();
+        if (spells(tag, "PropertyList")) {
             properties_.reserve(16);
             for (auto entry = part.first_child(); entry; entry = entry.next_sibling()) {
                 properties_.push_back({attributeOf(entry, "Name"), entry});
             }
-        } else if (tag == "ReferenceList") {
+        } else if (spells(tag, "ReferenceList")) {
             references_ = part;
-        } else if (tag == "ObjectLists") {
+        } else if (spells(tag, "ObjectLists")) {
             lists_ = part;
+        } else if (spells(tag, "ChildrenList")) {
+            children = part;
+        } else if (spells(tag, "StateInfo")) {
+            stateInfo = part;
         }
     }
 }

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "readers/project/object_index.hpp"
+#include "readers/project/project_file.hpp"
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 namespace segue::project {
 
@@ -11,17 +14,26 @@ struct Reading {
     const ProjectFile& project;
     const ObjectIndex& index;
     const WorkUnit& unit;
-    /// What this unit adds. Its media indexes count from the unit's own first source.
+    /// The unit's objects, while the index still lacks them. Else null.
+    const ObjectTable* own = nullptr;
+    /// What this unit adds, as in a ScorePart.
     Score score;
-    /// Kept here, not in a Diagnostics, so that their order does not depend on the threads.
     std::vector<Diagnostic> warnings;
     /// The object being read, and what it uses that the Score has no place for.
     const Object* object = nullptr;
     std::vector<std::string> unrendered;
+    /// Whether anything was asked for and not found.
+    bool missed = false;
+    /// Those that have been warned of.
+    std::set<GuidKey> missingUnits;
 
     void leaveOut(std::string feature);
     void warn(std::string kind, std::string message, std::string cure);
 
+    /// What the ID attribute of `reference` names, or null. Warns if its whole work unit is missing.
+    const Object* find(pugi::xml_node reference);
+    /// The included nodes directly below `parent`, through any folders and nested work units.
+    std::vector<const Object*> nodesIn(const Object& parent);
     /// What `reference` names, if that is of one of `kinds` and included on this platform.
     /// An object that does not exist is left out by name.
     const Object* resolve(pugi::xml_node reference, bool (*kinds)(Kind));
@@ -55,6 +67,9 @@ public:
 
     const pugi::xml_node element;
     Reading& reading;
+    /// Its ChildrenList and its StateInfo. Either may be null.
+    pugi::xml_node children;
+    pugi::xml_node stateInfo;
 
     std::span<const Named> properties() const { return properties_; }
     /// Null if absent.

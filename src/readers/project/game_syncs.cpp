@@ -37,8 +37,8 @@ void readSwitchSteps(const Fields& fields, Group& group) {
 Group readGroup(const Fields& fields) {
     Reading& reading = fields.reading;
     Group group{.identity = identityOf(*reading.object, reading)};
-    for (const auto element : fields.element.child("ChildrenList")) {
-        if (const Object* value = reading.index.find(element)) {
+    for (const auto element : fields.children) {
+        if (const Object* value = reading.find(element)) {
             group.values.push_back(identityOf(*value, reading));
         }
     }

@@ -82,7 +82,7 @@ std::optional<MusicSwitch::Entry> readEntry(const Fields& fields,
     Reading& reading = fields.reading;
     MusicSwitch::Entry entry{.weight = std::max(0.0, fields.number("Weight", 50))};
     for (const auto step : fields.list("EntryPath", "Path")) {
-        const Object* named = reading.index.find(step);
+        const Object* named = reading.find(step);
         if (named == nullptr || entry.path.size() == arguments.size() ||
             groupRefOf(*named) != arguments[entry.path.size()]) {
             return std::nullopt;

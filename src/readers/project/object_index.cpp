@@ -1,77 +1,54 @@
 #include "readers/project/object_index.hpp"
 
 #include "base/limits.hpp"
-#include "base/random.hpp"
+#include "score/music.hpp"
 
 #include <fmt/format.h>
 
 #include <bit>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 namespace segue::project {
+namespace {
 
-ObjectIndex::ObjectIndex(std::span<const std::unique_ptr<WorkUnit>> units, const ObjectIndex* outer)
-    : outer_(outer) {
-    std::size_t count = 0;
-    for (const auto& unit : units) {
-        if (!unit->objects.empty()) {
-            // An earlier index may have hung it under a unit that is gone.
-            unit->objects.front().parent = nullptr;
-        }
-        count += unit->objects.size();
-        if (count > limits::objects) {
-            throw Error({.kind = "limit",
-                         .message = fmt::format("takes the project past the limit of {} objects",
-                                                limits::objects),
-                         .file = unit->file,
-                         .cure = "check that it is the right file"});
-        }
-    }
-    slots_.resize(std::bit_ceil(2 * count + 1));
-    for (const auto& unit : units) {
-        add(*unit);
-    }
-    separateShortIds(units);
-    splice(units);
+/// The game and the Score know these by their names alone.
+bool needsOwnName(Kind kind) {
+    return kind == Kind::bus || kind == Kind::event || kind == Kind::switchGroup ||
+           kind == Kind::stateGroup || kind == Kind::gameParameter || kind == Kind::trigger;
 }
 
-const Object* ObjectIndex::find(GuidKey key) const {
-    const Object* found = slots_[slotOf(key)].object;
-    if (found == nullptr && outer_ != nullptr) {
-        found = outer_->find(key);
-    }
-    if (found == nullptr) {
-        missed_.store(true, std::memory_order_relaxed);
-    }
-    return found;
+Diagnostic duplicateWarning(const Object& object, const Object& first) {
+    return {.severity = Severity::warning,
+            .kind = "duplicate-id",
+            .message = fmt::format("has the same {} as {} in {}, so it is left out",
+                                   object.key == first.key ? "GUID" : "name", first.path(),
+                                   first.unit->file),
+            .file = object.unit->file,
+            .object = object.path(),
+            .cure = "let a sync finish, or open the project in Wwise and keep one of the two"};
 }
 
-const Object* ObjectIndex::find(pugi::xml_node reference) const {
-    const auto guid = attributeOf(reference, "ID");
-    const bool isNull = guid.empty() || guid == "{00000000-0000-0000-0000-000000000000}";
-    return isNull ? nullptr : find(keyOf(guid));
-}
+} // namespace
 
-std::vector<const Object*> ObjectIndex::nodesIn(const Object& parent) const {
-    std::vector<const Object*> nodes;
-    std::unordered_set<const Object*> folders;
-    for (const auto element : parent.element.child("ChildrenList")) {
-        const Object* child = find(element);
-        if (child == nullptr || child->parent != &parent || child->switchedOff) {
-            continue;
-        }
-        if (isNode(child->kind)) {
-            nodes.push_back(child);
-        } else if (child->kind == Kind::folder && folders.insert(child).second) {
-            std::ranges::copy(nodesIn(*child), std::back_inserter(nodes));
+ObjectTable::ObjectTable(std::size_t expected) : slots_(std::bit_ceil(2 * expected + 2)) {}
+
+const Object* ObjectTable::add(GuidKey key, const Object& object) {
+    Slot& slot = slots_[slotOf(key)];
+    if (slot.object != nullptr) {
+        return slot.object;
+    }
+    slot = {key, &object};
+    if (2 * ++count_ > slots_.size()) {
+        for (const Slot& moved : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+            if (moved.object != nullptr) {
+                slots_[slotOf(moved.key)] = moved;
+            }
         }
     }
-    return nodes;
+    return nullptr;
 }
 
-std::size_t ObjectIndex::slotOf(GuidKey key) const {
+std::size_t ObjectTable::slotOf(GuidKey key) const {
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = key & mask;
     while (slots_[at].object != nullptr && slots_[at].key != key) {
@@ -80,85 +57,43 @@ std::size_t ObjectIndex::slotOf(GuidKey key) const {
     return at;
 }
 
-void ObjectIndex::add(const WorkUnit& unit) {
-    bool warned = false;
-    for (const Object& object : unit.objects) {
-        if (object.kind == Kind::stub) {
-            continue;
-        }
-        Slot& slot = slots_[slotOf(object.key)];
-        if (slot.object == nullptr) {
-            slot = {object.key, &object};
-        } else if (object.kind != Kind::playlistItem && !std::exchange(warned, true)) {
-            clashing.insert({&unit, slot.object->unit});
-            warnings.push_back(
-                {.severity = Severity::warning,
-                 .kind = "duplicate-id",
-                 .message =
-                     fmt::format("has the same GUID as {}, so it is left out", slot.object->path()),
-                 .file = unit.file,
-                 .object = object.path(),
-                 .cure = "if this file is a stray copy, move it out of the project"});
-        }
-    }
+const Object* ObjectIndex::claimId(const Object& object) {
+    const Kind kind = isNode(object.kind) ? Kind::sound : object.kind;
+    return byId_.add(RandomStream(static_cast<std::uint64_t>(kind), object.id).next(), object);
 }
 
-/// Two branches, or two GUIDs that hash alike, can give two nodes one ShortID. As in Wwise, the
-/// later one gets another.
-void ObjectIndex::separateShortIds(std::span<const std::unique_ptr<WorkUnit>> units) {
-    const std::size_t slots = slots_.size();
-    std::vector<ShortId> taken(slots);
-    const auto claim = [&](ShortId id) {
-        std::size_t at = (id * GuidKey{0x9E3779B97F4A7C15U} >> 32) & (slots - 1);
-        while (taken[at] != 0 && taken[at] != id) {
-            at = (at + 1) & (slots - 1);
+bool ObjectIndex::add(WorkUnit& unit, std::vector<Diagnostic>& warnings) {
+    count_ += unit.objects.size();
+    if (count_ > limits::objects) {
+        throw Error({.kind = "limit",
+                     .message = fmt::format("takes the project past the limit of {} objects",
+                                            limits::objects),
+                     .file = unit.file,
+                     .cure = "check that it is the right file"});
+    }
+    bool clashed = false;
+    for (Object& object : unit.objects) {
+        const Object* first = byGuid_.add(object.key, object);
+        if (first == nullptr && object.included && needsOwnName(object.kind)) {
+            first = claimId(object);
         }
-        return id != anyObject && std::exchange(taken[at], id) != id;
-    };
-    RandomStream spare(0, 0);
-    for (const auto& unit : units) {
-        for (Object& object : unit->objects) {
-            while (isNode(object.kind) && !claim(object.id)) {
-                object.id = static_cast<ShortId>(spare.next());
-                clashing.insert(unit.get());
+        if (first != nullptr && object.kind != Kind::playlistItem) {
+            // What only this one has below it then goes to the first.
+            object.id = first->id;
+            object.duplicate = true;
+            clashed = true;
+            if (
+                (object.parent == nullptr || !object.parent->duplicate)) {
+                warnings.push_back(duplicateWarning(object, *first));
             }
+        }
+        while (isNode(object.kind) && !object.duplicate &&
+               (object.id == nothing || object.id == anyObject || claimId(object) != nullptr)) {
+            object.id = static_cast<ShortId>(spareIds_.next());
+            clashed = true;
         }
     }
-}
-
-void ObjectIndex::splice(std::span<const std::unique_ptr<WorkUnit>> units) {
-    std::unordered_map<GuidKey, const Object*> stubs;
-    for (const auto& unit : units) {
-        for (const Object& object : unit->objects) {
-            if (object.kind != Kind::stub) {
-                continue;
-            }
-            stubs.emplace(object.key, &object);
-            if (find(object.key) == nullptr) {
-                warnings.push_back({.severity = Severity::warning,
-                                    .kind = "missing-work-unit",
-                                    .message = "is a nested work unit whose file is missing",
-                                    .file = unit->file,
-                                    .object = object.path(),
-                                    .cure = "get its .wwu file from version control"});
-            }
-        }
-    }
-    for (const auto& unit : units) {
-        if (unit->objects.empty()) {
-            continue;
-        }
-        Object& root = unit->objects.front();
-        const auto stub = stubs.find(root.key);
-        const Object* parent = stub != stubs.end() ? stub->second->parent : nullptr;
-        int depth = 0;
-        for (const Object* above = parent; above != nullptr; above = above->parent) {
-            if (above == &root || ++depth > limits::nesting) {
-                throw nestsTooDeep(unit->file, root.name);
-            }
-        }
-        root.parent = parent;
-    }
+    return clashed;
 }
 
 } // namespace segue::project

@@ -1,35 +1,20 @@
 #pragma once
 
+#include "base/random.hpp"
 #include "readers/project/work_unit.hpp"
-
-#include <atomic>
-#include <memory>
-#include <set>
-#include <span>
 
 namespace segue::project {
 
-/// Finds any object of the project by its GUID.
-class ObjectIndex {
+/// Objects by a key that is already well mixed. It allocates nothing for each, which would show in
+/// the time that a large project takes to load.
+class ObjectTable {
 public:
-    /// Also hangs each nested work unit where its stub is. Throws Error if they form a cycle.
-    /// What is not in `units` is looked for in `outer`.
-    explicit ObjectIndex(std::span<const std::unique_ptr<WorkUnit>> units,
-                         const ObjectIndex* outer = nullptr);
+    explicit ObjectTable(std::size_t expected);
 
-    /// Null if there is none. Of two objects with one GUID, it gives the first.
-    const Object* find(GuidKey key) const;
-    /// What the ID attribute of `reference` names.
-    const Object* find(pugi::xml_node reference) const;
-    /// The included nodes directly below `parent`, through any folders and nested work units.
-    std::vector<const Object*> nodesIn(const Object& parent) const;
-
-    /// Whether anything was asked for and not found.
-    bool missed() const { return missed_.load(std::memory_order_relaxed); }
-
-    std::vector<Diagnostic> warnings;
-    /// The units whose objects share a GUID or a ShortID with others.
-    std::set<const WorkUnit*> clashing;
+    /// Null if there is none.
+    const Object* find(GuidKey key) const { return slots_[slotOf(key)].object; }
+    /// Null if it was added, else the object that has the key already.
+    const Object* add(GuidKey key, const Object& object);
 
 private:
     struct Slot {
@@ -38,14 +23,31 @@ private:
     };
 
     std::size_t slotOf(GuidKey key) const;
-    void add(const WorkUnit& unit);
-    void separateShortIds(std::span<const std::unique_ptr<WorkUnit>> units);
-    void splice(std::span<const std::unique_ptr<WorkUnit>> units);
 
-    const ObjectIndex* outer_;
-    mutable std::atomic<bool> missed_ = false;
-    /// Open addressing: this is built on one thread, where an allocation for each object shows.
     std::vector<Slot> slots_;
+    std::size_t count_ = 0;
+};
+
+/// Finds the objects of the work units so far by their GUIDs, and settles their clashes.
+class ObjectIndex {
+public:
+    explicit ObjectIndex(std::size_t expected) : byGuid_(expected), byId_(expected) {}
+
+    /// An object whose GUID or name is taken is left out, with a warning. A node whose ShortID is
+    /// taken gets another, as in Wwise. Returns whether either happened.
+    /// Throws Error past limits::objects.
+    bool add(WorkUnit& unit, std::vector<Diagnostic>& warnings);
+
+    /// Null if there is none.
+    const Object* find(GuidKey key) const { return byGuid_.find(key); }
+
+private:
+    const Object* claimId(const Object& object);
+
+    ObjectTable byGuid_;
+    ObjectTable byId_;
+    std::size_t count_ = 0;
+    RandomStream spareIds_{0, 0};
 };
 
 } // namespace segue::project

@@ -7,7 +7,7 @@ namespace segue::project {
 
 // objects.cpp
 
-/// Adds it to the Score. Effects and modulators are instead read where they are used, which spares
+/// Adds it to the Score, if it plays on this platform. Effects and modulators are instead read where they are used, which spares
 /// the factory presets.
 void readObject(const Object& object, Reading& reading);
 

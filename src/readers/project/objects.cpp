@@ -56,6 +56,9 @@ void readBus(const Object& object, Reading& reading) {
 } // namespace
 
 void readObject(const Object& object, Reading& reading) {
+    if (!object.included || object.duplicate) {
+        return;
+    }
     reading.object = &object;
     reading.unrendered.clear();
     Score& score = reading.score;

@@ -149,9 +149,9 @@ void readParameters(const Fields& fields, Effect& effect) {
     }
 }
 
-Identity pluginIdentity(pugi::xml_node element, ShortId id, const Reading& reading) {
+Identity pluginIdentity(pugi::xml_node element, ShortId id, Reading& reading) {
     const auto name = attributeOf(element, "Name");
-    const Object* shared = isCustom(element) ? nullptr : reading.index.find(element);
+    const Object* shared = isCustom(element) ? nullptr : reading.find(element);
     return {.id = id,
             .name = name.empty() ? std::to_string(id) : std::string(name),
             .path = shared != nullptr ? shared->path() : std::string(),

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace segue::project {
 namespace {
@@ -48,7 +47,8 @@ std::string requestedChoice(const std::vector<std::string>& offered, std::string
 std::string originalsFolder(pugi::xml_node project, const fs::path& wproj) {
     const auto setting =
         textOf(project.child("MiscSettings").find_child_by_attribute("Name", "Originals"));
-    const auto named = withForwardSlashes(setting.empty() ? "Originals" : setting);
+    std::string named(setting.empty() ? "Originals" : setting);
+    std::ranges::replace(named, '\\', '/');
     auto folder = wproj.parent_path() / toPath(named);
     // A drive letter names a folder on its author's machine, which may not be this one.
     std::error_code error;
@@ -73,55 +73,7 @@ void warnOfSchema(const XmlFile& xml, const fs::path& wproj, Diagnostics& diagno
          .cure = newer ? "look for a newer Segue" : "migrate a copy with a later Wwise"});
 }
 
-bool isSharedCategory(const fs::path& name) {
-    constexpr std::array<std::string_view, 8> categories{
-        "busses",     "effects", "game parameters", "master-mixer hierarchy",
-        "modulators", "states",  "switches",        "triggers"};
-    return std::ranges::binary_search(categories, toLower(toUtf8(name)));
-}
-
-bool isAudibleCategory(const fs::path& name) {
-    constexpr std::array<std::string_view, 4> categories{"actor-mixer hierarchy", "containers",
-                                                         "events", "interactive music hierarchy"};
-    return isSharedCategory(name) || std::ranges::binary_search(categories, toLower(toUtf8(name)));
-}
-
-void addWorkUnits(const fs::path& category, std::vector<fs::path>& units) {
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(category, error), end; !error && entry != end;
-         entry.increment(error)) {
-        // Hidden names are Wwise's backups and caches, or the "._" twins that macOS leaves.
-        const auto name = toLower(toUtf8(entry->path().filename()));
-        if (name.starts_with('.')) {
-            entry.disable_recursion_pending();
-        } else if (name.ends_with(".wwu")) {
-            units.push_back(entry->path());
-        }
-    }
-    if (error) {
-        throw Error({.kind = "unreadable",
-                     .message = "cannot be searched for work units: " + error.message(),
-                     .file = toUtf8(category),
-                     .cure = "check the permissions of the folders in it"});
-    }
-}
-
 } // namespace
-
-bool holdsSharedObjects(const fs::path& unit, const fs::path& wproj) {
-    return isSharedCategory(*foldersOf(unit, wproj).begin());
-}
-
-fs::path foldersOf(const fs::path& unit, const fs::path& wproj) {
-    const auto root = wproj.parent_path();
-    return root.empty() ? unit.parent_path() : unit.parent_path().lexically_relative(root);
-}
-
-std::string withForwardSlashes(std::string_view path) {
-    std::string portable(path);
-    std::ranges::replace(portable, '\\', '/');
-    return portable;
-}
 
 ProjectFile readProjectFile(const fs::path& wproj, const ProjectOptions& options,
                             Diagnostics& diagnostics) {
@@ -159,21 +111,3 @@ ProjectFile readProjectFile(const fs::path& wproj, const ProjectOptions& options
 }
 
 } // namespace segue::project
-
-namespace segue {
-
-std::vector<std::filesystem::path> findWorkUnits(const std::filesystem::path& wproj) {
-    const auto root = wproj.parent_path();
-    std::vector<std::filesystem::path> units;
-    std::error_code error;
-    for (const auto& entry :
-         std::filesystem::directory_iterator(root.empty() ? "." : root, error)) {
-        if (project::isAudibleCategory(entry.path().filename()) && entry.is_directory(error)) {
-            project::addWorkUnits(root / entry.path().filename(), units);
-        }
-    }
-    std::ranges::sort(units);
-    return units;
-}
-
-} // namespace segue

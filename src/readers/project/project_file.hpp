@@ -26,13 +26,4 @@ struct ProjectFile {
 ProjectFile readProjectFile(const std::filesystem::path& wproj, const ProjectOptions& options,
                             Diagnostics& diagnostics);
 
-/// From the project to one of its work units.
-std::filesystem::path foldersOf(const std::filesystem::path& unit,
-                                const std::filesystem::path& wproj);
-/// Whether a work unit lies where game syncs, busses, effects and modulators are kept.
-bool holdsSharedObjects(const std::filesystem::path& unit, const std::filesystem::path& wproj);
-
-/// Wwise writes backslashes on every system.
-std::string withForwardSlashes(std::string_view path);
-
 } // namespace segue::project

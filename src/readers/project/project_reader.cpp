@@ -4,165 +4,165 @@
 #include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "readers/project/object_readers.hpp"
+#include "readers/project/score_joiner.hpp"
+
+#include <map>
 
 namespace segue {
 namespace project {
 namespace {
 
-/// What one work unit adds.
-struct Part {
-    Score score;
-    std::vector<Diagnostic> warnings;
-};
-
-void shiftMedia(Node& node, MediaIndex by) {
-    if (auto* sound = std::get_if<Sound>(&node.body); sound != nullptr && sound->media) {
-        *sound->media += by;
-    } else if (auto* track = std::get_if<Track>(&node.body)) {
-        for (auto& subTrack : track->subTracks) {
-            for (auto& clip : subTrack.clips) {
-                clip.media += by;
-            }
-        }
+/// A guess, for making room ahead.
+std::size_t objectsExpectedIn(std::span<const UnitFile> files) {
+    constexpr std::uint64_t bytesPerObject = 1200;
+    constexpr std::uint64_t most = 250'000;
+    std::uint64_t bytes = 0;
+    for (const UnitFile& file : files) {
+        bytes += file.bytes;
     }
+    return std::min(bytes / bytesPerObject, most);
 }
 
 /// Keeping every unit's XML until all are parsed costs several times the parsing, in fresh memory
-/// and cache misses. Most units refer only to themselves and to the shared objects, so each is
-/// first tried alone, and freed at once if that was enough.
+/// and cache misses. So the units are parsed in waves, each after those that it mostly refers to,
+/// and a unit that finds all that it needs is read and freed at once.
 class Loader {
 public:
-    Loader(const std::filesystem::path& wproj, const ProjectOptions& options,
-           Diagnostics& diagnostics)
-        : wproj_(wproj), jobs_(options.jobs),
-          project_(readProjectFile(wproj, options, diagnostics)), paths_(findWorkUnits(wproj)),
-          units_(paths_.size()), parts_(paths_.size()) {
-        if (paths_.empty()) {
-            throw Error({.kind = "missing-work-unit",
-                         .message = "has no work units beside it",
-                         .file = toUtf8(wproj),
-                         .cure = "open the project where it lies, among its folders"});
-        }
-    }
+    /// `early` is right only until two objects clash: see load().
+    enum class Timing { early, afterAll };
 
-    Score load(Diagnostics& diagnostics) {
-        parseAndTryAlone();
-        auto index = std::make_unique<ObjectIndex>(units_);
-        while (parseAgain(index->clashing)) {
-            index = std::make_unique<ObjectIndex>(units_);
-        }
-        parallelFor(units_.size(), jobs_, [&](std::size_t at, int) {
-            if (!parts_[at]) {
-                parts_[at] = read(*units_[at], *index, false);
+    Loader(const ProjectFile& project, std::vector<UnitFile> files, int jobs, Timing timing)
+        : project_(project), waiting_(std::move(files)), jobs_(jobs), timing_(timing),
+          index_(objectsExpectedIn(waiting_)), joiner_(objectsExpectedIn(waiting_)) {}
+
+    /// Nothing if the timing is early and two objects clash, since one may have been read by then.
+    std::optional<ScorePart> load() {
+        while (!waiting_.empty()) {
+            const std::size_t first = units_.size();
+            parseWave(takeWave());
+            for (const auto& unit : std::span(units_).subspan(first)) {
+                if (index_.add(*unit, warnings_) && timing_ == Timing::early) {
+                    return std::nullopt;
+                }
+                for (const Stub& stub : unit->stubs) {
+                    stubs_.emplace(stub.key, &stub);
+                }
             }
-        });
-        for (const Diagnostic& warning : index->warnings) {
-            diagnostics.add(warning);
         }
-        return join(diagnostics);
+        readTheRest();
+        ScorePart whole = joiner_.take();
+        whole.score.digest = digest();
+        warnOfBrokenNesting();
+        whole.warnings.insert(whole.warnings.begin(), warnings_.begin(), warnings_.end());
+        return whole;
     }
 
 private:
-    void parse(std::size_t at) {
-        units_[at] = std::make_unique<WorkUnit>(paths_[at], wproj_, project_);
+    const Stub* stubOf(const UnitFile& file) const {
+        const auto found = stubs_.find(file.key);
+        return file.nested && found != stubs_.end() ? found->second : nullptr;
     }
 
-    void parseAndTryAlone() {
-        const auto others = std::ranges::stable_partition(
-            paths_, [&](const auto& path) { return holdsSharedObjects(path, wproj_); });
-        const std::size_t shared = paths_.size() - others.size();
-        parallelFor(shared, jobs_, [&](std::size_t at, int) { parse(at); });
-        const ObjectIndex outer{std::span(units_).first(shared)};
-        parallelFor(others.size(), jobs_, [&](std::size_t other, int) {
-            const std::size_t at = shared + other;
-            parse(at);
-            WorkUnit& unit = *units_[at];
-            if (unit.objects.empty() ||
-                attributeOf(unit.objects.front().element, "PersistMode") == "Nested") {
-                return;
-            }
-            const ObjectIndex alone({&units_[at], 1}, &outer);
-            parts_[at] = read(unit, alone, true);
-            if (parts_[at]) {
-                unit.release();
-            }
+    /// The first category's units, but for nested ones whose place is not known yet.
+    std::vector<UnitFile> takeWave() {
+        const auto turnOf = [&](const UnitFile& file) {
+            return std::pair(file.nested && stubOf(file) == nullptr, file.category);
+        };
+        const auto turn = turnOf(std::ranges::min(waiting_, {}, turnOf));
+        const auto wave = std::ranges::stable_partition(
+            waiting_, [&](const UnitFile& file) { return turnOf(file) != turn; });
+        std::vector<UnitFile> taken(wave.begin(), wave.end());
+        waiting_.erase(wave.begin(), wave.end());
+        return taken;
+    }
+
+    void parseWave(const std::vector<UnitFile>& wave) {
+        const std::size_t first = units_.size();
+        units_.resize(first + wave.size());
+        parallelFor(wave.size(), jobs_, [&](std::size_t at, int) {
+            const UnitFile& file = wave[at];
+            auto& unit = units_[first + at];
+            unit = std::make_unique<WorkUnit>(file, stubOf(file), project_.platform);
+            const bool early = timing_ == Timing::early && file.category != Category::shared &&
+                               !unit->isInContainer();
+            joiner_.add(first + at, early ? readEarly(*unit) : ScorePart{});
         });
     }
 
-    /// Undoes the reading alone of those that turned out to depend on others. False if none did.
-    bool parseAgain(const std::set<const WorkUnit*>& clashing) {
-        bool any = false;
-        for (std::size_t at = 0; at < units_.size(); ++at) {
-            const auto& objects = units_[at]->objects;
-            const bool isNested = !objects.empty() && objects.front().parent != nullptr;
-            if (parts_[at] && (isNested || clashing.contains(units_[at].get()))) {
-                parts_[at].reset();
-                parse(at);
-                any = true;
-            }
-        }
-        return any;
-    }
-
-    /// Nothing if it is `alone` and needs an object that the index lacks.
-    std::optional<Part> read(const WorkUnit& unit, const ObjectIndex& index, bool alone) const {
-        Reading reading{project_, index, unit};
+    /// Empty if it needs an object that is not known yet.
+    ScorePart readEarly(WorkUnit& unit) const {
+        ObjectTable own(unit.objects.size());
         for (const Object& object : unit.objects) {
-            if (object.included() && index.find(object.key) == &object) {
-                readObject(object, reading);
-            }
-            if (alone && index.missed()) {
-                return std::nullopt;
+            own.add(object.key, object);
+        }
+        Reading reading{project_, index_, unit, &own};
+        reading.score.nodes.reserve(2 * unit.objects.size());
+        reading.score.media.reserve(unit.objects.size());
+        for (const Object& object : unit.objects) {
+            readObject(object, reading);
+            if (reading.missed) {
+                return {};
             }
         }
-        return Part{std::move(reading.score), std::move(reading.warnings)};
+        unit.release();
+        return {std::move(reading.score), std::move(reading.warnings)};
     }
 
-    Score join(Diagnostics& diagnostics) {
-        Score score{.filtersUseHighest = project_.filtersUseHighest, .files = {toUtf8(wproj_)}};
-        Hasher digest;
-        digest.add(project_.digest, project_.platform, project_.language);
-        std::vector<MediaIndex> firstMedia{0};
-        std::size_t nodes = 0;
-        for (const auto& part : parts_) {
-            firstMedia.push_back(firstMedia.back() + part->score.media.size());
-            nodes += part->score.nodes.size();
-        }
-        score.nodes.reserve(nodes);
-        score.media.reserve(firstMedia.back());
-        for (std::size_t at = 0; at < parts_.size(); ++at) {
-            Score& part = parts_[at]->score;
-            while (!part.nodes.empty()) {
-                auto node = part.nodes.extract(part.nodes.begin());
-                shiftMedia(node.mapped(), firstMedia[at]);
-                score.nodes.insert(std::move(node));
+    void readTheRest() {
+        parallelFor(units_.size(), jobs_, [&](std::size_t at, int) {
+            Reading reading{project_, index_, *units_[at]};
+            if (reading.unit.xml) {
+                for (const Object& object : reading.unit.objects) {
+                    readObject(object, reading);
+                }
             }
-            std::ranges::move(part.media, std::back_inserter(score.media));
-            score.busses.merge(part.busses);
-            score.effects.merge(part.effects);
-            score.modulators.merge(part.modulators);
-            score.events.merge(part.events);
-            score.groups.merge(part.groups);
-            score.gameParameters.merge(part.gameParameters);
-            score.triggers.merge(part.triggers);
-            score.files.push_back(units_[at]->file);
-            digest.add(units_[at]->digest);
-            for (Diagnostic& warning : parts_[at]->warnings) {
-                diagnostics.add(std::move(warning));
-            }
-        }
-        score.digest = digest.value();
-        finishScore(score);
-        return score;
+            joiner_.add(units_.size() + at, {std::move(reading.score), std::move(reading.warnings)});
+        });
     }
 
-    const std::filesystem::path& wproj_;
+    std::uint64_t digest() const {
+        Hasher hasher;
+        hasher.add(project_.digest, project_.platform, project_.language);
+        for (const auto& unit : units_) {
+            hasher.add(unit->digest);
+        }
+        return hasher.value();
+    }
+
+    void warnOfBrokenNesting() {
+        const auto warn = [&](const WorkUnit& unit, std::string object, std::string message) {
+            warnings_.push_back({.severity = Severity::warning,
+                                 .kind = "missing-work-unit",
+                                 .message = std::move(message),
+                                 .file = unit.file,
+                                 .object = std::move(object),
+                                 .cure = "let a sync finish, or get it from version control"});
+        };
+        for (const auto& unit : units_) {
+            if (unit->isOrphan) {
+                warn(*unit, {},
+                     "is nested in a work unit that is missing or does not list it, so it "
+                     "inherits nothing");
+            }
+            for (const Stub& stub : unit->stubs) {
+                const Object* root = index_.find(stub.key);
+                if (root == nullptr || root->parent != stub.parent) {
+                    warn(*unit, stub.parentPath + '\\' + stub.name,
+                         "is a nested work unit whose file is missing or belongs elsewhere");
+                }
+            }
+        }
+    }
+
+    const ProjectFile& project_;
+    std::vector<UnitFile> waiting_;
     int jobs_;
-    ProjectFile project_;
-    std::vector<std::filesystem::path> paths_;
+    Timing timing_;
     std::vector<std::unique_ptr<WorkUnit>> units_;
-    /// Empty for a unit that is still to be read.
-    std::vector<std::optional<Part>> parts_;
+    std::map<GuidKey, const Stub*> stubs_;
+    ObjectIndex index_;
+    ScoreJoiner joiner_;
+    std::vector<Diagnostic> warnings_;
 };
 
 } // namespace
@@ -170,7 +170,24 @@ private:
 
 Score readProject(const std::filesystem::path& wproj, const ProjectOptions& options,
                   Diagnostics& diagnostics) {
-    return project::Loader(wproj, options, diagnostics).load(diagnostics);
+    using namespace project;
+    const ProjectFile settings = readProjectFile(wproj, options, diagnostics);
+    const std::vector<UnitFile> files = surveyWorkUnits(wproj, diagnostics);
+    auto whole = Loader(settings, files, options.jobs, Loader::Timing::early).load();
+    if (!whole) {
+        whole = Loader(settings, files, options.jobs, Loader::Timing::afterAll).load();
+    }
+    auto& [score, warnings] = whole.value();
+    for (Diagnostic& warning : warnings) {
+        diagnostics.add(std::move(warning));
+    }
+    score.filtersUseHighest = settings.filtersUseHighest;
+    score.files = {toUtf8(wproj)};
+    for (const UnitFile& file : files) {
+        score.files.push_back(toUtf8(file.path));
+    }
+    finishScore(score);
+    return std::move(score);
 }
 
 } // namespace segue

@@ -12,16 +12,15 @@ std::vector<ShortId> readContext(const Fields& rule, std::string_view type,
     if (const int chosen = rule.choiceIndex(type, 0, 2); chosen != 2) {
         return {chosen == 0 ? anyObject : nothing};
     }
-    const ObjectIndex& index = rule.reading.index;
-    const Object* named = index.find(rule.reference(reference));
-    if (named == nullptr || !named->included()) {
+    const Object* named = rule.reading.find(rule.reference(reference));
+    if (named == nullptr || !named->included) {
         return {};
     }
     if (isNode(named->kind)) {
         return {named->id};
     }
     std::vector<ShortId> members;
-    for (const Object* member : index.nodesIn(*named)) {
+    for (const Object* member : rule.reading.nodesIn(*named)) {
         members.push_back(member->id);
     }
     return members;
@@ -60,7 +59,7 @@ std::optional<TransitionRule::Bridge> readBridge(const Fields& rule) {
 /// A rule names its playlist item by GUID alone, and the item's id is stored with the item.
 ShortId readJumpItem(const Fields& rule) {
     const auto older = rule.element.child("TransitionInfo").child("JumpToPlaylistItemRef");
-    const Object* item = rule.reading.index.find(rule.reference("JumpToPlaylistItem", older));
+    const Object* item = rule.reading.find(rule.reference("JumpToPlaylistItem", older));
     return item != nullptr && item->kind == Kind::playlistItem ? item->id : 0;
 }
 

@@ -108,7 +108,7 @@ void addRtpc(NamedSettings& moving, std::string_view property, const Fields& rtp
 }
 
 void addStateOffsets(NamedSettings& moving, pugi::xml_node entry, Reading& reading) {
-    const Object* state = reading.index.find(entry.child("StateRef"));
+    const Object* state = reading.find(entry.child("StateRef"));
     if (state == nullptr) {
         return;
     }
@@ -140,7 +140,7 @@ std::optional<ControlInput> readControlInput(pugi::xml_node reference, Reading& 
     if (const auto midi = midiInputOf(attributeOf(reference, "ID"))) {
         return midi;
     }
-    const Object* shared = isCustom(reference) ? nullptr : reading.index.find(reference);
+    const Object* shared = isCustom(reference) ? nullptr : reading.find(reference);
     if (shared != nullptr && shared->kind == Kind::gameParameter) {
         return ControlInput{gameParameter, shared->id};
     }
@@ -171,7 +171,7 @@ NamedSettings readMovingProperties(const Fields& fields) {
             addRtpc(moving, property, rtpc);
         }
     }
-    for (const auto entry : fields.element.child("StateInfo").child("CustomStateList")) {
+    for (const auto entry : fields.stateInfo.child("CustomStateList")) {
         addStateOffsets(moving, entry, fields.reading);
     }
     return moving;
@@ -207,7 +207,7 @@ Settings readSettings(const Fields& fields) {
 
 std::map<ShortId, SyncPoint> readStateSyncs(const Fields& fields) {
     std::map<ShortId, SyncPoint> syncs;
-    for (const auto info : fields.element.child("StateInfo").child("StateGroupList")) {
+    for (const auto info : fields.stateInfo.child("StateGroupList")) {
         Reading& reading = fields.reading;
         const double older = reading.number(attributeOf(info, "MusicSyncType"), "MusicSyncType", 0);
         const auto sync =
@@ -215,7 +215,7 @@ std::map<ShortId, SyncPoint> readStateSyncs(const Fields& fields) {
                 .choice("MusicSyncType",
                         static_cast<SyncPoint>(std::clamp(static_cast<int>(older), 0, 7)),
                         SyncPoint::exitCue);
-        const Object* group = reading.index.find(info.child("StateGroupRef"));
+        const Object* group = reading.find(info.child("StateGroupRef"));
         if (group != nullptr && sync != SyncPoint::immediate) {
             syncs[group->id] = sync;
         }

@@ -18,7 +18,7 @@ Randomized<int> readLoopCount(const Fields& fields, std::string_view enabled,
 
 std::vector<RandomSequence::Item> readPool(Reading& reading) {
     std::vector<RandomSequence::Item> pool;
-    for (const Object* child : reading.index.nodesIn(*reading.object)) {
+    for (const Object* child : reading.nodesIn(*reading.object)) {
         const auto weight =
             child->element.child("PropertyList").find_child_by_attribute("Name", "Weight");
         pool.push_back(
@@ -37,7 +37,7 @@ struct CrossfadeSpan {
 
 /// The values that a game parameter can take; any other input has no bounds here.
 std::pair<double, double> rangeOf(pugi::xml_node input, Reading& reading) {
-    const Object* parameter = reading.index.find(input);
+    const Object* parameter = reading.find(input);
     if (parameter == nullptr || parameter->kind != Kind::gameParameter) {
         return {-HUGE_VAL, HUGE_VAL};
     }
@@ -170,7 +170,7 @@ SoundSwitch readSoundSwitch(const Fields& fields) {
         .continuous = fields.flag("SwitchBehavior")};
     for (const auto grouping : info.child("GroupingList")) {
         // Wwise keeps the assignments of values that were deleted since.
-        const Object* value = reading.index.find(grouping.child("SwitchRef"));
+        const Object* value = reading.find(grouping.child("SwitchRef"));
         if (value == nullptr) {
             continue;
         }
@@ -182,7 +182,7 @@ SoundSwitch readSoundSwitch(const Fields& fields) {
         }
     }
     for (const auto entry : info.child("GroupingBehaviorList")) {
-        if (const Object* child = reading.index.find(entry.child("ItemRef"))) {
+        if (const Object* child = reading.find(entry.child("ItemRef"))) {
             const Fields behavior(entry, reading);
             container.behaviorByChild[child->id] = {.fadeIn = behavior.seconds("FadeInTime"),
                                                     .fadeOut = behavior.seconds("FadeOutTime"),

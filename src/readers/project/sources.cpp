@@ -132,7 +132,7 @@ MediaIndex readSource(const Fields& source) {
 
 pugi::xml_node activeSourceOf(const Fields& sound) {
     const ProjectFile& project = sound.reading.project;
-    const auto sources = sound.element.child("ChildrenList");
+    const auto sources = sound.children;
     if (!sources.first_child().next_sibling()) {
         return sources.first_child();
     }

@@ -176,7 +176,7 @@ Track readTrack(const Fields& fields) {
         track.rule = readRules(fields).front();
     }
     TrackSources sources;
-    for (const auto source : fields.element.child("ChildrenList")) {
+    for (const auto source : fields.children) {
         const GuidKey key = keyOf(attributeOf(source, "ID"));
         sources.byGuid[key].element = source;
         sources.guidByName.emplace(attributeOf(source, "Name"), key);

@@ -9,12 +9,11 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstring>
 
 namespace segue::project {
 namespace {
 
-std::optional<Kind> kindOf(std::string_view tag) {
+std::optional<Kind> kindOf(const char* tag) {
     // The most frequent come first.
     static constexpr std::array<std::pair<std::string_view, Kind>, 26> kinds{{
         {"Sound", Kind::sound},
@@ -45,27 +44,11 @@ std::optional<Kind> kindOf(std::string_view tag) {
         {"ModulatorTime", Kind::modulator},
     }};
     for (const auto& [name, kind] : kinds) {
-        if (name == tag) {
+        if (spells(tag, name)) {
             return kind;
         }
     }
     return std::nullopt;
-}
-
-/// Wwise's usual derivation: FNV-1 over the GUID's bytes as Windows lays them out, in 30 bits.
-ShortId idFromGuid(std::string_view guid) {
-    constexpr std::array<std::size_t, 16> digitsAt{7,  5,  3,  1,  12, 10, 17, 15,
-                                                   20, 22, 25, 27, 29, 31, 33, 35};
-    if (guid.size() != 38) {
-        return hashName(guid);
-    }
-    ShortId hash = 2166136261U;
-    for (const auto at : digitsAt) {
-        unsigned byte = 0;
-        std::from_chars(&guid[at], &guid[at + 2], byte, 16);
-        hash = (hash * 16777619U) ^ byte;
-    }
-    return (hash >> 30) ^ (hash & 0x3FFFFFFFU);
 }
 
 /// Rules refer to playlist items, whichever of its two places the schema keeps them in.
@@ -82,6 +65,7 @@ void addPlaylistItems(WorkUnit& unit, const Object& playlist) {
                                     .kind = Kind::playlistItem,
                                     .id = shortIdOf(item),
                                     .key = keyOf(attributeOf(item, "ID")),
+                                    .included = playlist.included,
                                     .parent = &playlist,
                                     .unit = &unit});
             lists.push_back(item.child("ChildrenList"));
@@ -96,22 +80,29 @@ void addObjects(WorkUnit& unit, pugi::xml_node list, const Object* parent,
         if (!kind) {
             continue;
         }
-        Object& object = unit.objects.emplace_back(Object{.element = element,
-                                                          .kind = *kind,
-                                                          .key = keyOf(attributeOf(element, "ID")),
-                                                          .name = attributeOf(element, "Name"),
-                                                          .parent = parent,
-                                                          .unit = &unit});
+        const auto guid = attributeOf(element, "ID");
+        const auto name = attributeOf(element, "Name");
         if (depth > limits::nesting) {
-            throw nestsTooDeep(unit.file, object.name);
+            throw nestsTooDeep(unit.file, name);
+        }
+        if (*kind == Kind::folder && attributeOf(element, "PersistMode") == "Reference") {
+            if (parent != nullptr && parent->unit == &unit) {
+                unit.stubs.push_back({keyOf(guid), std::string(name), parent, parent->path(), depth});
+            }
+            continue;
         }
         const bool hasOwnId =
             isNode(*kind) || (*kind == Kind::modulator && element.attribute("ShortID"));
-        object.id = hasOwnId ? shortIdOf(element) : hashName(object.name);
-        object.switchedOff = isSwitchedOff(element, platform);
-        if (*kind == Kind::folder && attributeOf(element, "PersistMode") == "Reference") {
-            object.kind = Kind::stub;
-        }
+        const Object& object = unit.objects.emplace_back(Object{
+            .element = element,
+            .kind = *kind,
+            .id = hasOwnId ? shortIdOf(element) : hashName(name),
+            .key = keyOf(guid),
+            .guid = guid,
+            .name = name,
+            .included = (parent == nullptr || parent->included) && !isSwitchedOff(element, platform),
+            .parent = parent,
+            .unit = &unit});
         if (*kind == Kind::playlist) {
             addPlaylistItems(unit, object);
         }
@@ -124,31 +115,11 @@ void addObjects(WorkUnit& unit, pugi::xml_node list, const Object* parent,
 
 } // namespace
 
-GuidKey keyOf(std::string_view guid) {
-    GuidKey key = guid.size();
-    for (std::size_t at = 0; at < guid.size(); at += sizeof(GuidKey)) {
-        GuidKey letters = 0;
-        std::memcpy(&letters, &guid[at], std::min(sizeof(GuidKey), guid.size() - at));
-        key = (key ^ (letters | 0x2020202020202020U)) * 0x9E3779B97F4A7C15U;
-        key ^= key >> 29;
-    }
-    return key;
-}
-
 ShortId shortIdOf(pugi::xml_node element) {
     const auto text = trim(attributeOf(element, "ShortID"));
     ShortId id = 0;
     std::from_chars(text.data(), text.data() + text.size(), id);
     return id != 0 ? id : idFromGuid(attributeOf(element, "ID"));
-}
-
-bool Object::included() const {
-    for (const Object* at = this; at != nullptr; at = at->parent) {
-        if (at->switchedOff) {
-            return false;
-        }
-    }
-    return true;
 }
 
 const Object* Object::owner() const {
@@ -160,47 +131,52 @@ const Object* Object::owner() const {
 }
 
 std::string Object::path() const {
-    const Object* root = this;
-    std::size_t length = name.size() + 1;
-    while (root->parent != nullptr) {
-        root = root->parent;
-        length += root->name.size() + 1;
+    std::size_t length = unit->pathAbove.size();
+    for (const Object* at = this; at != nullptr && at->unit == unit; at = at->parent) {
+        length += at->name.size() + 1;
     }
-    std::string text(root->unit->diskPath.size() + length, '\\');
-    std::ranges::copy(root->unit->diskPath, text.begin());
+    std::string text(length, '\\');
+    std::ranges::copy(unit->pathAbove, text.begin());
     auto end = text.end();
-    for (const Object* at = this; at != nullptr; at = at->parent) {
+    for (const Object* at = this; at != nullptr && at->unit == unit; at = at->parent) {
         end = std::copy_backward(at->name.begin(), at->name.end(), end) - 1;
     }
     return text;
 }
 
-WorkUnit::WorkUnit(const std::filesystem::path& path, const std::filesystem::path& wproj,
-                   const ProjectFile& project)
-    : file(toUtf8(path)), xml(std::in_place, path), digest(xml->digest()) {
-    for (const auto& folder : foldersOf(path, wproj)) {
-        diskPath += '\\' + toUtf8(folder);
-    }
-    addObjects(*this, xml->root().first_child(), nullptr, project.platform, 0);
+WorkUnit::WorkUnit(const UnitFile& source, const Stub* stub, std::string_view platform)
+    : file(toUtf8(source.path)), pathAbove(stub != nullptr ? stub->parentPath : source.folders),
+      isOrphan(source.nested && stub == nullptr), xml(std::in_place, source.path), digest(xml->digest()) {
+    addObjects(*this, xml->root().first_child(), stub != nullptr ? stub->parent : nullptr, platform,
+               stub != nullptr ? stub->depth : 0);
 }
 
 void WorkUnit::release() {
     for (Object& object : objects) {
         object.element = {};
-        object.name = {};
+        object.guid = object.name = {};
     }
     xml.reset();
 }
 
+bool WorkUnit::isInContainer() const {
+    const Object* owner = objects.empty() ? nullptr : objects.front().owner();
+    return owner != nullptr && owner->kind != Kind::actorMixer;
+}
+
 bool isSwitchedOff(pugi::xml_node element, std::string_view platform) {
-    for (const auto excluded : element.child("ExcludedPlatformList")) {
-        if (textOf(excluded) == platform) {
+    for (auto part = element.first_child(); part; part = part.next_sibling()) {
+        if (const char* tag = part.name(); spells(tag, "PropertyList")) {
+            const auto inclusion = part.find_child_by_attribute("Name", "Inclusion");
+            if (inclusion && parseValue(valueOf(inclusion, platform)) == 0) {
+                return true;
+            }
+        } else if (spells(tag, "ExcludedPlatformList") &&
+                   part.find_child([&](auto named) { return textOf(named) == platform; })) {
             return true;
         }
     }
-    const auto inclusion =
-        element.child("PropertyList").find_child_by_attribute("Name", "Inclusion");
-    return inclusion && equalsIgnoringCase(trim(valueOf(inclusion, platform)), "false");
+    return false;
 }
 
 Error nestsTooDeep(std::string file, std::string_view object) {

@@ -20,19 +20,26 @@ Error brokenXml(const std::filesystem::path& path, const pugi::xml_parse_result&
         return 1 +
                static_cast<int>(std::ranges::count(std::string_view(text).substr(0, offset), '\n'));
     };
-    if (const auto marker = text.find("\n<<<<<<<"); marker != std::string::npos) {
-        return Error({.kind = "broken-xml",
-                      .message = "holds an unresolved merge conflict",
-                      .file = toUtf8(path),
-                      .line = lineAt(marker + 1),
-                      .cure = "resolve the conflict, then open the project in Wwise"});
+    Diagnostic cause{.kind = "broken-xml",
+                     .file = toUtf8(path),
+                     .line = lineAt(static_cast<std::size_t>(result.offset)),
+                     .cure = "let a sync finish, or restore the file from version control"};
+    // As Git and Subversion open a conflict, and as Perforce does.
+    const auto marker = std::min(text.find("\n<<<<"), text.find("\n>>>> ORIGINAL"));
+    if (marker != std::string::npos) {
+        cause.message = "holds an unresolved merge conflict";
+        cause.line = lineAt(marker + 1);
+        cause.cure = "resolve the conflict, then open the project in Wwise";
+    } else if (text.find_first_not_of('\0') == std::string::npos) {
+        cause.message = "is empty";
+        cause.line = 0;
+    } else if (text.find("<WwiseDocument") != std::string::npos &&
+               text.rfind("</WwiseDocument>") == std::string::npos) {
+        cause.message = "is cut off before its end";
+    } else {
+        cause.message = fmt::format("is not well-formed XML ({})", toLower(result.description()));
     }
-    return Error(
-        {.kind = "broken-xml",
-         .message = fmt::format("is not well-formed XML ({})", toLower(result.description())),
-         .file = toUtf8(path),
-         .line = lineAt(static_cast<std::size_t>(result.offset)),
-         .cure = "let a sync finish, or restore the file from version control"});
+    return Error(std::move(cause));
 }
 
 } // namespace

@@ -31,6 +31,16 @@ inline std::string_view attributeOf(pugi::xml_node element, const char* name) {
     return element.attribute(name).value();
 }
 
+/// As `text == name`, without first measuring `text`. Most differ in their first letter.
+inline bool spells(const char* text, std::string_view name) {
+    for (const char letter : name) {
+        if (*text++ != letter) {
+            return false;
+        }
+    }
+    return *text == '\0';
+}
+
 /// Whether an effect or a modulator is written where it is used, and is no ShareSet.
 inline bool isCustom(pugi::xml_node element) {
     return std::string_view(element.parent().name()) == "Custom";

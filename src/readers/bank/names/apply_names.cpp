@@ -1,5 +1,7 @@
 #include "readers/bank/names/names.hpp"
 
+#include "score/media_indexes.hpp"
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -65,29 +67,13 @@ void applyProject(const Score& project, Score& score) {
     }
 }
 
-std::set<MediaIndex> mediaOf(const Node& node) {
-    std::set<MediaIndex> media;
-    if (const auto* sound = node.as<Sound>(); sound != nullptr && sound->media) {
-        media.insert(*sound->media);
-    } else if (const auto* track = node.as<Track>()) {
-        for (const SubTrack& subTrack : track->subTracks) {
-            for (const Clip& clip : subTrack.clips) {
-                media.insert(clip.media);
-            }
-        }
-    }
-    return media;
-}
-
 /// A .txt file gives the path of the object that plays each of the media, and so of its ancestors.
 /// Media that several objects share, and folders on the way, make it unsure; an object is named
 /// only if all the paths that lead through it agree.
 void nameNodesByMedia(const Names& names, const std::vector<ShortId>& mediaIds, Score& score) {
-    std::vector<std::vector<ShortId>> players(mediaIds.size());
+    std::vector<std::set<ShortId>> players(mediaIds.size());
     for (const auto& [id, node] : score.nodes) {
-        for (const MediaIndex media : mediaOf(node)) {
-            players[media].push_back(id);
-        }
+        forEachMediaIndex(node, [&, player = id](MediaIndex media) { players[media].insert(player); });
     }
     std::map<ShortId, std::set<std::string_view>> pathsByNode;
     for (MediaIndex media = 0; media < mediaIds.size(); ++media) {
@@ -96,7 +82,7 @@ void nameNodesByMedia(const Names& names, const std::vector<ShortId>& mediaIds, 
             continue;
         }
         for (std::string_view path : known->second.objectPaths) {
-            const Node* node = score.node(players[media].front());
+            const Node* node = score.node(*players[media].begin());
             for (; node != nullptr && path.rfind('\\') < path.size() - 1 && !path.empty();
                  node = score.node(node->parent)) {
                 pathsByNode[node->identity.id].insert(path);
