@@ -1,15 +1,13 @@
 #include "sequencer/reach.hpp"
 
 #include "base/limits.hpp"
+#include "sequencer/music/combinations.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <utility>
 
 namespace segue {
 namespace {
-
-/// Of the combinations of one container's values. Real containers have a few hundred at most.
-constexpr std::size_t mostCombinations = 20'000;
 
 class WaySearch {
 public:
@@ -113,28 +111,13 @@ private:
     std::vector<std::vector<ShortId>> combinationsOf(const MusicSwitch& body,
                                                      const GroupValues& fixed) {
         std::vector<std::vector<ShortId>> choices;
-        double count = 1;
+        choices.reserve(body.arguments.size());
         for (const GroupRef& group : body.arguments) {
             choices.push_back(fixed.contains(group) ? std::vector{fixed.at(group)}
                                                     : candidatesOf(group));
-            count *= static_cast<double>(choices.back().size());
         }
-        return count <= mostCombinations ? allCombinations(choices)
-                                         : oneForEachEntry(body, choices);
-    }
-
-    static std::vector<std::vector<ShortId>>
-    allCombinations(const std::vector<std::vector<ShortId>>& choices) {
-        std::vector<std::vector<ShortId>> combinations(1);
-        for (const auto& values : choices) {
-            for (const auto& start : std::exchange(combinations, {})) {
-                for (const ShortId value : values) {
-                    combinations.push_back(start);
-                    combinations.back().push_back(value);
-                }
-            }
-        }
-        return combinations;
+        auto all = allCombinations(choices);
+        return all ? std::move(*all) : oneForEachEntry(body, choices);
     }
 
     static std::vector<std::vector<ShortId>>

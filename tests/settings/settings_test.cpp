@@ -99,6 +99,18 @@ TEST_F(SettingsCheck, AValueWithNoPathIsSilentUnlessThatIsMeant) {
     EXPECT_THAT(faults(), IsEmpty());
 }
 
+TEST_F(SettingsCheck, TooManyCombinationsToTryAreSaidToBeUntried) {
+    Node wide;
+    wide.identity = {.id = 7, .name = "Wide"};
+    wide.body = MusicSwitch{.arguments = std::vector(10, music().arguments.front())};
+    score.nodes.emplace(7, wide);
+    finishScore(score);
+    MediaStore media;
+    const auto found = checkSettings(score, media, {}, {.nodes = {7}});
+    ASSERT_EQ(found.size(), 1U);
+    EXPECT_THAT(found[0].message, HasSubstr("too many combinations"));
+}
+
 TEST_F(SettingsCheck, APathToAnEmptyPlaylistIsSilent) {
     body<Playlist>("Explore").root.children.clear();
     EXPECT_THAT(faults(), ElementsAre("silent-switch"));

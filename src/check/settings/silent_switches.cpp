@@ -1,6 +1,7 @@
 #include "check/settings/inspections.hpp"
 
 #include "base/text.hpp"
+#include "sequencer/music/combinations.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/format.h>
@@ -10,8 +11,6 @@
 
 namespace segue::settings {
 namespace {
-
-constexpr std::size_t mostCombinations = 20'000;
 
 bool meansSilence(std::string_view name) {
     constexpr std::array<std::string_view, 10> words{"none", "nothing", "off", "silence", "silent",
@@ -107,25 +106,27 @@ void reportSilences(Inspection& inspection, const Node& container, Silences sile
 void inspectEntries(Inspection& inspection, const Node& container) {
     const Score& score = inspection.score;
     const auto& body = *container.as<MusicSwitch>();
-    const auto choices = valuesToTry(score, body);
-    if (choices.empty() ||
-        std::ranges::any_of(choices, [](auto& values) { return values.empty(); })) {
+    if (body.arguments.empty()) {
+        return;
+    }
+    const auto paths = allCombinations(valuesToTry(score, body));
+    if (!paths) {
+        inspection.report(
+            container.identity,
+            {{.severity = Severity::note,
+              .kind = "silent-switch",
+              .message = "its values have too many combinations to try each for silence",
+              .cure = "give it a path of wildcards, which catches what no other does"},
+             "untried"});
         return;
     }
     Silences unmatched;
     Silences hollow;
     Silences unassigned;
-    for (std::size_t combination = 0; combination < mostCombinations; ++combination) {
-        std::vector<ShortId> path;
+    for (const auto& path : *paths) {
         GroupValues values;
-        std::size_t rest = combination;
-        for (std::size_t at = 0; at < choices.size(); ++at) {
-            path.push_back(choices[at][rest % choices[at].size()]);
-            values[body.arguments[at]] = path.back();
-            rest /= choices[at].size();
-        }
-        if (rest > 0) {
-            break;
+        for (std::size_t at = 0; at < path.size(); ++at) {
+            values[body.arguments[at]] = path[at];
         }
         const auto entries = matchEntries(body, path);
         const bool silent = std::ranges::all_of(
