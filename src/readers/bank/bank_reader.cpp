@@ -3,6 +3,8 @@
 #include "readers/bank/clip_ends.hpp"
 #include "readers/bank/object_pool.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace segue {
@@ -75,6 +77,39 @@ void reportProblems(const BankLoader& loader, const std::filesystem::path& sourc
     }
 }
 
+/// Nothing else would show that their events are lost.
+void reportAbsentBanks(const bank::BankFolder& folder, const bank::Names& names,
+                       Diagnostics& diagnostics) {
+    std::vector<std::string> absent;
+    for (const auto& [key, identity] : names.objects) {
+        if (key.first == bank::Names::Kind::bank && folder.wholeBuild &&
+            !folder.wholeBuild->contains(identity.id) && identity.id != bank::initBankId) {
+            absent.push_back(identity.name);
+        }
+    }
+    if (absent.empty()) {
+        return;
+    }
+    const std::string others =
+        absent.size() > 1 ? fmt::format(" and {} more", absent.size() - 1) : "";
+    diagnostics.add({.severity = Severity::warning,
+                     .kind = "missing-bank",
+                     .message = fmt::format("lacks the bank {}{} that its SoundbanksInfo lists",
+                                            std::ranges::min(absent), others),
+                     .file = toUtf8(folder.root),
+                     .cure = "let a sync finish, or generate the SoundBanks again"});
+}
+
+/// Those that hold no objects too, so that no output replaces one.
+void addOtherFiles(const bank::BankFolder& folder, std::vector<std::string>& files) {
+    std::set<std::string> others(folder.files.begin(), folder.files.end());
+    std::ranges::transform(folder.metadata, std::inserter(others, others.end()), toUtf8);
+    for (const std::string& file : files) {
+        others.erase(file);
+    }
+    files.insert(files.end(), others.begin(), others.end());
+}
+
 } // namespace
 
 Score readBanks(const std::filesystem::path& source, const BankOptions& options,
@@ -97,8 +132,10 @@ Score readBanks(const std::filesystem::path& source, const BankOptions& options,
         }
     }
     reportProblems(loader, source, diagnostics);
+    reportAbsentBanks(folder, names, diagnostics);
 
     Score score = std::move(loader.score);
+    addOtherFiles(folder, score.files);
     const std::vector<ShortId> mediaIds = loader.pool.moveInto(score, media);
     finishScore(score);
     bank::restoreClipEnds(score);

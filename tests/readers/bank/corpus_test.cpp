@@ -4,6 +4,7 @@
 #include "check/diff/facts.hpp"
 #include "library/planning/live_session.hpp"
 #include "readers/bank/bank_reader.hpp"
+#include "readers/bank/objects/object.hpp"
 #include "readers/project/project_reader.hpp"
 #include "sequencer/reach.hpp"
 #include "sequencer/sequencer.hpp"
@@ -40,20 +41,19 @@ protected:
 };
 
 TEST_F(BankCorpus, EveryBankParses) {
-    std::set<fs::path> read;
     const std::vector<fs::path> banks = filesIn(corpus, ".bnk");
-    for (const fs::path& bank : banks) {
-        if (!read.contains(bank)) {
-            // Its folder holds it in its language, which need not be the default one.
-            for (const std::string& file : readBanks(bank.parent_path(), {}, diagnostics).files) {
-                read.insert(toPath(file));
-            }
-        }
-    }
     EXPECT_GT(banks.size(), 100U);
-    EXPECT_THAT(banks, testing::IsSubsetOf(read));
+    std::set<fs::path> folders;
+    for (const fs::path& file : banks) {
+        EXPECT_NO_THROW(bank::readObjects(bank::readBankFile({toUtf8(file)}))) << file;
+        folders.insert(file.parent_path());
+    }
+    for (const fs::path& folder : folders) {
+        readBanks(folder, {}, diagnostics);
+    }
     for (const Diagnostic& diagnostic : diagnostics.all()) {
-        ADD_FAILURE() << describe(diagnostic);
+        // The corpus leaves out its largest files.
+        EXPECT_THAT(describe(diagnostic), testing::HasSubstr("lacks the bank All_In_One"));
     }
 }
 

@@ -234,6 +234,39 @@ TEST_F(BankFiles, ADamagedBankAmongSeveralCostsOnlyItself) {
     EXPECT_THAT(messages(), ElementsAre(HasSubstr("B.bnk")));
 }
 
+TEST_F(BankFiles, AConflictedCopyNeverWinsOverItsOriginal) {
+    writeInit();
+    BankWriter stale = oneSound("A");
+    stale.embed(5, "stale and longer");
+    BankWriter fresh = oneSound("A");
+    fresh.embed(5, "fresh");
+    fresh.sound(2, {}, {6, SourceSpec::streamed});
+    scratch.write("A (conflicted copy).bnk", stale.bytes());
+    scratch.write("A.bnk", fresh.bytes());
+    scratch.write("._A.bnk", "left by macOS");
+    scratch.write("P (conflicted copy).pck", packageOf({}, {{6, "stale"}}));
+    scratch.write("P.pck", packageOf({}, {{6, "fresh"}}));
+    const Score score = read();
+    EXPECT_EQ(contentOf(score, 1), "fresh");
+    EXPECT_EQ(contentOf(score, 2), "fresh");
+    EXPECT_THAT(messages(), ElementsAre(HasSubstr("A (conflicted copy).bnk: is a copy")));
+    EXPECT_EQ(contentOf(read("A (conflicted copy).bnk"), 1), "stale and longer");
+}
+
+TEST_F(BankFiles, ABankThatIsListedButAbsentIsNamed) {
+    writeInit();
+    scratch.write("A.bnk", oneSound("A").bytes());
+    const auto info = scratch.write(
+        "SoundbanksInfo.xml",
+        fmt::format(R"(<I><SoundBanks><SoundBank Id="{}"><ShortName>A</ShortName></SoundBank>
+            <SoundBank Id="7"><ShortName>Music</ShortName></SoundBank></SoundBanks></I>)",
+                    hashName("A")));
+    EXPECT_THAT(read("A.bnk").files, testing::Contains(toUtf8(info)));
+    EXPECT_THAT(messages(), IsEmpty());
+    read();
+    EXPECT_THAT(messages(), ElementsAre(HasSubstr("lacks the bank Music that")));
+}
+
 TEST_F(BankFiles, AHugeNumberAnywhereIsReadOrRefused) {
     BankWriter bank = oneSound("A");
     bank.track(4, {.parent = 3}, {{5}, 1000, 0, 0, 0, 100}, 9);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/byte_reader.hpp"
-#include "base/media_source.hpp"
+#include "base/diagnostics.hpp"
 #include "base/short_id.hpp"
+
+#include <vector>
 
 namespace segue::bank {
 

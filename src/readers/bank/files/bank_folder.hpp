@@ -3,6 +3,8 @@
 #include "readers/bank/bank_reader.hpp"
 #include "readers/bank/files/package.hpp"
 
+#include <set>
+
 namespace segue::bank {
 
 /// The files of one platform, in one language.
@@ -17,8 +19,12 @@ struct BankFolder {
     std::vector<StoredFile> streams;
     /// SoundbanksInfo, and the .xml, .json and .txt files that are named after banks.
     std::vector<std::filesystem::path> metadata;
+    /// Every bank and package that was found, in any language and in any state.
+    std::vector<std::string> files;
+    /// The ids of those banks, if the whole of `root` was asked for.
+    std::optional<std::set<ShortId>> wholeBuild;
     std::string language;
-    /// Of the packages that were asked for and could not be read.
+    /// Packages that could not be read, and copies of banks that were left out.
     std::vector<Diagnostic> problems;
 };
 

@@ -6,7 +6,6 @@ namespace segue::bank {
 
 /// A bank or a .wem, loose or in a package.
 struct StoredFile {
-    /// 0 for a loose bank, whose name need not be its id.
     ShortId id = 0;
     Place place;
     /// Empty for one that all languages share.

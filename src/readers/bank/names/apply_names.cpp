@@ -73,7 +73,8 @@ void applyProject(const Score& project, Score& score) {
 void nameNodesByMedia(const Names& names, const std::vector<ShortId>& mediaIds, Score& score) {
     std::vector<std::set<ShortId>> players(mediaIds.size());
     for (const auto& [id, node] : score.nodes) {
-        forEachMediaIndex(node, [&, player = id](MediaIndex media) { players[media].insert(player); });
+        forEachMediaIndex(node,
+                          [&, player = id](MediaIndex media) { players[media].insert(player); });
     }
     std::map<ShortId, std::set<std::string_view>> pathsByNode;
     for (MediaIndex media = 0; media < mediaIds.size(); ++media) {

@@ -45,6 +45,7 @@ std::optional<Names::Kind> kindOfList(std::string_view list) {
         {"StreamedFiles", media},
         {"IncludedMemoryFiles", media},
         {"MediaFilesNotInAnyBank", media},
+        {"SoundBanks", Names::Kind::bank},
     };
     const auto found = kinds.find(list);
     return found != kinds.end() ? std::optional(found->second) : std::nullopt;

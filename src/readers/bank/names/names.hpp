@@ -8,7 +8,17 @@ namespace segue::bank {
 
 /// What the files beside the banks say about the ids in them. The first word on each holds.
 struct Names {
-    enum class Kind { event, bus, switchGroup, stateGroup, gameParameter, trigger, plugin, media };
+    enum class Kind {
+        event,
+        bus,
+        switchGroup,
+        stateGroup,
+        gameParameter,
+        trigger,
+        plugin,
+        media,
+        bank
+    };
 
     struct Media {
         /// Of the converted file, below the conversion cache or the banks' folder.
