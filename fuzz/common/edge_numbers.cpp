@@ -15,8 +15,8 @@ namespace segue::fuzz {
 namespace {
 
 double edgeNumber(RandomStream& random) {
-    constexpr std::array sizes{0.0, 1e-300, 1e-30, 1e-9, 0.001, 0.02, 0.5, 1.0,  2.0,  3.0,  4.0,
-                               5.0, 7.0,    100.0, 1e3,  32767.0, 3e5, 1e6, 2e9,  1e18, 3e38};
+    constexpr std::array sizes{0.0, 1e-300, 1e-30, 1e-9, 0.001,   0.02, 0.5, 1.0, 2.0,  3.0, 4.0,
+                               5.0, 7.0,    100.0, 1e3,  32767.0, 3e5,  1e6, 2e9, 1e18, 3e38};
     return sizes.at(random.below(sizes.size())) * (random.below(4) == 0 ? -1 : 1);
 }
 

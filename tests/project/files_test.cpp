@@ -29,10 +29,51 @@ TEST_F(ProjectFiles, AMissingNestedUnitIsNamed) {
     EXPECT_EQ(said[0].object, R"(\Containers\U\Inner)");
 }
 
-TEST_F(ProjectFiles, UnitsThatContainEachOtherAreRefused) {
-    unit("Containers/A.wwu", ref(R"(WorkUnit PersistMode="Reference")", "Z"));
-    unit("Containers/Z.wwu", ref(R"(WorkUnit PersistMode="Reference")", "A"));
-    EXPECT_EQ(refusal().kind, "limit");
+TEST_F(ProjectFiles, UnitsNestSeveralDeepAndInContainers) {
+    const auto stub = [](const char* name) {
+        return ref(R"(WorkUnit PersistMode="Reference")", name);
+    };
+    unit("Containers/A.wwu", object("Sound", "Drop", props("Weight=7")), R"(PersistMode="Nested")");
+    unit("Containers/B.wwu", object("RandomSequenceContainer", "Pool", children(stub("A"))),
+         R"(PersistMode="Nested")");
+    unit("Containers/C.wwu", object("Sound", "Unheard"), R"(PersistMode="Nested")");
+    loadNodes(object("ActorMixer", "Top", children(stub("B"))) +
+              object("Folder", "Off", props("Inclusion=False") + children(stub("C"))));
+    EXPECT_EQ(node("Drop").identity.path, R"(\Containers\U\Top\B\Pool\A\Drop)");
+    EXPECT_EQ(node("Pool").parent, hashName("Top"));
+    EXPECT_THAT(body<RandomSequence>("Pool").playlist,
+                ElementsAre(::testing::FieldsAre(hashName("Drop"), 7)));
+    EXPECT_EQ(score.nodes.size(), 3U);
+    EXPECT_TRUE(said.empty());
+}
+
+TEST_F(ProjectFiles, ANestedUnitThatNoOtherListsIsNamed) {
+    unit("Containers/Inner.wwu", object("Sound", "Rain"), R"(PersistMode="Nested")");
+    load();
+    EXPECT_EQ(node("Rain").parent, 0U);
+    ASSERT_EQ(said.size(), 1U);
+    EXPECT_THAT(describe(said[0]),
+                HasSubstr("Inner.wwu: is nested in a work unit that is missing"));
+}
+
+TEST_F(ProjectFiles, UnitsThatContainEachOtherAreNamed) {
+    for (const auto& [file, inner] : {std::pair("A", "Z"), std::pair("Z", "A")}) {
+        unit(std::string("Containers/") + file + ".wwu",
+             ref(R"(WorkUnit PersistMode="Reference")", inner), R"(PersistMode="Nested")");
+    }
+    load();
+    EXPECT_EQ(std::ranges::count(said, "missing-work-unit", &Diagnostic::kind), 4);
+}
+
+TEST_F(ProjectFiles, AMissingUnitThatOthersReferToIsNamedOnce) {
+    const std::string info =
+        wrap("StateInfo", wrap("CustomStateList", wrap("CustomState", R"(<StateRef Name="Lost"
+                                                       ID="{1}" WorkUnitID="{2}"/>)")));
+    loadNodes(object("Sound", "A", info) + object("Sound", "B", info));
+    ASSERT_EQ(said.size(), 1U);
+    EXPECT_EQ(said[0].object, R"(\Containers\U\A)");
+    EXPECT_EQ(said[0].message,
+              R"(refers to "Lost", in a work unit that is missing (its ID is {2}))");
 }
 
 TEST_F(ProjectFiles, EndlessNestingIsRefused) {
@@ -115,16 +156,35 @@ TEST_F(ProjectFiles, AByteOrderMarkLineEndsAndSpacingChangeNothing) {
     EXPECT_EQ(pathOf(0), "Originals/SFX/a.wav");
 }
 
-TEST_F(ProjectFiles, BackupsAreSkippedAndAStrayCopyIsNamed) {
+TEST_F(ProjectFiles, BackupsAreSkippedAndAConflictedCopyNeverWins) {
     folder.write("Containers/.backup/U.wwu", "broken");
     folder.write("Containers/._U.wwu", "broken");
-    loadNodes(object("Sound", "A"));
+    loadNodes(object("Sound", "Stale"));
     EXPECT_TRUE(said.empty());
-    std::filesystem::copy(folder / "Containers/U.wwu", folder / "Containers/V.wwu");
-    load();
-    EXPECT_EQ(score.nodes.size(), 1U);
+    std::filesystem::copy(folder / "Containers/U.wwu", folder / "Containers/U (copy).wwu");
+    loadNodes(object("Sound", "Fresh"));
+    EXPECT_THAT(score.nodes, ElementsAre(::testing::Key(hashName("Fresh"))));
     ASSERT_EQ(said.size(), 1U);
-    EXPECT_EQ(said[0].kind, "duplicate-id");
+    EXPECT_THAT(describe(said[0]), HasSubstr("U (copy).wwu: is a copy of the work unit in"));
+}
+
+TEST_F(ProjectFiles, AnObjectCaughtInTwoUnitsKeepsTheChildrenOfBoth) {
+    unit("Containers/V.wwu",
+         object("ActorMixer", "Moved", children(object("Sound", "A") + object("Sound", "New"))));
+    loadNodes(object("ActorMixer", "Moved", children(object("Sound", "A"))));
+    EXPECT_EQ(node("Moved").children.size(), 2U);
+    ASSERT_EQ(said.size(), 1U);
+    EXPECT_EQ(said[0].object, R"(\Containers\V\Moved)");
+    EXPECT_THAT(said[0].message, HasSubstr(R"(same GUID as \Containers\U\Moved in)"));
+}
+
+TEST_F(ProjectFiles, TheSecondOfTwoEventsWithOneNameIsNamed) {
+    unit("Events/Mine.wwu", R"(<Event Name="Go" ID="{1}"/>)");
+    unit("Events/Theirs.wwu", R"(<Event Name="GO" ID="{2}"/><Trigger Name="Go" ID="{3}"/>)");
+    load();
+    EXPECT_EQ(score.events.at(hashName("Go")).identity.name, "Go");
+    ASSERT_EQ(said.size(), 1U);
+    EXPECT_THAT(said[0].message, HasSubstr(R"(same name as \Events\Mine\Go)"));
 }
 
 TEST_F(ProjectFiles, TwoNodesWithOneShortIdBothPlay) {
@@ -153,7 +213,13 @@ TEST_F(ProjectFiles, DamageIsRefusedWithItsFileAndLine) {
     folder.write("Events/E.wwu", "version https://git-lfs.github.com/spec/v1\n");
     EXPECT_EQ(refusal().kind, "lfs-pointer");
     folder.write("Events/E.wwu", "");
-    EXPECT_EQ(refusal().kind, "broken-xml");
+    EXPECT_EQ(refusal().message, "is empty");
+    folder.write("Events/E.wwu", "<WwiseDocument>\n<Events>\n<WorkUn");
+    EXPECT_EQ(refusal().message, "is cut off before its end");
+    folder.write("Events/E.wwu", "<WwiseDocument>\n>>>> ORIGINAL //E.wwu#1\n==== THEIRS //E.wwu#2\n"
+                                 "==== YOURS //E.wwu\n<<<<\n</WwiseDocument>");
+    EXPECT_THAT(refusal().message, HasSubstr("merge conflict"));
+    EXPECT_EQ(refusal().line, 2);
 }
 
 TEST_F(ProjectFiles, AValueThatIsNoNumberIsNamedAndNotUsed) {

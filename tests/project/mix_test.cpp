@@ -40,7 +40,7 @@ TEST_F(ProjectMix, WhatTheScoreCannotHoldIsNamed) {
     loadNodes(object("Sound", "A", rtpcOn("Sparkle", "Speed", curve(1, "0,1; 9,2"))) +
               object("Sound", "C", refs("OutputBus=Gone")));
     EXPECT_THAT(node("A").unrendered, ::testing::ElementsAre("an RTPC on Sparkle"));
-    EXPECT_THAT(node("C").unrendered.at(0), ::testing::HasSubstr("\"Gone\", which is missing"));
+    EXPECT_THAT(node("C").unrendered.at(0), ::testing::HasSubstr("the missing object \"Gone\""));
 }
 
 TEST_F(ProjectMix, ARandomiserCountsOnlyWhenEnabled) {

@@ -159,6 +159,7 @@ TEST_F(SceneReader, BadValuesAreRefusedWithTheirLineAndACure) {
         {"intro = \"sounds\\rain.wav\"", "write paths with /"},
         {"intro = \"C:\\Users\\a.wav\"", "write paths with /"},
         {"intro = \u201Ca.wav\u201D", "curly quotes"},
+        {"```", "pasted"},
         {"files = ['b.wav']", "beside \"file\""},
         {"loop = false", "once"},
     };

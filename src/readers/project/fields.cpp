@@ -90,7 +90,7 @@ const Object* Reading::resolve(pugi::xml_node reference, bool (*kinds)(Kind)) {
     const Object* found = find(reference);
     if (found == nullptr || !kinds(found->kind)) {
         if (const auto name = attributeOf(reference, "Name"); !name.empty()) {
-            leaveOut(fmt::format("\"{}\", which is missing from the project", name));
+            leaveOut(fmt::format("the missing object \"{}\"", name));
         }
         return nullptr;
     }

@@ -30,7 +30,8 @@ struct Reading {
     void leaveOut(std::string feature);
     void warn(std::string kind, std::string message, std::string cure);
 
-    /// What the ID attribute of `reference` names, or null. Warns if its whole work unit is missing.
+    /// What the ID attribute of `reference` names, or null. Warns if its whole work unit is
+    /// missing.
     const Object* find(pugi::xml_node reference);
     /// The included nodes directly below `parent`, through any folders and nested work units.
     std::vector<const Object*> nodesIn(const Object& parent);

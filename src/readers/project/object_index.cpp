@@ -82,8 +82,7 @@ bool ObjectIndex::add(WorkUnit& unit, std::vector<Diagnostic>& warnings) {
             object.id = first->id;
             object.duplicate = true;
             clashed = true;
-            if (
-                (object.parent == nullptr || !object.parent->duplicate)) {
+            if ((object.parent == nullptr || !object.parent->duplicate)) {
                 warnings.push_back(duplicateWarning(object, *first));
             }
         }

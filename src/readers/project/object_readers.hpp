@@ -7,8 +7,8 @@ namespace segue::project {
 
 // objects.cpp
 
-/// Adds it to the Score, if it plays on this platform. Effects and modulators are instead read where they are used, which spares
-/// the factory presets.
+/// Adds it to the Score, if it plays on this platform. Effects and modulators are instead read
+/// where they are used, which spares the factory presets.
 void readObject(const Object& object, Reading& reading);
 
 // settings.cpp

@@ -116,7 +116,8 @@ private:
                     readObject(object, reading);
                 }
             }
-            joiner_.add(units_.size() + at, {std::move(reading.score), std::move(reading.warnings)});
+            joiner_.add(units_.size() + at,
+                        {std::move(reading.score), std::move(reading.warnings)});
         });
     }
 

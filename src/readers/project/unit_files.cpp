@@ -56,7 +56,8 @@ void addWorkUnits(const fs::path& category, std::vector<fs::path>& units) {
 }
 
 UnitFile surveyUnit(const fs::path& path, const fs::path& root) {
-    const auto folders = root.empty() ? path.parent_path() : path.parent_path().lexically_relative(root);
+    const auto folders =
+        root.empty() ? path.parent_path() : path.parent_path().lexically_relative(root);
     const InputFile input(path);
     UnitFile file{.path = path,
                   .category = categoryOf(*folders.begin()).value_or(Category::audio),
@@ -91,12 +92,13 @@ void leaveOutCopies(std::vector<UnitFile>& files, Diagnostics& diagnostics) {
         if (file.key == 0 || file.path == original) {
             return false;
         }
-        diagnostics.add({.severity = Severity::warning,
-                         .kind = "duplicate-id",
-                         .message = fmt::format("is a copy of the work unit in {}, so it is left out",
-                                                toUtf8(original)),
-                         .file = toUtf8(file.path),
-                         .cure = "merge what you need from it, and move it out of the project"});
+        diagnostics.add(
+            {.severity = Severity::warning,
+             .kind = "duplicate-id",
+             .message = fmt::format("is a copy of the work unit in {}, so it is left out",
+                                    toUtf8(original)),
+             .file = toUtf8(file.path),
+             .cure = "merge what you need from it, and move it out of the project"});
         return true;
     });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "readers/project/guid.hpp"
 #include "base/diagnostics.hpp"
+#include "readers/project/guid.hpp"
 
 #include <filesystem>
 #include <vector>

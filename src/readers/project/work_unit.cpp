@@ -87,22 +87,24 @@ void addObjects(WorkUnit& unit, pugi::xml_node list, const Object* parent,
         }
         if (*kind == Kind::folder && attributeOf(element, "PersistMode") == "Reference") {
             if (parent != nullptr && parent->unit == &unit) {
-                unit.stubs.push_back({keyOf(guid), std::string(name), parent, parent->path(), depth});
+                unit.stubs.push_back(
+                    {keyOf(guid), std::string(name), parent, parent->path(), depth});
             }
             continue;
         }
         const bool hasOwnId =
             isNode(*kind) || (*kind == Kind::modulator && element.attribute("ShortID"));
-        const Object& object = unit.objects.emplace_back(Object{
-            .element = element,
-            .kind = *kind,
-            .id = hasOwnId ? shortIdOf(element) : hashName(name),
-            .key = keyOf(guid),
-            .guid = guid,
-            .name = name,
-            .included = (parent == nullptr || parent->included) && !isSwitchedOff(element, platform),
-            .parent = parent,
-            .unit = &unit});
+        const Object& object =
+            unit.objects.emplace_back(Object{.element = element,
+                                             .kind = *kind,
+                                             .id = hasOwnId ? shortIdOf(element) : hashName(name),
+                                             .key = keyOf(guid),
+                                             .guid = guid,
+                                             .name = name,
+                                             .included = (parent == nullptr || parent->included) &&
+                                                         !isSwitchedOff(element, platform),
+                                             .parent = parent,
+                                             .unit = &unit});
         if (*kind == Kind::playlist) {
             addPlaylistItems(unit, object);
         }
@@ -146,7 +148,8 @@ std::string Object::path() const {
 
 WorkUnit::WorkUnit(const UnitFile& source, const Stub* stub, std::string_view platform)
     : file(toUtf8(source.path)), pathAbove(stub != nullptr ? stub->parentPath : source.folders),
-      isOrphan(source.nested && stub == nullptr), xml(std::in_place, source.path), digest(xml->digest()) {
+      isOrphan(source.nested && stub == nullptr), xml(std::in_place, source.path),
+      digest(xml->digest()) {
     addObjects(*this, xml->root().first_child(), stub != nullptr ? stub->parent : nullptr, platform,
                stub != nullptr ? stub->depth : 0);
 }

@@ -90,7 +90,6 @@ struct WorkUnit {
     /// Empty once released.
     std::optional<XmlFile> xml;
     std::uint64_t digest = 0;
-    std::uint64_t digest = 0;
     std::deque<Object> objects;
     std::vector<Stub> stubs;
 };

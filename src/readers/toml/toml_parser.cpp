@@ -94,6 +94,12 @@ std::string syntaxCure(std::string_view problem, std::string_view line) {
     if (has(problem, "redefine")) {
         return "give each key and each table once";
     }
+    if (has(problem, "nested value depth")) {
+        return "check that it is the right file";
+    }
+    if (line.starts_with("```")) {
+        return "remove the lines of ``` that were pasted with the text";
+    }
     if (has(trim(line), "\r")) {
         return "save the file with LF or CRLF line endings";
     }
