@@ -12,7 +12,7 @@ foreach(library IN ITEMS sndfile libmpg123 libebur128 sdl2 tomlplusplus ogg vorb
   pkg_check_modules(${library} REQUIRED QUIET IMPORTED_TARGET ${library})
 endforeach()
 
-# Outside Debian these come without a pkg-config file, and httplib as a header alone.
+# These may come without a pkg-config file, and the last two as headers alone.
 function(segue_find_library name header)
   pkg_check_modules(${name} QUIET IMPORTED_TARGET ${name})
   if(${name}_FOUND)
@@ -30,6 +30,7 @@ endfunction()
 segue_find_library(soxr soxr.h)
 segue_find_library(kissfft-float kiss_fftr.h)
 segue_find_library(cpp-httplib httplib.h)
+segue_find_library(cereal cereal/cereal.hpp)
 
 if(WIN32)
   # SDL would take over main() and turn Segue into a program without a console.

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "check/check.hpp"
+#include "check/voices/sides.hpp"
 #include "media/audio_writer.hpp"
 
 // Seams as audio, for people to hear.
 namespace segue {
-
-/// For a voice in the timeline of the seam's recipe.
-SeamSide sideOf(const Seam& seam, const Timeline& timeline, std::size_t voice);
 
 struct AuditionOptions {
     Milliseconds before{3000};

@@ -1,15 +1,16 @@
 #include "check/baseline.hpp"
 
 #include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-#include <array>
-
 namespace segue {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 constexpr int baselineVersion = 1;
 
@@ -20,59 +21,79 @@ Error badBaseline(const std::filesystem::path& path, std::string message, std::s
                   .cure = std::move(cure)});
 }
 
+std::string textOf(const Json& json, int indent = -1) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Severity severityOf(const Json& entry, const std::filesystem::path& path) {
+    const std::string typed = entry.value("severity", "error");
+    for (const Severity severity : {Severity::note, Severity::warning, Severity::error}) {
+        if (equalsIgnoringCase(trim(typed), nameOf(severity))) {
+            return severity;
+        }
+    }
+    throw badBaseline(path, fmt::format("\"{}\" is no severity", typed),
+                      "write note, warning or error");
+}
+
 } // namespace
 
 Baseline Baseline::load(const std::filesystem::path& path) {
     const std::string text = readFile(path);
-    const std::string mend = "mend it, or delete it and write it again with --update-baseline";
     Baseline baseline;
+    std::string place;
     try {
-        const nlohmann::json json = nlohmann::json::parse(text);
+        // Copying and writing JSON recurse, so its depth is bounded as it is read.
+        Json json = Json::parse(text, [&](int depth, auto /*event*/, const Json& /*value*/) {
+            if (depth > limits::nesting) {
+                throw badBaseline(path, "nests too deeply", "restore it from version control");
+            }
+            return true;
+        });
+        place = json.is_object() ? "in \"version\", " : "";
         if (const double version = json.value("version", 1.0); version > baselineVersion) {
             throw badBaseline(path, fmt::format("the baseline is of version {}", version),
                               "use a newer Segue");
         }
-        for (const auto& item : json.at("accepted").get_ref<const nlohmann::json::array_t&>()) {
-            const std::string severity = item.value("severity", "error");
-            constexpr std::array severities{Severity::note, Severity::warning, Severity::error};
-            const auto* const known =
-                std::ranges::find(severities, severity, [](Severity each) { return nameOf(each); });
-            if (known == severities.end()) {
-                throw badBaseline(path, fmt::format("\"{}\" is no severity", severity),
-                                  "write note, warning or error");
-            }
-            baseline.entries_[item.at("id").get<std::string>()] = {*known, item.value("kind", ""),
-                                                                   item.value("object", ""),
-                                                                   item.value("message", "")};
+        place.clear();
+        for (const Json& entry : json.at("accepted").get_ref<const Json::array_t&>()) {
+            place = fmt::format("in {:.80}, ", textOf(entry));
+            const std::string id = toLower(trim(entry.at("id").get_ref<const std::string&>()));
+            baseline.entries_[id] = {severityOf(entry, path), textOf(entry)};
         }
-    } catch (const nlohmann::json::exception& error) {
+        json["accepted"].clear();
+        baseline.json_ = textOf(json);
+    } catch (const Json::exception& error) {
         // The text starts with the library's own code for the error.
         const std::string_view what = error.what();
-        throw badBaseline(path, fmt::format("not a baseline: {}", what.substr(what.find(' ') + 1)),
-                          mend);
+        throw badBaseline(
+            path, fmt::format("not a baseline: {}{}", place, what.substr(what.find(' ') + 1)),
+            "mend it, or delete it and write it again with --update-baseline");
     }
     return baseline;
 }
 
 void Baseline::save(const std::filesystem::path& path) const {
-    using Json = nlohmann::ordered_json;
-    Json accepted = Json::array();
+    Json json = Json::parse(json_);
+    json["version"] = baselineVersion;
+    Json& accepted = json["accepted"] = Json::array();
     for (const auto& [id, entry] : entries_) {
-        accepted.push_back({{"id", id},
-                            {"severity", nameOf(entry.severity)},
-                            {"kind", entry.kind},
-                            {"object", entry.object},
-                            {"message", entry.message}});
+        accepted.push_back(Json::parse(entry.json));
     }
-    const Json json{{"version", baselineVersion}, {"accepted", std::move(accepted)}};
-    writeFile(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    writeFile(path, textOf(json, 2) + '\n');
 }
 
 void Baseline::accept(const Finding& finding) {
-    const Entry entry{finding.severity, finding.kind, finding.object, finding.message};
-    const auto [kept, isNew] = entries_.try_emplace(finding.id(), entry);
-    if (!isNew && kept->second.severity < finding.severity) {
-        kept->second = entry;
+    const auto [kept, isNew] = entries_.try_emplace(finding.id());
+    if (isNew || kept->second.severity < finding.severity) {
+        Json json = Json::parse(kept->second.json);
+        // The last three are for whoever reads the file.
+        json.update({{"id", finding.id()},
+                     {"severity", nameOf(finding.severity)},
+                     {"kind", finding.kind},
+                     {"object", finding.object},
+                     {"message", finding.message}});
+        kept->second = {finding.severity, textOf(json)};
     }
 }
 

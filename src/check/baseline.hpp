@@ -25,13 +25,13 @@ public:
 private:
     struct Entry {
         Severity severity = Severity::error;
-        /// These three are for whoever reads the file.
-        std::string kind;
-        std::string object;
-        std::string message;
+        /// As in the file, with any keys that the team has added.
+        std::string json = "{}";
     };
 
     std::map<std::string, Entry> entries_;
+    /// The rest of the file, likewise.
+    std::string json_ = "{}";
 };
 
 } // namespace segue

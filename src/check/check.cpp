@@ -2,10 +2,12 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "check/findings/cures.hpp"
 #include "check/findings/merge.hpp"
 #include "check/findings/missing_media.hpp"
+#include "check/findings/seam_command.hpp"
 #include "check/markers.hpp"
 #include "check/settings/settings.hpp"
 #include "library/script/command_line.hpp"
@@ -20,14 +22,49 @@
 namespace segue {
 namespace {
 
-SearchResult listSeams(const CheckSource& source, const SearchOptions& options) {
+/// Counts the steps of a check from any thread, and tells the caller from one at a time.
+class Ticker {
+public:
+    Ticker(const CheckOptions& options, std::size_t total) : options_(options), total_(total) {}
+
+    void tick(std::size_t steps) {
+        if (options_.progress) {
+            const std::scoped_lock lock(mutex_);
+            options_.progress(done_ += steps, total_);
+        }
+    }
+
+private:
+    const CheckOptions& options_;
+    std::mutex mutex_;
+    std::size_t done_ = 0;
+    std::size_t total_;
+};
+
+SearchResult searchScore(const Score& score, const CheckOptions& options, Ledger& ledger) {
+    const SearchOptions& search = options.search;
+    Hasher key;
+    key.add("search", search.rate.hertz);
+    for (const auto* roots : {&search.nodes, &search.events}) {
+        key.add(roots->size());
+        std::ranges::for_each(*roots, [&](ShortId id) { key.add(id); });
+    }
+    Ticker ticker(options, 0);
+    const auto run = [&](std::size_t number, const SearchPart& part) {
+        ticker.tick(0);
+        return ledger.recall(Hasher(key).add(number).value(), part);
+    };
+    return findSeams(score, run, search);
+}
+
+SearchResult listSeams(const CheckSource& source, const CheckOptions& options, Ledger& ledger) {
     if (!source.isAudioFile) {
-        return findSeams(source.score, source.media, options);
+        return searchScore(source.score, options, ledger);
     }
     SearchResult result{markerSeams(source)};
     if (result.seams.empty() || source.media.info(source.score.media.front()).loop) {
         const std::string name = toUtf8(toPath(source.name).filename());
-        for (Seam& wrap : findSeams(source.score, source.media, options).seams) {
+        for (Seam& wrap : searchScore(source.score, options, ledger).seams) {
             wrap.key = wrap.family = "wrap/" + name;
             result.seams.push_back(std::move(wrap));
         }
@@ -60,39 +97,26 @@ void keepShard(std::vector<Seam>& seams, const CheckSource& source, Shard shard)
     });
 }
 
-void describeSeam(const CheckSource& source, JudgedSeam& judged) {
+void describeSeam(const Score& score, JudgedSeam& judged) {
     const Seam& seam = judged.seam;
     judged.id = stableId(seam.key);
-    if (seam.kind == Seam::Kind::marker) {
-        judged.title = fmt::format("{} at {}", seam.place,
-                                   formatTime(toMilliseconds(seam.at, seam.recipe.rate)));
-        return;
-    }
-    judged.title = describe(seam, source.score);
-    if (const Node* owner = source.score.node(seam.owner);
-        owner != nullptr && seam.rule != noIndex) {
-        judged.rule = describeRule(source.score, *owner, seam.rule);
-    }
+    judged.title = seam.kind == Seam::Kind::marker
+                       ? fmt::format("{} at {}", seam.place,
+                                     formatTime(toMilliseconds(seam.at, seam.recipe.rate)))
+                       : describe(seam, score);
 }
 
-/// Counts the steps of a check from any thread, and tells the caller from one at a time.
-class Ticker {
-public:
-    Ticker(const CheckOptions& options, std::size_t total) : options_(options), total_(total) {}
-
-    void tick(std::size_t steps) {
-        if (options_.progress) {
-            const std::scoped_lock lock(mutex_);
-            options_.progress(done_ += steps, total_);
+void describeRules(const Score& score, std::span<JudgedSeam> seams) {
+    std::map<std::pair<ShortId, std::size_t>, std::string> described;
+    for (JudgedSeam& judged : seams) {
+        const Seam& seam = judged.seam;
+        const auto [rule, isNew] = described.try_emplace({seam.owner, seam.rule});
+        if (isNew && seam.rule != noIndex) {
+            rule->second = describeRule(score, score.nodes.at(seam.owner), seam.rule);
         }
+        judged.rule = rule->second;
     }
-
-private:
-    const CheckOptions& options_;
-    std::mutex mutex_;
-    std::size_t done_ = 0;
-    std::size_t total_;
-};
+}
 
 } // namespace
 
@@ -108,13 +132,15 @@ CheckSource checkSourceOf(const Source& source, std::string name) {
 }
 
 CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
-    SearchResult found = listSeams(source, options.search);
+    CheckCache cache(source, options.cacheFolder);
+    SearchResult found = listSeams(source, options, cache.ledger);
     CheckReport report{.source = source.name};
     report.coverage.found = found.seams.size();
     report.coverage.sampled = std::move(found.sampled);
     std::vector<Finding> inSettings;
     if (options.seams.empty() && options.shard.index == 1) {
-        inSettings = checkSettings(source.score, source.media, found.seams, options.search);
+        inSettings = checkSettings(source.score, source.media, found.seams, options.search,
+                                   [&](const Seam& seam) { return commandFor(source, seam); });
     }
     if (options.shard.count > 1) {
         keepShard(found.seams, source, options.shard);
@@ -125,17 +151,18 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
         });
     }
 
-    SeamJudge judge(source, options.cacheFolder);
+    SeamJudge judge(source, cache);
     Ticker ticker(options, found.seams.size());
     ticker.tick(0);
     report.seams.resize(found.seams.size());
     parallelFor(report.seams.size(), options.search.jobs, [&](std::size_t index, int) {
         JudgedSeam& judged = report.seams[index];
         judged.seam = std::move(found.seams[index]);
-        describeSeam(source, judged);
+        describeSeam(source.score, judged);
         judge.judge(judged);
         ticker.tick(1);
     });
+    describeRules(source.score, report.seams);
     for (const JudgedSeam& judged : report.seams) {
         ++(judged.missingMedia.empty() ? report.coverage.judged : report.coverage.notJudged);
         report.coverage.cached += judged.cached ? 1 : 0;
@@ -143,12 +170,12 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
 
     mergeFaults(source, report);
     rankFindings(report);
-    findCures(source, judge, report, options.search.jobs, [&] { ticker.tick(0); });
-    judge.saveCache();
+    findCures(source, judge, cache.ledger, report, options.search.jobs, [&] { ticker.tick(0); });
     report.notRendered = judge.notRendered();
     if (options.seams.empty() && (options.shard.index == 1 || report.coverage.notJudged > 0)) {
-        reportMissingMedia(source, options.search, report);
+        reportMissingMedia(source, options.search, cache.ledger, report);
     }
+    cache.save();
     std::ranges::move(inSettings, std::back_inserter(report.findings));
     rankFindings(report);
     return report;

@@ -38,8 +38,9 @@ struct CheckOptions {
     std::vector<std::string> seams;
     /// Where verdicts are kept from one check to the next. Empty keeps none.
     std::filesystem::path cacheFolder;
-    /// Called as seams are judged, from one thread at a time. To cancel, throw from it: the
-    /// exception stops the check and is thrown again by runCheck.
+    /// Called from one thread at a time as seams are judged, and before that, with a `total` of 0,
+    /// as they are searched for. To cancel, throw from it: the exception stops the check and is
+    /// thrown again by runCheck.
     std::function<void(std::size_t done, std::size_t total)> progress;
 };
 

@@ -1,10 +1,8 @@
 #include "check/seam_judge.hpp"
 
-#include "base/files.hpp"
 #include "check/judges/judges.hpp"
 #include "check/markers.hpp"
 #include "check/voices/judge_window.hpp"
-#include "mixer/mixer.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -41,41 +39,28 @@ std::optional<FramePos> relocate(const Seam& seam, const Timeline& timeline, Med
 
 } // namespace
 
-SeamJudge::SeamJudge(const CheckSource& source, const std::filesystem::path& cacheFolder)
-    : source_(source),
-      cache_(source.isAudioFile ? std::filesystem::path() : cacheFolder, toPath(source.name)) {}
-
-Timeline SeamJudge::play(const Score& score, const Seam& seam, Diagnostics& diagnostics) {
-    const SampleRate rate = seam.recipe.rate;
-    Frames lookAhead;
-    {
-        const std::scoped_lock lock(lookAheadMutex_);
-        const auto [known, isNew] = lookAheads_.try_emplace(rate);
-        if (isNew) {
-            known->second = Mixer::lookAhead(source_.score, rate);
-        }
-        lookAhead = known->second;
-    }
-    return playRecipe(score, source_.media, diagnostics, seam.recipe,
-                      seam.at + toFrames(judgedReach, rate) + lookAhead);
-}
-
-VerdictCache::Hit SeamJudge::hear(const Score& score, const Seam& seam, const SeamWindow& window,
-                                  Fingerprinter& fingerprinter) {
-    const std::uint64_t fingerprint = fingerprinter.of(window);
-    std::optional<VerdictCache::Hit> hit = cache_.find(fingerprint);
-    if (!hit) {
-        hit = VerdictCache::Hit{judgeWindow(window, source_.media)};
-        // Damage that shows only while decoding must show again in the next check.
-        if (source_.media.lateProblems().empty()) {
-            cache_.add(fingerprint, hit->faults);
+SeamJudge::Faults SeamJudge::faultsIn(const Score& score, const Seam& seam,
+                                      const SeamWindow& window) {
+    const std::uint64_t fingerprint = cache_.fingerprinter.of(window);
+    Faults faults;
+    if (const std::optional<CacheFile::Hit> hit = cache_.verdicts.find(fingerprint)) {
+        faults = {unpack<std::vector<Fault>>(hit->bytes), hit->fromEarlierCheck};
+    } else {
+        faults.list = judgeWindow(window, source_.media);
+        const auto cannotPlay = [&](const Voice& voice) {
+            return voice.media != nullptr && source_.media.info(*voice.media).problem;
+        };
+        // A file that could not be read, or decoded, may be whole the next time.
+        if (source_.media.lateProblems().empty() &&
+            std::ranges::none_of(window.timeline.voices, cannotPlay)) {
+            cache_.verdicts.add(fingerprint, pack(faults.list));
         }
     }
     if (std::optional<Fault> grid = judgeGrid(score, seam)) {
-        hit->faults.push_back(std::move(*grid));
-        tidyFaults(hit->faults, seam.recipe.rate);
+        faults.list.push_back(std::move(*grid));
+        tidyFaults(faults.list, seam.recipe.rate);
     }
-    return std::move(*hit);
+    return faults;
 }
 
 void SeamJudge::judge(JudgedSeam& judged) {
@@ -84,40 +69,51 @@ void SeamJudge::judge(JudgedSeam& judged) {
         judged.faults = judgeMarker(source_, seam);
         return;
     }
-    const SeamWindow window =
-        windowOf(source_.score, source_.media, seam, play(source_.score, seam, diagnostics_));
-    for (const MediaSource* missing : missingIn(window, source_.media)) {
-        judged.missingMedia.push_back(missing->name);
-    }
-    if (judged.missingMedia.empty()) {
-        VerdictCache::Hit hit = hear(source_.score, seam, window, fingerprinter_);
-        judged.faults = std::move(hit.faults);
-        judged.cached = hit.fromEarlierCheck;
+    bool isNew = false;
+    Hearing heard = cache_.ledger.recall(fingerprintOf(seam), [&](MediaLog& media) {
+        const Score& score = source_.score;
+        Diagnostics diagnostics;
+        const SeamWindow window = windowOf(
+            score, media, seam, playPastSeam(score, media, seam, judgedReach, diagnostics));
+        Hearing hearing{.notRendered = diagnostics.all()};
+        std::erase_if(hearing.notRendered,
+                      [](const Diagnostic& entry) { return entry.kind != "not-rendered"; });
+        for (const MediaSource* missing : missingIn(window, media)) {
+            hearing.missingMedia.push_back(missing->name);
+        }
+        if (hearing.missingMedia.empty()) {
+            Faults faults = faultsIn(score, seam, window);
+            hearing.faults = std::move(faults.list);
+            isNew = !faults.fromEarlierCheck;
+        }
+        return hearing;
+    });
+    judged.cached = !isNew && heard.missingMedia.empty();
+    judged.faults = std::move(heard.faults);
+    judged.missingMedia = std::move(heard.missingMedia);
+    for (Diagnostic& feature : heard.notRendered) {
+        notRendered_.add(std::move(feature));
     }
 }
 
 std::vector<Diagnostic> SeamJudge::notRendered() const {
-    std::vector<Diagnostic> list = diagnostics_.all();
-    std::erase_if(list, [](const Diagnostic& entry) { return entry.kind != "not-rendered"; });
+    std::vector<Diagnostic> list = notRendered_.all();
     std::ranges::sort(
         list, {}, [](const Diagnostic& entry) { return std::tie(entry.object, entry.message); });
     return list;
 }
 
-std::optional<std::vector<Fault>> SeamJudge::judgeEdited(const Score& edited, Seam seam) {
-    Diagnostics ignored;
-    Timeline timeline = play(edited, seam, ignored);
-    const std::optional<FramePos> at = relocate(seam, timeline, source_.media);
+std::optional<std::vector<Fault>> SeamJudge::judgeEdited(const Score& edited, MediaCatalog& media,
+                                                         Seam seam) {
+    Timeline timeline = playPastSeam(edited, media, seam, judgedReach);
+    const std::optional<FramePos> at = relocate(seam, timeline, media);
     if (!at || *at >= never) {
         return std::nullopt;
     }
     if (std::exchange(seam.at, *at) < *at) {
-        timeline = play(edited, seam, ignored);
+        timeline = playPastSeam(edited, media, seam, judgedReach);
     }
-    // It remembers media by their address, and those of a copy are edited in place.
-    Fingerprinter fresh;
-    return hear(edited, seam, windowOf(edited, source_.media, seam, std::move(timeline)), fresh)
-        .faults;
+    return faultsIn(edited, seam, windowOf(edited, media, seam, std::move(timeline))).list;
 }
 
 } // namespace segue

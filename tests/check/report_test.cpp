@@ -19,28 +19,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-/// Four segments in a ring, each longer than the judges reach. C clicks as it goes into D.
 class Ring : public testing::Test {
 protected:
-    Ring() {
-        studio.segment("A", chord(4), 4);
-        studio.segment("B", chord(4), 4);
-        studio.segment("C", chord(4, 0.3, 220.125), 4);
-        studio.segment("D", chord(4), 4);
-        studio.playlist("Story", {"A", "B", "C", "D"});
-    }
-
-    /// The first letters of the segments that the seams judged afresh leave.
-    std::string judgedAfresh() {
-        std::set<std::string> names;
-        for (const JudgedSeam& judged :
-             studio.check({.cacheFolder = studio.folder() / "cache"}).seams) {
-            if (!judged.cached) {
-                names.insert(studio.source().score.nodeName(judged.seam.from));
-            }
-        }
-        return fmt::format("{}", fmt::join(names, ""));
-    }
+    Ring() { studio.ring(); }
 
     Studio studio;
 };
@@ -52,34 +33,6 @@ std::string jsonOf(const CheckReport& report) {
 TEST_F(Ring, TheReportDoesNotDependOnTheThreads) {
     EXPECT_EQ(jsonOf(studio.check({.search = {.jobs = 1}})),
               jsonOf(studio.check({.search = {.jobs = 4}})));
-}
-
-TEST_F(Ring, ASecondCheckJudgesOnlyWhatChanged) {
-    EXPECT_EQ(judgedAfresh(), "ABCD");
-    EXPECT_EQ(judgedAfresh(), "");
-    EXPECT_THAT(alarmsOf(studio.check({.cacheFolder = studio.folder() / "cache"})),
-                ElementsAre("error click"));
-
-    studio.record("C", chord(4.5));
-    EXPECT_EQ(judgedAfresh(), "BC");
-    EXPECT_THAT(alarmsOf(studio.check({.cacheFolder = studio.folder() / "cache"})), IsEmpty());
-
-    studio.node("A").settings[Property::volume].slider.value = -0.1;
-    EXPECT_EQ(judgedAfresh(), "AD");
-    studio.node("B").identity.path = "\\Moved\\B";
-    EXPECT_EQ(judgedAfresh(), "");
-}
-
-TEST_F(Ring, ADamagedOrUnwritableCacheIsAsGoodAsNone) {
-    judgedAfresh();
-    const std::filesystem::path file =
-        *std::filesystem::directory_iterator(studio.folder() / "cache");
-    std::string text = readFile(file);
-    text.pop_back();
-    writeFile(file, text);
-    EXPECT_EQ(judgedAfresh(), "ABCD");
-    EXPECT_THAT(alarmsOf(studio.check({.cacheFolder = file / "under a file"})),
-                ElementsAre("error click"));
 }
 
 TEST_F(Ring, ShardsJudgeEachSeamOnce) {
@@ -100,12 +53,18 @@ TEST_F(Ring, ShardsJudgeEachSeamOnce) {
 
 TEST_F(Ring, ProgressCanCancel) {
     const auto stop = [](std::size_t done, std::size_t total) {
-        EXPECT_EQ(total, 4U);
         if (done == 2) {
+            EXPECT_EQ(total, 4U);
             throw Error({.kind = "cancelled"});
         }
     };
     EXPECT_THROW(studio.check({.progress = stop}), Error);
+
+    const auto stopAtOnce = [](std::size_t, std::size_t total) {
+        EXPECT_EQ(total, 0U) << "the search is still running";
+        throw Error({.kind = "cancelled"});
+    };
+    EXPECT_THROW(studio.check({.progress = stopAtOnce}), Error);
 }
 
 TEST_F(Ring, ABaselineSurvivesUnrelatedEditsButHidesNothingNew) {
@@ -159,6 +118,32 @@ TEST(BaselineFile, AsPeopleSaveItOrARefusalThatSaysWhy) {
     EXPECT_THAT(problemWith(R"({"accepted": [{"id": "a", "severity": "bad"}]})"),
                 HasSubstr("no severity"));
     EXPECT_THAT(problemWith("[]"), HasSubstr("not a baseline"));
+    EXPECT_EQ(problemWith(R"({"accepted": [{"id": "a", "severity": " Warning", "kind": null}]})"),
+              "");
+    EXPECT_THAT(problemWith(R"({"accepted": [{"id": 7}]})"), HasSubstr(R"(in {"id":7})"));
+    EXPECT_THAT(problemWith(R"({"version": "1"})"), HasSubstr(R"(in "version")"));
+    EXPECT_THAT(problemWith(std::string(100'000, '[')), HasSubstr("nests too deeply"));
+}
+
+TEST(BaselineFile, AnUpdateKeepsWhatTheTeamWroteInIt) {
+    const ScratchFolder folder;
+    const Finding click{{.severity = Severity::error, .kind = "click"}, "1/2"};
+    const nlohmann::json entry{{"id", click.id()}, {"severity", "note"}, {"why", "a stutter"}};
+    const nlohmann::json written{{"owner", "audio"}, {"accepted", {entry}}};
+    const std::filesystem::path file = folder.write("known.json", written.dump());
+    Baseline baseline = Baseline::load(file);
+    baseline.accept(click);
+    baseline.save(file);
+    const auto saved = nlohmann::json::parse(readFile(file));
+    EXPECT_EQ(saved.at("owner"), "audio");
+    EXPECT_EQ(saved.at("accepted").at(0).at("why"), "a stutter");
+    EXPECT_EQ(saved.at("accepted").at(0).at("severity"), "error");
+}
+
+TEST_F(Ring, AFileThatWasCutOffIsNamed) {
+    const std::string whole = readFile(studio.folder() / "A.wav");
+    writeFile(studio.folder() / "A.wav", whole.substr(0, whole.size() / 2));
+    EXPECT_THAT(findingOf(studio.check(), "damaged-media").file, HasSubstr("A.wav"));
 }
 
 TEST_F(Ring, JsonHasEachSeamWithItsFindings) {

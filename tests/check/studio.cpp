@@ -77,6 +77,14 @@ TransitionRule& Studio::musicSwitch(const std::string& name,
     return body<MusicSwitch>(name).rules.front();
 }
 
+void Studio::ring() {
+    segment("A", chord(4), 4);
+    segment("B", chord(4), 4);
+    segment("C", chord(4, 0.3, 220.125), 4);
+    segment("D", chord(4), 4);
+    playlist("Story", {"A", "B", "C", "D"});
+}
+
 void Studio::loopingSound(const std::string& name, const Audio& audio) {
     record(name, audio);
     add(name).body = Sound{addMedia(name), {0}};

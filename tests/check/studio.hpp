@@ -21,6 +21,8 @@ public:
     TransitionRule& playlist(const std::string& name, const std::vector<std::string>& segments);
     /// On the switch "Mood", whose values are named after the targets. Returns its one rule.
     TransitionRule& musicSwitch(const std::string& name, const std::vector<std::string>& targets);
+    /// The playlist Story of A, B, C and D, each longer than the judges reach. C clicks into D.
+    void ring();
     void loopingSound(const std::string& name, const Audio& audio);
 
     Node& node(std::string_view name) { return score_.nodes.at(hashName(name)); }
@@ -30,6 +32,7 @@ public:
     }
     std::vector<Clip>& clips(const std::string& segment);
     void addTrigger(const std::string& name);
+    void setDigest(std::uint64_t digest) { score_.digest = digest; }
 
     /// With media opened afresh, as a new run would.
     CheckReport check(const CheckOptions& options = {});

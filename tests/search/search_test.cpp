@@ -1,3 +1,4 @@
+#include "base/random.hpp"
 #include "check/search/search.hpp"
 #include "support/score_builder.hpp"
 
@@ -192,6 +193,48 @@ TEST_P(RandomSearch, NoGameMeetsAPairAndRuleThatItLacks) {
                     << score.nodeName(join.container);
             }
         }
+    }
+}
+
+/// Every setting that bears on the order of a continuous container's items.
+std::vector<RandomSequence> everyOrderOf(RandomSequence box) {
+    std::vector<RandomSequence> orders;
+    box.continuous = true;
+    for (unsigned bits = 0; bits < 32; ++bits) {
+        box.random = (bits & 1) != 0;
+        box.shuffle = box.reverseAtEnd = (bits & 2) != 0;
+        box.resetEachPlay = (bits & 4) != 0;
+        box.avoidRepeat = (bits & 4) != 0 ? 1 : 0;
+        box.loopCount = std::array<Randomized<int>, 4>{{{1}, {2}, {0}, {1, 0, 1}}}.at(bits >> 3);
+        orders.push_back(box);
+    }
+    return orders;
+}
+
+TEST_F(Search, ListsExactlyTheStepsThatAGameCanMeetInAContinuousContainer) {
+    for (const char* name : {"A", "B", "C"}) {
+        sound(name, "Box", 100);
+    }
+    int number = 0;
+    for (const RandomSequence& box : everyOrderOf(container("Box", "", {"A", "B", "C"}))) {
+        body<RandomSequence>("Box") = box;
+        const std::vector<std::string> listed = seamsOf(Seam::Kind::soundStep);
+
+        Diagnostics diagnostics;
+        Sequencer game(score, *this, diagnostics, {{1000}});
+        RandomStream chance(0, 0);
+        for (FramePos at; at < FramePos{200'000}; at += Frames{2000}) {
+            game.post({at, playAction(hashName("Box"))});
+            game.post({at + nearestFrames(chance.between(50, 1500)), {.type = Action::Type::stop}});
+        }
+        game.advanceTo({200'000});
+        std::set<std::string> met;
+        const Timeline& timeline = game.timeline();
+        for (const Join& step : timeline.joins) {
+            met.insert(score.nodeName(timeline.voices[step.from].node) + " > " +
+                       score.nodeName(timeline.voices[step.to].node));
+        }
+        EXPECT_THAT(listed, testing::UnorderedElementsAreArray(met)) << "order " << number++;
     }
 }
 

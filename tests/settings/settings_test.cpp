@@ -19,7 +19,8 @@ protected:
     std::vector<std::string> faults(const SearchOptions& options = {}) {
         finishScore(score);
         MediaStore media;
-        findings = checkSettings(score, media, findSeams(score, media, options).seams, options);
+        findings = checkSettings(score, media, findSeams(score, media, options).seams, options,
+                                 [&](const Seam& seam) { return "hear " + describe(seam, score); });
         std::erase_if(findings, [](const Finding& one) { return one.severity == Severity::note; });
         std::vector<std::string> kinds;
         kinds.reserve(findings.size());
@@ -163,6 +164,7 @@ TEST_F(SettingsCheck, AFadeLongerThanItsSegmentCannotFit) {
     rule.fadeOut.length = {12'000};
     ASSERT_THAT(faults(), ElementsAre("fade-fit"));
     EXPECT_EQ(findings[0].measurement, "needs 12 s, and the segment lasts 9.6 s");
+    EXPECT_THAT(findings[0].command, testing::StartsWith("hear Explore"));
     std::swap(rule.fadeOut, rule.fadeIn);
     ASSERT_THAT(faults(), ElementsAre("fade-fit"));
     EXPECT_THAT(findings[0].message, HasSubstr("the fade-in"));
@@ -187,6 +189,7 @@ TEST_F(SettingsCheck, APlaybackLimitOfOneDropsATail) {
     limit.voices = 1;
     ASSERT_THAT(faults(), ElementsAre("playback-limit"));
     EXPECT_EQ(findings[0].cure, "raise the limit to 2 or more, or turn it off");
+    EXPECT_THAT(findings[0].command, testing::StartsWith("hear Explore"));
     limit.voices = 2;
     EXPECT_THAT(faults(), IsEmpty());
 }

@@ -108,8 +108,9 @@ build_text() {
     with_cmake fmtlib -DFMT_TEST=OFF -DFMT_DOC=OFF
     with_cmake nlohmann-json3 -DJSON_BuildTests=OFF
     with_cmake cli11 -DCLI11_BUILD_{TESTS,EXAMPLES,DOCS}=OFF
-    # Its headers hold all of it, and are the same for every system.
-    cp -r /usr/include/toml++ "$prefix/include"
+    # The headers of these two hold all of them, and are the same for every system.
+    cp -r /usr/include/{cereal,toml++} "$prefix/include"
+    cp /usr/share/doc/libcereal-dev/copyright "$prefix/licenses/cereal.txt"
     cp /usr/share/doc/libtomlplusplus-dev/copyright "$prefix/licenses/tomlplusplus.txt"
     printf '#define TOML_IMPLEMENTATION\n#include <toml++/toml.h>\n' >toml.cpp
     from_one_file tomlplusplus toml.cpp -DTOML_HEADER_ONLY=0

@@ -1,24 +1,11 @@
 #include "check/cache/fingerprint.hpp"
 
-#include "base/environment.hpp"
+#include "base/file_stamp.hpp"
 #include "base/files.hpp"
-#include "base/random.hpp"
-
-#include <bit>
+#include "base/hasher.hpp"
 
 namespace segue {
 namespace {
-
-/// Raise it whenever a judge changes.
-constexpr int judgesVersion = 1;
-
-void hashFile(Hasher& hash, const std::filesystem::path& path) {
-    std::error_code ignored;
-    const std::filesystem::path found = findIgnoringCase(path).value_or(path);
-    hash.add(toUtf8(std::filesystem::absolute(found, ignored)),
-             std::filesystem::file_size(found, ignored),
-             std::filesystem::last_write_time(found, ignored).time_since_epoch().count());
-}
 
 void hashEdits(Hasher& hash, const SourceEdits& edits) {
     for (const std::optional<Milliseconds>& trim : {edits.trimBegin, edits.trimEnd}) {
@@ -38,6 +25,29 @@ void hashEdits(Hasher& hash, const SourceEdits& edits) {
     }
     hash.add(edits.mendWrap, edits.codecDelay.value_or(Frames{-1}),
              edits.codecPadding.value_or(Frames{-1}));
+}
+
+std::uint64_t hashMedia(const MediaSource& source) {
+    Hasher hash;
+    hashEdits(hash.add(source.content.index()), source.edits);
+    if (const auto* file = std::get_if<MediaFile>(&source.content)) {
+        hash.add(file->offset, file->size, file->isWem, fingerprintOf(toPath(file->path)));
+    } else if (const auto* tone = std::get_if<ToneGenerator>(&source.content)) {
+        hash.add(tone->wave, tone->sweep, tone->startHertz, tone->stopHertz, tone->gain.value,
+                 tone->attack, tone->decay, tone->sustain, tone->release, tone->sustainLevel.value);
+    }
+    return hash.value();
+}
+
+template <typename Choice>
+void hashChoices(Hasher& hash, const std::map<ShortId, std::vector<Choice>>& choicesByObject) {
+    hash.add(choicesByObject.size());
+    for (const auto& [object, choices] : choicesByObject) {
+        hash.add(object, choices.size());
+        for (const Choice choice : choices) {
+            hash.add(choice);
+        }
+    }
 }
 
 class WindowHasher {
@@ -131,40 +141,52 @@ private:
 
 } // namespace
 
-void Hasher::addBits(std::uint64_t bits) {
-    state_ = RandomStream(state_, bits).next();
-}
-
-void Hasher::addOne(double number) {
-    addBits(std::bit_cast<std::uint64_t>(number));
-}
-
-void Hasher::addOne(std::string_view text) {
-    addBits(text.size());
-    addBits(std::hash<std::string_view>{}(text));
-}
-
-std::uint64_t judgesFingerprint() {
+std::uint64_t fingerprintOf(const std::filesystem::path& file) {
+    std::optional<FileStamp> stamp = stampOf(file);
+    if (const auto found = stamp ? std::nullopt : findIgnoringCase(file)) {
+        stamp = stampOf(*found);
+    }
+    std::error_code ignored;
     Hasher hash;
-    hashFile(hash.add(judgesVersion), executablePath());
+    hash.add(toUtf8(file.is_absolute() ? file : std::filesystem::absolute(file, ignored)));
+    return (stamp ? hash.add(stamp->bytes, stamp->changed) : hash).value();
+}
+
+std::uint64_t fingerprintOf(const Seam& seam) {
+    Hasher hash;
+    hash.add(seam.key, seam.at.index, seam.join, seam.voice, seam.recipe.rate.hertz);
+    for (const auto& [at, action] : seam.recipe.inputs) {
+        hash.add(at.index, action.type, action.target, action.group.id, action.value.value);
+    }
+    hashChoices(hash, seam.recipe.steering.playlistItems);
+    hashChoices(hash, seam.recipe.steering.picks);
     return hash.value();
 }
 
+std::optional<MediaIndex> indexOf(const MediaSource& source, const Score& score) {
+    const MediaSource* first = score.media.data();
+    const bool isOwn =
+        !std::less{}(&source, first) && std::less{}(&source, first + score.media.size());
+    return isOwn ? std::optional(static_cast<MediaIndex>(&source - first)) : std::nullopt;
+}
+
 std::uint64_t Fingerprinter::of(const MediaSource& source) {
-    const std::scoped_lock lock(mutex_);
-    const auto [known, isNew] = media_.try_emplace(&source);
-    if (!isNew) {
-        return known->second;
+    const std::optional<MediaIndex> index = indexOf(source, score_);
+    if (!index) {
+        return hashMedia(source);
     }
+    if (std::uint64_t unknown = 0; media_[*index] == unknown) {
+        media_[*index].compare_exchange_strong(unknown, hashMedia(source));
+    }
+    return media_[*index];
+}
+
+std::uint64_t Fingerprinter::of(std::span<const MediaIndex> media) {
     Hasher hash;
-    hashEdits(hash.add(source.content.index()), source.edits);
-    if (const auto* file = std::get_if<MediaFile>(&source.content)) {
-        hashFile(hash.add(file->offset, file->size, file->isWem), toPath(file->path));
-    } else if (const auto* tone = std::get_if<ToneGenerator>(&source.content)) {
-        hash.add(tone->wave, tone->sweep, tone->startHertz, tone->stopHertz, tone->gain.value,
-                 tone->attack, tone->decay, tone->sustain, tone->release, tone->sustainLevel.value);
+    for (const MediaIndex index : media) {
+        hash.add(of(score_.media.at(index)));
     }
-    return known->second = hash.value();
+    return hash.value();
 }
 
 std::uint64_t Fingerprinter::of(const SeamWindow& window) {

@@ -2,51 +2,38 @@
 
 #include "check/voices/window.hpp"
 
-#include <mutex>
-#include <unordered_map>
+#include <atomic>
+#include <filesystem>
 
 namespace segue {
 
-/// Hashes all that a window's sound depends on, and nothing else: no name, no id, and no place in
-/// time but from the seam. So seams that sound alike share a verdict too. Any thread may use it.
+/// Of a file's place, size and time of change.
+std::uint64_t fingerprintOf(const std::filesystem::path& file);
+
+/// Of where a seam is and how it is played, which says all only within one Score.
+std::uint64_t fingerprintOf(const Seam& seam);
+
+/// Nothing if it is not one of this Score's own.
+std::optional<MediaIndex> indexOf(const MediaSource& source, const Score& score);
+
+/// Hashes what sound depends on. It looks at each of the Score's media once, so that all of a check
+/// agrees on which version of a file it heard. Any thread may use it.
 class Fingerprinter {
 public:
+    explicit Fingerprinter(const Score& score) : score_(score), media_(score.media.size()) {}
+
+    /// Of all that a window's sound depends on, and nothing else: no name, no id, and no place in
+    /// time but from the seam. So seams that sound alike share a verdict too.
     std::uint64_t of(const SeamWindow& window);
+    /// Of their files and their edits.
+    std::uint64_t of(std::span<const MediaIndex> media);
 
 private:
-    /// Its file, by size and time of change, and its edits.
     std::uint64_t of(const MediaSource& source);
 
-    std::mutex mutex_;
-    std::unordered_map<const MediaSource*, std::uint64_t> media_;
-};
-
-/// Changes with the judges, and with each build of the program, whose mixer may differ.
-std::uint64_t judgesFingerprint();
-
-/// Folds plain values into 64 bits.
-class Hasher {
-public:
-    template <typename... Values>
-    Hasher& add(const Values&... values) {
-        (addOne(values), ...);
-        return *this;
-    }
-    std::uint64_t value() const { return state_; }
-
-private:
-    void addBits(std::uint64_t bits);
-    void addOne(double number);
-    void addOne(std::string_view text);
-    void addOne(Frames length) { addOne(length.count); }
-    void addOne(Milliseconds time) { addOne(time.count); }
-    template <typename Whole>
-        requires std::is_integral_v<Whole> || std::is_enum_v<Whole>
-    void addOne(Whole whole) {
-        addBits(static_cast<std::uint64_t>(whole));
-    }
-
-    std::uint64_t state_ = 0;
+    const Score& score_;
+    /// 0 until it is first asked for.
+    std::vector<std::atomic<std::uint64_t>> media_;
 };
 
 } // namespace segue

@@ -1,13 +1,11 @@
 #include "check/findings/merge.hpp"
 
-#include "library/names/binding.hpp"
-#include "library/script/command_line.hpp"
+#include "check/findings/seam_command.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -94,23 +92,11 @@ Finding findingOf(const CheckSource& source, const CheckReport& report, const st
     finding.rule = worst.rule;
     finding.measurement = fault.measurement;
     finding.audibility = fault.audibility;
-    finding.command = commandFor(source, worst);
+    finding.command = commandFor(source, worst.seam);
     for (const Member& member : members) {
         finding.seams.push_back(member.seam);
     }
     return finding;
-}
-
-std::optional<Target> targetOf(const Score& score, const Recipe& recipe) {
-    for (const Input& input : recipe.inputs) {
-        if (input.action.type == Action::Type::play) {
-            return nodeTarget(score, input.action.target);
-        }
-        if (input.action.type == Action::Type::postEvent) {
-            return eventTarget(score, input.action.target);
-        }
-    }
-    return std::nullopt;
 }
 
 } // namespace
@@ -172,36 +158,6 @@ void rankFindings(CheckReport& report) {
             }
         }
     }
-}
-
-std::string commandFor(const CheckSource& source, const JudgedSeam& seam) {
-    const Recipe& recipe = seam.seam.recipe;
-    const std::optional<Target> target = targetOf(source.score, recipe);
-    std::vector<std::string> words{"segue", target ? "render" : "check", source.name};
-    const auto append = [&](const std::vector<std::string>& more) {
-        words.insert(words.end(), more.begin(), more.end());
-    };
-    const std::string output = "seam-" + seam.id + ".wav";
-    if (!target) {
-        append({"--seam", seam.id, "--reel", output});
-        return joinArguments(words);
-    }
-    if (!source.isAudioFile) {
-        append({spellTarget(source.score, *target)});
-    }
-    append(source.flags);
-    Script script = scriptFrom(source.score, *target, recipe.inputs,
-                               {.rate = recipe.rate, .steering = recipe.steering});
-    // Whole seconds read better, and the marker shows where the seam is.
-    const double seconds = toMilliseconds(seam.seam.at, recipe.rate).seconds();
-    script.from = fromSeconds(std::max(0.0, std::round(seconds - 3)));
-    script.length = fromSeconds(std::round(seconds + 3)) - script.from;
-    append(scriptArguments(script));
-    if (recipe.rate != SampleRate{}) {
-        append({"--rate", std::to_string(recipe.rate.hertz)});
-    }
-    append({"-o", output});
-    return joinArguments(words);
 }
 
 } // namespace segue

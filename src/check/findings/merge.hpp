@@ -10,7 +10,4 @@ void mergeFaults(const CheckSource& source, CheckReport& report);
 /// Puts the worst first, and points each seam at its findings.
 void rankFindings(CheckReport& report);
 
-/// The command line that renders a few seconds on each side of one seam.
-std::string commandFor(const CheckSource& source, const JudgedSeam& seam);
-
 } // namespace segue

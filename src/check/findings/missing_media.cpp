@@ -1,6 +1,7 @@
 #include "check/findings/missing_media.hpp"
 
 #include "base/files.hpp"
+#include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "sequencer/reach.hpp"
 
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace segue {
@@ -60,25 +62,71 @@ std::vector<MediaUse> mediaUnder(const Score& score, const SearchOptions& search
     return uses;
 }
 
+/// Why it cannot play, or that it was cut off, as a file is halfway through a sync.
+std::optional<Diagnostic> problemOf(const Score& score, MediaCatalog& catalog,
+                                    const MediaUse& use) {
+    const MediaSource& media = score.media.at(use.media);
+    std::optional<Diagnostic> problem =
+        use.isMidi ? catalog.midi(media).problem : catalog.info(media).problem;
+    if (problem) {
+        // A source plug-in plays in Wwise, so it is no fault of the project.
+        problem->severity = problem->kind == "not-rendered" ? Severity::note : Severity::error;
+    } else if (!use.isMidi) {
+        const std::vector<Diagnostic>& remarks = catalog.info(media).remarks;
+        const auto damage = std::ranges::find(remarks, "damaged-media", &Diagnostic::kind);
+        problem = damage != remarks.end() ? std::optional(*damage) : std::nullopt;
+    }
+    return problem;
+}
+
+/// They are opened in batches, so that the ledger can vouch for all but a changed file's.
+std::vector<MediaUse> unplayable(const Score& score, std::span<const MediaUse> uses, Ledger& ledger,
+                                 int jobs) {
+    constexpr std::size_t batchSize = 64;
+    std::vector<std::vector<std::size_t>> failed((uses.size() + batchSize - 1) / batchSize);
+    parallelFor(failed.size(), jobs, [&](std::size_t batch, int) {
+        const auto positions =
+            std::views::iota(batch * batchSize, std::min((batch + 1) * batchSize, uses.size()));
+        Hasher key;
+        key.add("opening", batch);
+        for (const std::size_t position : positions) {
+            key.add(uses[position].media);
+        }
+        failed[batch] = ledger.recall(key.value(), [&](MediaLog& media) {
+            std::vector<std::size_t> found;
+            std::ranges::copy_if(positions, std::back_inserter(found), [&](std::size_t position) {
+                return problemOf(score, media, uses[position]).has_value();
+            });
+            return found;
+        });
+    });
+    std::vector<MediaUse> result;
+    for (const std::size_t position : failed | std::views::join) {
+        result.push_back(uses[position]);
+    }
+    return result;
+}
+
 /// `problems` are by the name of their media.
 Finding missingFinding(const std::map<std::string, Diagnostic>& problems,
                        const CheckReport& report) {
     Finding finding;
     static_cast<Diagnostic&>(finding) = problems.begin()->second;
-    // A source plug-in plays in Wwise, so it is no fault of the project.
-    finding.severity = finding.kind == "not-rendered" ? Severity::note : Severity::error;
     // Ahead of any fault, since it hides an unknown number of them.
     finding.audibility = 1000;
     std::vector<std::string_view> names;
     names.reserve(problems.size());
     for (const auto& [name, problem] : problems) {
         names.push_back(name);
+        finding.severity = std::max(finding.severity, problem.severity);
     }
     finding.cause = stableId(fmt::format("{}", fmt::join(names, "/")));
     if (problems.size() > 1) {
         const std::size_t named = std::min(names.size(), namedInMessage);
-        finding.message = fmt::format("{} media files cannot play: {}", names.size(),
-                                      fmt::join(std::span(names).first(named), ", "));
+        finding.message =
+            fmt::format("{} media files {}: {}", names.size(),
+                        finding.kind == "damaged-media" ? "are damaged" : "cannot play",
+                        fmt::join(std::span(names).first(named), ", "));
         finding.message +=
             named < names.size() ? fmt::format(" and {} more", names.size() - named) : "";
         finding.file.clear();
@@ -102,23 +150,18 @@ Finding missingFinding(const std::map<std::string, Diagnostic>& problems,
 
 } // namespace
 
-void reportMissingMedia(const CheckSource& source, const SearchOptions& search,
+void reportMissingMedia(const CheckSource& source, const SearchOptions& search, Ledger& ledger,
                         CheckReport& report) {
     const std::vector<MediaUse> uses = mediaUnder(source.score, search, report);
-    std::vector<const std::optional<Diagnostic>*> problems(uses.size());
-    parallelFor(uses.size(), search.jobs, [&](std::size_t index, int) {
-        const MediaSource& media = source.score.media.at(uses[index].media);
-        problems[index] = uses[index].isMidi ? &source.media.midi(media).problem
-                                             : &source.media.info(media).problem;
-    });
     std::map<std::string, std::map<std::string, Diagnostic>> byKind;
-    for (std::size_t index = 0; index < uses.size(); ++index) {
-        if (std::optional<Diagnostic> problem = *problems[index]) {
-            problem->object = uses[index].node->identity.label();
-            byKind[problem->kind].emplace(source.score.media[uses[index].media].name, *problem);
+    for (const MediaUse& use : unplayable(source.score, uses, ledger, search.jobs)) {
+        if (std::optional<Diagnostic> problem = problemOf(source.score, source.media, use)) {
+            problem->object = use.node->identity.label();
+            byKind[problem->kind].emplace(source.score.media[use.media].name, *problem);
         }
     }
-    for (const Diagnostic& damage : source.media.lateProblems()) {
+    for (Diagnostic& damage : source.media.lateProblems()) {
+        damage.severity = Severity::error;
         byKind[damage.kind].emplace(toUtf8(toPath(damage.file).filename()), damage);
     }
     for (const auto& [kind, named] : byKind) {

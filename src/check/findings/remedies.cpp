@@ -424,8 +424,7 @@ void TrialScore::undo() {
 }
 
 std::vector<Remedy> remediesFor(const CheckSource& source, const Seam& seam, const Fault& fault) {
-    return seam.kind == Seam::Kind::marker ? std::vector<Remedy>()
-                                           : RemedyList(source, seam, fault).remedies();
+    return RemedyList(source, seam, fault).remedies();
 }
 
 std::string generalAdvice(const Seam& seam, const Fault& fault) {

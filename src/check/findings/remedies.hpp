@@ -31,7 +31,7 @@ struct Remedy {
     std::function<void(TrialScore&)> apply;
 };
 
-/// The least intrusive first.
+/// The least intrusive first. The seam is not a marker.
 std::vector<Remedy> remediesFor(const CheckSource& source, const Seam& seam, const Fault& fault);
 
 /// What usually helps, for when no remedy was seen to.

@@ -17,12 +17,13 @@ void findSeamsWithin(const Territory& territory, const Node& segment, const Node
 void findStingerSeams(const Territory& territory, const Node& segment, const Node* playlist,
                       SearchResult& found);
 
+/// For one of Scope::sounds.
 void findSoundSeams(const Territory& territory, const Node& node, SearchResult& found);
 
 /// The transitions of a switch container and of those nested in it. There can be very many, so
 /// this only lays out the work: each task finds a part.
-using SearchTask = std::function<void(SearchResult&)>;
-std::vector<SearchTask> planTransitionSearch(const Territory& territory, const Node& root,
+using SearchTask = std::function<void(const Territory&, SearchResult&)>;
+std::vector<SearchTask> planTransitionSearch(const Survey& survey, const Node& root,
                                              SearchResult& found);
 
 } // namespace segue

@@ -44,7 +44,7 @@ void addStepSeams(const Territory& territory, const Recipe& recipe, ShortId from
 void findPlaylistSeams(const Territory& territory, const Node& playlist, SearchResult& found) {
     const Score& score = territory.score;
     const ShortId id = playlist.identity.id;
-    const PlaylistMap& map = territory.playlists.at(id);
+    const PlaylistMap& map = territory.survey.playlists.at(id);
     std::set<std::pair<ShortId, ShortId>> done;
     for (const auto& [fromItem, toItem] : map.steps) {
         const ShortId from = map.segmentByItem.at(fromItem);

@@ -1,9 +1,19 @@
 #include "check/search/scope.hpp"
 
 #include "sequencer/music/rules.hpp"
+#include "sequencer/sounds/container_cursor.hpp"
 
 namespace segue {
 namespace {
+
+bool joinsAudio(const Score& score, const Node& node) {
+    if (const auto* sound = node.as<Sound>()) {
+        return sound->loopCount.value != 1 && sound->media &&
+               !std::holds_alternative<SilenceGenerator>(score.media[*sound->media].content);
+    }
+    const auto* container = node.as<RandomSequence>();
+    return container != nullptr && joinsItems(*container);
+}
 
 class ScopeBuilder {
 public:
@@ -27,12 +37,15 @@ public:
 
 private:
     void add(const Node* node) {
-        if (node == nullptr || !visited_.insert(node->identity.id).second) {
+        // Most nodes are sounds, which are quicker to look at again than to remember.
+        if (node == nullptr || (!node->as<Sound>() && !visited_.insert(node->identity.id).second)) {
             return;
         }
         const ShortId id = node->identity.id;
         if (!node->isMusic()) {
-            scope.sounds.insert(id);
+            if (joinsAudio(score_, *node)) {
+                scope.sounds.insert(id);
+            }
             for (const ShortId child : node->children) {
                 add(score_.node(child));
             }

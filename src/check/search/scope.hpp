@@ -15,7 +15,7 @@ struct Scope {
     std::set<ShortId> loneSegments;
     /// Of those, the ones that are a target, and so can run out into silence.
     std::set<ShortId> targetSegments;
-    /// Sounds and their containers.
+    /// Sounds that loop, and containers that join one item to the next.
     std::set<ShortId> sounds;
 };
 

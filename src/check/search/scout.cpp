@@ -72,7 +72,7 @@ SampleRate Territory::rateOf(std::initializer_list<ShortId> nodes) const {
             collectRates(*this, *node, rates);
         }
     }
-    return rates.size() == 1 ? *rates.begin() : fallbackRate;
+    return rates.size() == 1 ? *rates.begin() : survey.fallbackRate;
 }
 
 std::vector<Variant> variantsOf(const Score& score, std::initializer_list<ShortId> segments,
@@ -126,7 +126,8 @@ Recipe startRecipe(const Territory& territory, SampleRate rate, ShortId node,
         parameters = mutingParameters(territory.score, node);
     }
     for (const ShortId heard : leaves.size() > 0 ? std::vector(leaves) : std::vector{node}) {
-        if (const auto known = territory.unmuting.find(heard); known != territory.unmuting.end()) {
+        if (const auto known = territory.survey.unmuting.find(heard);
+            known != territory.survey.unmuting.end()) {
             parameters.insert(known->second.begin(), known->second.end());
         }
     }

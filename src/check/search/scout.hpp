@@ -8,14 +8,20 @@
 
 namespace segue {
 
-/// What all parts of one search share. Nothing in it changes while they run.
-struct Territory {
+/// What a search knows before it plays anything. It depends on no media.
+struct Survey {
     const Score& score;
-    MediaCatalog& media;
     SampleRate fallbackRate;
     std::map<ShortId, PlaylistMap> playlists;
     /// By playlist and lone segment: the values of the game parameters whose defaults mute it.
     std::map<ShortId, std::map<ShortId, double>> unmuting;
+};
+
+/// What one part of a search works with.
+struct Territory {
+    const Survey& survey;
+    MediaCatalog& media;
+    const Score& score = survey.score;
 
     /// The rate that all the sources below these nodes share, else the fallback. 0 is skipped.
     SampleRate rateOf(std::initializer_list<ShortId> nodes) const;

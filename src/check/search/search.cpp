@@ -24,28 +24,28 @@ std::map<ShortId, PlaylistMap> mapPlaylists(const Score& score, const Scope& sco
     return maps;
 }
 
-std::vector<SearchTask> planSearch(const Territory& territory, const Scope& scope,
-                                   SearchResult& found) {
-    const Score& score = territory.score;
+std::vector<SearchTask> planSearch(const Survey& survey, const Scope& scope, SearchResult& found) {
+    const Score& score = survey.score;
     std::vector<SearchTask> tasks;
     std::set<ShortId> inPlaylists;
-    for (const auto& [id, map] : territory.playlists) {
+    for (const auto& [id, map] : survey.playlists) {
         const Node* playlist = score.node(id);
-        tasks.emplace_back([&territory, playlist](SearchResult& result) {
+        tasks.emplace_back([playlist](const Territory& territory, SearchResult& result) {
             findPlaylistSeams(territory, *playlist, result);
         });
         for (const auto& [item, segmentId] : map.segmentByItem) {
             if (const Node* segment = score.node(segmentId); inPlaylists.insert(segmentId).second) {
-                tasks.emplace_back([&territory, segment, playlist](SearchResult& result) {
-                    findSeamsWithin(territory, *segment, playlist, result);
-                    findStingerSeams(territory, *segment, playlist, result);
-                });
+                tasks.emplace_back(
+                    [segment, playlist](const Territory& territory, SearchResult& result) {
+                        findSeamsWithin(territory, *segment, playlist, result);
+                        findStingerSeams(territory, *segment, playlist, result);
+                    });
             }
         }
     }
     for (const ShortId id : scope.loneSegments) {
-        tasks.emplace_back([&territory, segment = score.node(id),
-                            isTarget = scope.targetSegments.contains(id)](SearchResult& result) {
+        tasks.emplace_back([segment = score.node(id), isTarget = scope.targetSegments.contains(id)](
+                               const Territory& territory, SearchResult& result) {
             findSeamsWithin(territory, *segment, nullptr, result);
             if (isTarget) {
                 findEndSeam(territory, *segment, result);
@@ -54,13 +54,14 @@ std::vector<SearchTask> planSearch(const Territory& territory, const Scope& scop
         });
     }
     for (const ShortId id : scope.switchRoots) {
-        std::ranges::move(planTransitionSearch(territory, *score.node(id), found),
+        std::ranges::move(planTransitionSearch(survey, *score.node(id), found),
                           std::back_inserter(tasks));
     }
     for (const ShortId id : scope.sounds) {
-        tasks.emplace_back([&territory, node = score.node(id)](SearchResult& result) {
-            findSoundSeams(territory, *node, result);
-        });
+        tasks.emplace_back(
+            [node = score.node(id)](const Territory& territory, SearchResult& result) {
+                findSoundSeams(territory, *node, result);
+            });
     }
     return tasks;
 }
@@ -123,29 +124,38 @@ std::string describe(const Seam& seam, const Score& score) {
 }
 
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options) {
+    return findSeams(
+        score, [&](std::size_t, const SearchPart& part) { return part(media); }, options);
+}
+
+SearchResult findSeams(const Score& score, const SearchRunner& run, const SearchOptions& options) {
     const Scope scope = scopeOf(score, options);
-    Territory territory{score, media, options.rate, mapPlaylists(score, scope, options.jobs)};
+    Survey survey{score, options.rate, mapPlaylists(score, scope, options.jobs)};
     for (const auto* heard : {&scope.playlists, &scope.loneSegments}) {
         for (const ShortId id : *heard) {
-            territory.unmuting[id] = mutingParameters(score, id);
+            survey.unmuting[id] = mutingParameters(score, id);
         }
     }
     std::vector<SearchResult> parts(1);
-    const auto tasks = planSearch(territory, scope, parts.front());
+    const auto tasks = planSearch(survey, scope, parts.front());
     parts.resize(tasks.size() + 1);
     parallelFor(tasks.size(), options.jobs, [&](std::size_t index, int) {
-        try {
-            tasks[index](parts[index + 1]);
-        } catch (const Error& error) {
-            parts[index + 1].sampled.push_back(fmt::format("Not searched: {}.", error.what()));
-        }
+        parts[index + 1] = run(index, [&](MediaCatalog& media) {
+            SearchResult found;
+            try {
+                tasks[index]({survey, media}, found);
+            } catch (const Error& error) {
+                found.sampled.push_back(fmt::format("Not searched: {}.", error.what()));
+            }
+            return found;
+        });
     });
     SearchResult all = mergeResults(std::move(parts));
     if (std::ranges::any_of(all.seams, [](const Seam& seam) { return !seam.variant.empty(); })) {
         all.sampled.emplace_back(
             "Each sub-track is heard at each of its seams, but not with every other.");
     }
-    if (std::ranges::any_of(territory.playlists,
+    if (std::ranges::any_of(survey.playlists,
                             [](const auto& entry) { return entry.second.hasChance; })) {
         all.sampled.emplace_back(
             "A random playlist is walked until thousands of steps show no new successor.");

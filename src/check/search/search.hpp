@@ -2,8 +2,13 @@
 
 #include "sequencer/sequencer.hpp"
 
+#include <functional>
+
 // Lists the seams that a game can reach, by playing the real sequencer up to each.
 namespace segue {
+
+/// An edge of a clip that is this near to a seam is heard as part of it.
+inline constexpr Milliseconds seamWidth{50};
 
 /// How to make one seam happen. It needs no seed: with seed 0 it gives the seam as found.
 struct Recipe {
@@ -93,7 +98,14 @@ struct SearchResult {
     std::vector<std::string> sampled;
 };
 
+/// Finds some of the seams.
+using SearchPart = std::function<SearchResult(MediaCatalog&)>;
+/// Gives the result of a part, on any thread. The Score and the options fix each part's number.
+using SearchRunner = std::function<SearchResult(std::size_t number, const SearchPart& part)>;
+
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options);
+/// For a caller that remembers parts, or may cancel between them.
+SearchResult findSeams(const Score& score, const SearchRunner& run, const SearchOptions& options);
 
 /// The recipe's timeline, final up to `end`. Given an edited copy of the Score, it shows what a
 /// cure would do.

@@ -8,8 +8,6 @@
 namespace segue {
 namespace {
 
-/// A clip's edge this near to a cue is heard as part of the join there.
-constexpr Milliseconds nearACue{50};
 constexpr int mostRepeatsOfAClip = 8;
 constexpr std::size_t mostStingerPoints = 4;
 constexpr std::size_t mostTrackSwitchPoints = 32;
@@ -28,7 +26,7 @@ std::optional<Staging> stageSegment(const Territory& territory, const Node& segm
         startRecipe(territory, rate, playlist != nullptr ? playlist->identity.id : id, variant)};
     std::size_t before = 0;
     if (playlist != nullptr) {
-        const PlaylistMap& map = territory.playlists.at(playlist->identity.id);
+        const PlaylistMap& map = territory.survey.playlists.at(playlist->identity.id);
         const ShortId item = std::ranges::find(map.segmentByItem, id, [](const auto& entry) {
                                  return entry.second;
                              })->first;
@@ -68,7 +66,7 @@ public:
 
 private:
     bool near(FramePos a, FramePos b) const {
-        return std::abs((a - b).count) <= toFrames(nearACue, rate_).count;
+        return std::abs((a - b).count) <= toFrames(seamWidth, rate_).count;
     }
 
     void addEdges(const Voice& voice, std::size_t index) {

@@ -1,11 +1,16 @@
 #include "check/search/finders.hpp"
 
+#include "sequencer/sounds/container_cursor.hpp"
+
 #include <fmt/format.h>
+
+#include <utility>
 
 namespace segue {
 namespace {
 
 constexpr std::size_t mostItemsInEveryOrder = 24;
+constexpr std::size_t mostStaleSteps = 100'000;
 
 void findLoopSeam(const Territory& territory, const Node& sound, SearchResult& found) {
     const ShortId id = sound.identity.id;
@@ -29,72 +34,90 @@ void findLoopSeam(const Territory& territory, const Node& sound, SearchResult& f
     }
 }
 
-bool canFollow(const RandomSequence& container, std::size_t from, std::size_t to) {
+using Steps = std::set<std::pair<std::size_t, std::size_t>>;
+
+/// Which item can follow which, found by walking the sequencer's own cursor through Play after
+/// Play until it shows nothing new.
+Steps walkSteps(RandomSequence container) {
+    // Even weights change how soon a walk meets each step, but not which steps there are.
+    for (RandomSequence::Item& item : container.playlist) {
+        item.weight = 1;
+    }
+    const Randomized<int> loops = container.loopCount;
     const std::size_t count = container.playlist.size();
-    const bool repeats = container.loopCount.value != 1 || container.loopCount.maxOffset > 0;
-    if (!container.random) {
-        const bool turnsBack = container.reverseAtEnd && count > 1;
-        return to == from + 1 ||
-               (repeats && (turnsBack ? to + 1 == from : from + 1 == count && to == 0));
+    // The third pass of a sequence that turns back shows all that later ones would.
+    const std::int64_t mostPasses =
+        loops.value == 0
+            ? 3
+            : std::clamp<std::int64_t>(std::int64_t{loops.value} + loops.maxOffset, 1, 3);
+    // Among n even choices, a given step has one chance in n * n.
+    const std::size_t patience = 30 * count * count + 100;
+    RandomStream chance(0, 0);
+    ContainerCursor cursor(container);
+    Steps steps;
+    for (std::size_t stale = 0; count > 0 && stale < std::min(patience, mostStaleSteps); ++stale) {
+        cursor = cursor.forNextPlay();
+        std::size_t item = cursor.next(chance);
+        for (std::int64_t pass = 0; pass < mostPasses; ++pass, cursor.beginPass()) {
+            // A Play that is stopped leaves a sequence at any item for the next.
+            while (!cursor.passIsComplete() &&
+                   (container.resetEachPlay || chance.below(count + 1) > 0)) {
+                const std::size_t from = std::exchange(item, cursor.next(chance));
+                stale = steps.emplace(from, item).second ? 0 : stale + 1;
+            }
+        }
     }
-    if (from == to) {
-        return count == 1 ? repeats : container.avoidRepeat == 0 && (repeats || !container.shuffle);
+    return steps;
+}
+
+Steps stepsOf(const Node& node, SearchResult& found) {
+    const RandomSequence& container = *node.as<RandomSequence>();
+    const std::size_t count = container.playlist.size();
+    if (!container.random || count <= mostItemsInEveryOrder) {
+        return walkSteps(container);
     }
-    return count <= mostItemsInEveryOrder || to == (from + 1) % count;
+    found.sampled.push_back(fmt::format(
+        "In \"{}\", each of the {} items is heard before one other.", node.identity.name, count));
+    Steps ring;
+    for (std::size_t from = 0; from < count; ++from) {
+        ring.emplace(from, (from + 1) % count);
+    }
+    return ring;
 }
 
 void findStepSeams(const Territory& territory, const Node& node, SearchResult& found) {
-    const RandomSequence& container = *node.as<RandomSequence>();
-    const auto& items = container.playlist;
+    const auto& items = node.as<RandomSequence>()->playlist;
     const ShortId id = node.identity.id;
-    if (container.random && items.size() > mostItemsInEveryOrder) {
-        found.sampled.push_back(
-            fmt::format("In \"{}\", each of the {} items is heard before one other.",
-                        node.identity.name, items.size()));
-    }
-    for (std::size_t from = 0; from < items.size(); ++from) {
-        for (std::size_t to = 0; to < items.size(); ++to) {
-            if (!canFollow(container, from, to)) {
-                continue;
-            }
-            Recipe recipe =
-                startRecipe(territory, territory.rateOf({items[from].node, items[to].node}), id, {},
-                            soundingValues(territory.score, id, {}));
-            recipe.steering.picks[id] = {from, to};
-            Scout scout(territory, recipe);
-            const auto join =
-                scout.findJoin([&](const Join& step) { return step.container == id; });
-            if (join != noIndex) {
-                const Timeline& timeline = scout.timeline();
-                const Join& step = timeline.joins[join];
-                Seam seam{.kind = Seam::Kind::soundStep,
-                          .owner = id,
-                          .from = timeline.voices[step.from].node,
-                          .to = timeline.voices[step.to].node,
-                          .recipe = recipe,
-                          .at = step.at,
-                          .join = join};
-                nameSeam(seam, {});
-                found.seams.push_back(std::move(seam));
-            }
+    const GroupValues values = soundingValues(territory.score, id, {});
+    for (const auto& [from, to] : stepsOf(node, found)) {
+        Recipe recipe = startRecipe(territory, territory.rateOf({items[from].node, items[to].node}),
+                                    id, {}, values);
+        recipe.steering.picks[id] = {from, to};
+        Scout scout(territory, recipe);
+        const auto join = scout.findJoin([&](const Join& step) { return step.container == id; });
+        if (join == noIndex) {
+            continue;
         }
+        const Timeline& timeline = scout.timeline();
+        const Join& step = timeline.joins[join];
+        Seam seam{.kind = Seam::Kind::soundStep,
+                  .owner = id,
+                  .from = timeline.voices[step.from].node,
+                  .to = timeline.voices[step.to].node,
+                  .recipe = recipe,
+                  .at = step.at,
+                  .join = join};
+        nameSeam(seam, {});
+        found.seams.push_back(std::move(seam));
     }
 }
 
 } // namespace
 
 void findSoundSeams(const Territory& territory, const Node& node, SearchResult& found) {
-    using ItemTransition = RandomSequence::Transition;
-    const auto* sound = node.as<Sound>();
-    if (sound != nullptr && sound->media && sound->loopCount.value != 1 &&
-        !std::holds_alternative<SilenceGenerator>(territory.score.media[*sound->media].content)) {
+    if (node.as<Sound>()) {
         findLoopSeam(territory, node, found);
-    }
-    // After a delay or at a trigger rate, one item is not joined to the next.
-    const auto* container = node.as<RandomSequence>();
-    if (container != nullptr && container->continuous &&
-        container->transition != ItemTransition::delay &&
-        container->transition != ItemTransition::triggerRate) {
+    } else {
         findStepSeams(territory, node, found);
     }
 }

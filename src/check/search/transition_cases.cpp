@@ -1,5 +1,6 @@
 #include "check/search/transition_cases.hpp"
 
+#include "sequencer/music/route.hpp"
 #include "sequencer/music/rules.hpp"
 
 namespace segue {
@@ -7,24 +8,30 @@ namespace {
 
 using JumpTo = TransitionRule::JumpTo;
 
-std::optional<std::size_t> levelOfChange(const Score& score, const Way& from, const Way& to) {
-    for (std::size_t level = 0; level + 1 < std::min(from.nodes.size(), to.nodes.size()); ++level) {
-        const MusicSwitch& container = *score.node(from.nodes[level])->as<MusicSwitch>();
-        const auto changes = [&](const GroupRef& group) {
-            return from.values.at(group) != to.values.at(group);
-        };
-        const bool restarts = !container.continuePlay && to.nodes[level + 1] != nothing &&
-                              std::ranges::any_of(container.arguments, changes);
-        if (restarts || from.nodes[level + 1] != to.nodes[level + 1]) {
-            return level;
+Route routeOf(const Score& score, const Way& way) {
+    Route route(way.nodes.size() - 1);
+    for (std::size_t level = 0; level < route.size(); ++level) {
+        Fork& fork = route[level];
+        fork.container = score.node(way.nodes[level]);
+        fork.target = score.node(way.nodes[level + 1]);
+        for (const GroupRef& group : fork.container->as<MusicSwitch>()->arguments) {
+            fork.values.push_back(way.values.at(group));
         }
     }
-    return std::nullopt;
+    return route;
+}
+
+/// Which the game cannot do.
+bool unsetsASwitch(const Way& from, const Way& to) {
+    return std::ranges::any_of(to.values, [&](const auto& wanted) {
+        return wanted.second == 0 && from.values.contains(wanted.first) &&
+               from.values.at(wanted.first) != 0;
+    });
 }
 
 /// Each with only its source filled in.
-std::vector<TransitionCase> sourcesOf(const Territory& territory, ShortId leaf) {
-    const Score& score = territory.score;
+std::vector<TransitionCase> sourcesOf(const Survey& survey, ShortId leaf) {
+    const Score& score = survey.score;
     const Node* node = score.node(leaf);
     if (node == nullptr || !node->as<Playlist>()) {
         // A lone segment runs out.
@@ -32,7 +39,7 @@ std::vector<TransitionCase> sourcesOf(const Territory& territory, ShortId leaf) 
                    ? std::vector<TransitionCase>{{.source = leaf}, {}}
                    : std::vector<TransitionCase>(1);
     }
-    const PlaylistMap& map = territory.playlists.at(leaf);
+    const PlaylistMap& map = survey.playlists.at(leaf);
     // A transition segment is kept once for each segment before it, whose rule may take a request.
     std::map<std::pair<ShortId, ShortId>, TransitionCase> bySegment;
     for (const auto& [item, segment] : map.segmentByItem) {
@@ -66,14 +73,14 @@ std::vector<TransitionCase> sourcesOf(const Territory& territory, ShortId leaf) 
 }
 
 /// By destination segment, the item to steer to.
-std::map<ShortId, ShortId> destinationsOf(const Territory& territory, const Node& container,
+std::map<ShortId, ShortId> destinationsOf(const Survey& survey, const Node& container,
                                           ShortId source, ShortId leaf) {
-    const Score& score = territory.score;
+    const Score& score = survey.score;
     const Node* node = score.node(leaf);
-    if (node == nullptr || !node->as<Playlist>() || territory.playlists.at(leaf).firsts.empty()) {
+    if (node == nullptr || !node->as<Playlist>() || survey.playlists.at(leaf).firsts.empty()) {
         return {{node != nullptr && node->as<Segment>() ? leaf : nothing, 0}};
     }
-    const PlaylistMap& map = territory.playlists.at(leaf);
+    const PlaylistMap& map = survey.playlists.at(leaf);
     std::map<ShortId, ShortId> items;
     for (const ShortId first : map.firsts) {
         const TransitionRule& rule =
@@ -96,29 +103,32 @@ std::map<ShortId, ShortId> destinationsOf(const Territory& territory, const Node
 
 } // namespace
 
-void forEachCase(const Territory& territory, const Way& from, const Way& to,
+void forEachCase(const Survey& survey, const std::vector<Way>& ways,
                  const std::function<void(const TransitionCase&)>& visit) {
-    const Score& score = territory.score;
-    const auto level = levelOfChange(score, from, to);
-    // The game cannot unset a switch.
-    const auto unsets = [&](const auto& wanted) {
-        return wanted.second == 0 && from.values.contains(wanted.first) &&
-               from.values.at(wanted.first) != 0;
-    };
-    if (!level || std::ranges::any_of(to.values, unsets)) {
-        return;
-    }
-    const Node& container = *score.node(from.nodes[*level]);
-    for (TransitionCase& next : sourcesOf(territory, from.nodes.back())) {
-        next.from = &from;
-        next.to = &to;
-        next.level = *level;
-        for (const auto& [segment, item] :
-             destinationsOf(territory, container, next.source, to.nodes.back())) {
-            next.destination = segment;
-            next.destinationItem = item;
-            next.rule = matchRule(score, container, next.source, segment);
-            visit(next);
+    const Score& score = survey.score;
+    std::vector<Route> routes(ways.size());
+    std::ranges::transform(ways, routes.begin(),
+                           [&](const Way& way) { return routeOf(score, way); });
+    for (std::size_t from = 0; from < ways.size(); ++from) {
+        std::vector<TransitionCase> sources = sourcesOf(survey, ways[from].nodes.back());
+        for (std::size_t to = 0; to < ways.size(); ++to) {
+            const auto level = partingLevel(routes[from], routes[to]);
+            if (!level || unsetsASwitch(ways[from], ways[to])) {
+                continue;
+            }
+            const Node& container = *routes[from][*level].container;
+            for (TransitionCase& next : sources) {
+                next.from = &ways[from];
+                next.to = &ways[to];
+                next.level = *level;
+                for (const auto& [segment, item] :
+                     destinationsOf(survey, container, next.source, ways[to].nodes.back())) {
+                    next.destination = segment;
+                    next.destinationItem = item;
+                    next.rule = matchRule(score, container, next.source, segment);
+                    visit(next);
+                }
+            }
         }
     }
 }

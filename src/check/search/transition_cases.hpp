@@ -27,8 +27,8 @@ struct TransitionCase {
     std::size_t rule = noIndex;
 };
 
-/// Calls `visit` for each case between two ways. There is none if nothing changes between them.
-void forEachCase(const Territory& territory, const Way& from, const Way& to,
+/// Calls `visit` for each case between any two of the ways through one container.
+void forEachCase(const Survey& survey, const std::vector<Way>& ways,
                  const std::function<void(const TransitionCase&)>& visit);
 
 } // namespace segue

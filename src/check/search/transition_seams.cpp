@@ -194,30 +194,21 @@ struct TransitionWork {
     std::map<ShortId, Census> censusByContainer;
 };
 
-void forAllCases(const Territory& territory, const std::vector<Way>& ways,
-                 const std::function<void(const TransitionCase&)>& visit) {
-    for (const Way& from : ways) {
-        for (const Way& to : ways) {
-            forEachCase(territory, from, to, visit);
-        }
-    }
-}
-
-void chooseCases(const Territory& territory, TransitionWork& work) {
-    const Score& score = territory.score;
+void chooseCases(const Survey& survey, TransitionWork& work) {
+    const Score& score = survey.score;
     std::map<std::tuple<ShortId, ShortId, std::size_t>, std::size_t> pointCounts;
-    forAllCases(territory, work.ways, [&](const TransitionCase& pair) {
+    forEachCase(survey, work.ways, [&](const TransitionCase& pair) {
         const ShortId container = pair.from->nodes[pair.level];
         const auto [points, isNew] = pointCounts.try_emplace({container, pair.source, pair.rule});
         points->second =
-            isNew ? exitPointsOf(score, pair, territory.fallbackRate).size() : points->second;
+            isNew ? exitPointsOf(score, pair, survey.fallbackRate).size() : points->second;
         ++work.censusByContainer[container].cases;
         work.censusByContainer[container].seams += points->second;
     });
     // Whatever is left out, each segment is still left and entered under each of its rules.
     std::set<std::tuple<ShortId, ShortId, std::size_t>> sourcesSeen;
     std::set<std::tuple<ShortId, ShortId, std::size_t>> destinationsSeen;
-    forAllCases(territory, work.ways, [&](const TransitionCase& pair) {
+    forEachCase(survey, work.ways, [&](const TransitionCase& pair) {
         const ShortId container = pair.from->nodes[pair.level];
         const bool newSource = sourcesSeen.emplace(container, pair.source, pair.rule).second;
         const bool newDestination =
@@ -257,15 +248,15 @@ void noteSampling(const Score& score, const TransitionWork& work, SearchResult& 
 
 } // namespace
 
-std::vector<SearchTask> planTransitionSearch(const Territory& territory, const Node& root,
+std::vector<SearchTask> planTransitionSearch(const Survey& survey, const Node& root,
                                              SearchResult& found) {
     const auto work = std::make_shared<TransitionWork>();
-    work->ways = waysThrough(territory.score, root, {});
-    chooseCases(territory, *work);
-    noteSampling(territory.score, *work, found);
+    work->ways = waysThrough(survey.score, root, {});
+    chooseCases(survey, *work);
+    noteSampling(survey.score, *work, found);
     std::vector<SearchTask> tasks;
     for (std::size_t first = 0; first < work->cases.size(); first += casesPerTask) {
-        tasks.emplace_back([&territory, work, first](SearchResult& result) {
+        tasks.emplace_back([work, first](const Territory& territory, SearchResult& result) {
             for (std::size_t index = first;
                  index < std::min(first + casesPerTask, work->cases.size()); ++index) {
                 const TransitionCase& pair = work->cases[index];

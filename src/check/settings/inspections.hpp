@@ -9,6 +9,7 @@ struct Inspection {
     const Score& score;
     MediaStore& media;
     std::span<const Seam> seams;
+    const SeamCommand& commandFor;
     int jobs = 0;
     /// All that can play under what was asked for, by id.
     std::vector<const Node*> nodes;

@@ -71,13 +71,8 @@ std::optional<Frames> bakedCodecDelay(MediaStore& media, const MediaSource& sour
     }
     MediaReader& reader = media.reader(source);
     const auto [onset, peak] = onsetOf(reader, info.channels, {}, {3 * mp3Frame});
-    const auto peakBeforeEnd = [&](std::int64_t frames) {
-        return onsetOf(reader, info.channels, {info.length.count - frames}, {frames}).second;
-    };
     const bool wholeFrames =
         info.length.count % mp3Frame == 0 || (info.length.count + usualDelays[2]) % mp3Frame == 0;
-    const bool padded = peakBeforeEnd(32) < peakBeforeEnd(2 * mp3Frame) / 100 &&
-                        peakBeforeEnd(2 * mp3Frame) > audible;
     // The codec smears a sudden start a little ahead, and the music may take a moment to rise.
     const std::int64_t early = wholeFrames ? 300 : 80;
     const std::int64_t late = wholeFrames ? 300 : 40;
@@ -89,9 +84,17 @@ std::optional<Frames> bakedCodecDelay(MediaStore& media, const MediaSource& sour
             nearest = Frames{delay};
         }
     }
+    if (!nearest || peak <= audible) {
+        return std::nullopt;
+    }
+    const auto peakBeforeEnd = [&](std::int64_t frames) {
+        return onsetOf(reader, info.channels, {info.length.count - frames}, {frames}).second;
+    };
+    const float ending = peakBeforeEnd(2 * mp3Frame);
+    const bool padded = ending > audible && peakBeforeEnd(32) < ending / 100;
     // A fade-in is quiet at first too, but then takes its time.
     const bool sudden = onsetOf(reader, info.channels, {onset.count}, {400}).second > peak / 4;
-    return peak > audible && sudden && (wholeFrames || padded) ? nearest : std::nullopt;
+    return sudden && (wholeFrames || padded) ? nearest : std::nullopt;
 }
 
 void reportPadding(Inspection& inspection, const JoinedMedia& use) {
@@ -117,9 +120,10 @@ void inspectMp3Padding(Inspection& inspection) {
     parallelFor(uses.size(), inspection.jobs, [&](std::size_t at, int) {
         uses[at].codecDelay = bakedCodecDelay(inspection.media, *uses[at].source);
     });
-    std::set<std::string> reported;
+    std::set<std::pair<std::string, std::uint64_t>> reported;
     for (const JoinedMedia& use : uses) {
-        if (use.codecDelay && reported.insert(use.source->name).second) {
+        const auto* file = std::get_if<MediaFile>(&use.source->content);
+        if (use.codecDelay && reported.emplace(file->path, file->offset).second) {
             reportPadding(inspection, use);
         }
     }

@@ -98,6 +98,7 @@ void inspectPlaybackLimits(Inspection& inspection) {
                  .cure = fmt::format("raise the limit to {} or more, or turn it off", voices)}};
             finding.measurement =
                 fmt::format("{} clips at once by {}", voices, describe(seam, score));
+            finding.command = inspection.commandFor(seam);
             inspection.report(limiter->identity, std::move(finding));
             reported.insert(limiter);
         }

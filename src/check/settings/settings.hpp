@@ -9,9 +9,12 @@
 // Finds the faults that an ideal render of each seam hides.
 namespace segue {
 
+using SeamCommand = std::function<std::string(const Seam&)>;
+
 /// `seams` are all that findSeams gave for the same `options`. The order of the findings
-/// depends only on the Score.
+/// depends only on the Score. Those that show at a seam get its command.
 std::vector<Finding> checkSettings(const Score& score, MediaStore& media,
-                                   std::span<const Seam> seams, const SearchOptions& options);
+                                   std::span<const Seam> seams, const SearchOptions& options,
+                                   const SeamCommand& commandFor);
 
 } // namespace segue

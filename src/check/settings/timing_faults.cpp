@@ -224,6 +224,7 @@ void inspectFits(Inspection& inspection) {
             finding.measurement =
                 fmt::format("needs {}, and the segment lasts {}", spoken(misfit->needed),
                             spoken(lengthOf(score, misfit->segment)));
+            finding.command = inspection.commandFor(*seam);
             inspection.reportRule(container, key.second, std::move(finding));
         }
     }

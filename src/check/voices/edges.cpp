@@ -118,7 +118,7 @@ std::vector<Edge> edgesOf(const SeamWindow& window, MediaCatalog& media) {
     };
     // A clip's own edge, further off, is a seam of its own.
     const auto belongs = [&](FramePos at, bool isOwn) {
-        return isWithin(at, window.at, window.frames(isOwn ? 50 : 2500));
+        return isWithin(at, window.at, window.frames(isOwn ? seamWidth.count : 2500));
     };
     for (std::size_t index = 0; index < window.parts.size(); ++index) {
         const Voice& voice = window.timeline.voices[index];

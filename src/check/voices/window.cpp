@@ -1,16 +1,13 @@
 #include "check/voices/window.hpp"
 
-#include "check/audition.hpp"
 #include "check/judges/judges.hpp"
+#include "check/voices/sides.hpp"
 #include "mixer/mixer.hpp"
 
 #include <algorithm>
 
 namespace segue {
 namespace {
-
-/// Edges this near a seam belong to it.
-constexpr double nearMilliseconds = 50;
 
 bool meetsAt(const Seam& seam, const Timeline& timeline, std::size_t index, FrameRange near) {
     const Voice& voice = timeline.voices[index];
@@ -128,10 +125,16 @@ bool isContinuous(const Score& score, const Seam& seam) {
 
 } // namespace
 
-Timeline playPastSeam(const Score& score, MediaStore& media, const Seam& seam, Milliseconds after) {
-    const SampleRate rate = seam.recipe.rate;
+Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
+                      Milliseconds after) {
     Diagnostics ignored;
-    return playRecipe(score, media, ignored, seam.recipe,
+    return playPastSeam(score, media, seam, after, ignored);
+}
+
+Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam, Milliseconds after,
+                      Diagnostics& diagnostics) {
+    const SampleRate rate = seam.recipe.rate;
+    return playRecipe(score, media, diagnostics, seam.recipe,
                       seam.at + toFrames(after, rate) + Mixer::lookAhead(score, rate));
 }
 
@@ -139,7 +142,7 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, T
     SeamWindow window{.kind = seam.kind, .at = seam.at, .timeline = {.rate = timeline.rate}};
     const Frames reach = toFrames(judgedReach, timeline.rate);
     const FrameRange reached{std::max(FramePos{}, seam.at - reach), seam.at + reach};
-    const Frames near = window.frames(nearMilliseconds);
+    const Frames near = window.frames(seamWidth.count);
     // Enough to hear that sound has stopped, and too little to call the silence a level.
     FrameRange heard{seam.at, seam.at + window.frames(300)};
     std::vector<std::size_t> kept;
@@ -179,7 +182,7 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, T
 }
 
 std::vector<const MediaSource*> missingIn(const SeamWindow& window, MediaCatalog& media) {
-    const Frames near = window.frames(nearMilliseconds);
+    const Frames near = window.frames(seamWidth.count);
     std::vector<const MediaSource*> missing;
     for (std::size_t index = 0; index < window.parts.size(); ++index) {
         const Voice& voice = window.timeline.voices[index];

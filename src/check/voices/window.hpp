@@ -41,7 +41,10 @@ struct SeamWindow {
 };
 
 /// The timeline of a seam's recipe, final for a Mixer until `after` past the seam.
-Timeline playPastSeam(const Score& score, MediaStore& media, const Seam& seam, Milliseconds after);
+Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
+                      Milliseconds after);
+Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam, Milliseconds after,
+                      Diagnostics& diagnostics);
 
 /// `timeline` is the seam's, played judgedReach past it.
 SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, Timeline timeline);

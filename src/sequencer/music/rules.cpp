@@ -18,6 +18,21 @@ std::string describeSide(const Score& score, const std::vector<ShortId>& side) {
     return side.size() > 1 ? fmt::format("{} and {} more", name, side.size() - 1) : name;
 }
 
+/// All that a rule can name to cover an object.
+/// A guess: a container covers every segment below it, and Any covers Nothing too.
+std::vector<ShortId> namesCovering(const Score& score, ShortId object) {
+    std::vector<ShortId> names{anyObject, object};
+    for (const Node* node = score.node(object); node != nullptr && node->parent != 0;
+         node = score.node(node->parent)) {
+        names.push_back(node->parent);
+    }
+    return names;
+}
+
+bool namesAny(const std::vector<ShortId>& side, const std::vector<ShortId>& names) {
+    return std::ranges::find_first_of(side, names) != side.end();
+}
+
 bool entryMatches(const MusicSwitch::Entry& entry, const std::vector<ShortId>& values) {
     return std::ranges::equal(entry.path, values, [](ShortId wanted, ShortId value) {
         return wanted == 0 || wanted == value;
@@ -37,18 +52,17 @@ bool isBetterMatch(const MusicSwitch::Entry* a, const MusicSwitch::Entry* b) {
 
 } // namespace
 
-/// A guess: a container covers every segment below it, and Any covers Nothing too.
 bool ruleSideCovers(const Score& score, const std::vector<ShortId>& side, ShortId object) {
-    return std::ranges::any_of(side, [&](ShortId named) {
-        return named == anyObject || named == object || score.isWithin(object, named);
-    });
+    return namesAny(side, namesCovering(score, object));
 }
 
 std::size_t matchRule(const Score& score, const Node& container, ShortId from, ShortId to) {
     const auto& rules = container.rules();
+    const std::vector<ShortId> sources = namesCovering(score, from);
+    const std::vector<ShortId> destinations = namesCovering(score, to);
     for (std::size_t index = rules.size(); index-- > 0;) {
-        if (ruleSideCovers(score, rules[index].sources, from) &&
-            ruleSideCovers(score, rules[index].destinations, to)) {
+        if (namesAny(rules[index].sources, sources) &&
+            namesAny(rules[index].destinations, destinations)) {
             return index;
         }
     }

@@ -44,8 +44,7 @@ protected:
     void begin() override {
         if (const auto* container = node_.as<RandomSequence>();
             container != nullptr && !container->playlist.empty()) {
-            startChild(container->playlist[world_.memoryOf(node_).pick(stage_, node_)].node,
-                       cueing_);
+            startChild(world_.nextItem(node_, world_.cursorOf(node_)), cueing_);
         } else if (node_.as<Blend>() || node_.as<SoundSwitch>()) {
             for (const ShortId child : node_.as<Blend>() ? node_.children : switchedChildren()) {
                 startChild(child, cueing_);
@@ -163,7 +162,7 @@ class ContinuousPlaying final : public GroupPlaying {
 public:
     ContinuousPlaying(SoundWorld& world, const Node& node, Playing::Parent& parent, Cueing cueing)
         : GroupPlaying(world, node, parent, std::move(cueing)),
-          container_(*node.as<RandomSequence>()), memory_(container_) {}
+          container_(*node.as<RandomSequence>()), cursor_(container_) {}
 
     void childEnded(Playing& child, Handover handover) override {
         const bool wasCurrent = &child == current_;
@@ -203,8 +202,7 @@ public:
         if (previous.voice == noIndex) {
             return parent_.soundStarting(voice);
         }
-        if (container_.transition != ItemTransition::delay &&
-            container_.transition != ItemTransition::triggerRate) {
+        if (joinsItems(container_)) {
             stage_.addJoin({.kind = Join::Kind::soundStep,
                             .from = previous.voice,
                             .to = voice,
@@ -245,9 +243,7 @@ private:
         }
         const int passes = stage_.draw(container_.loopCount, node_.identity.id, Draw::loopCount);
         passesLeft_ = passes > 0 ? passes - 1 : -1;
-        if (!container_.resetEachPlay) {
-            memory_.position = world_.memoryOf(node_).position;
-        }
+        cursor_ = world_.cursorOf(node_).forNextPlay();
         if (!container_.playlist.empty() && !broken_) {
             playNextItem({});
         }
@@ -268,17 +264,17 @@ private:
 
     bool hasNextItem() const {
         return !broken_ && stage_.now < cueing_.fading.cut &&
-               (passesLeft_ != 0 || !memory_.passIsComplete(container_));
+               (passesLeft_ != 0 || !cursor_.passIsComplete());
     }
 
     void playNextItem(const Fading& fadeIn) {
-        if (memory_.passIsComplete(container_)) {
-            memory_.beginPass();
+        if (cursor_.passIsComplete()) {
+            cursor_.beginPass();
             passesLeft_ -= passesLeft_ > 0 ? 1 : 0;
             stage_.noteReturn();
         }
-        const ShortId item = container_.playlist[memory_.pick(stage_, node_)].node;
-        world_.memoryOf(node_).position = memory_.position;
+        const ShortId item = world_.nextItem(node_, cursor_);
+        world_.cursorOf(node_) = cursor_;
         Cueing cueing = cueing_;
         cueing.fading.add(fadeIn);
         itemStart_ = stage_.now;
@@ -336,7 +332,7 @@ private:
 
     const RandomSequence& container_;
     /// Each Play of a continuous container has its own.
-    ContainerMemory memory_;
+    ContainerCursor cursor_;
     /// After this one; negative is endless.
     int passesLeft_ = 0;
     const Playing* current_ = nullptr;

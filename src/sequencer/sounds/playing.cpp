@@ -3,47 +3,20 @@
 #include <utility>
 
 namespace segue {
-namespace {
 
-std::vector<double> weightsOf(const RandomSequence& container) {
-    std::vector<double> weights(container.playlist.size());
-    std::ranges::transform(container.playlist, weights.begin(), &RandomSequence::Item::weight);
-    return weights;
+ContainerCursor& SoundWorld::cursorOf(const Node& container) {
+    return cursors.try_emplace(container.identity.id, *container.as<RandomSequence>())
+        .first->second;
 }
 
-} // namespace
-
-ContainerMemory::ContainerMemory(const RandomSequence& container)
-    : pool(weightsOf(container),
-           container.shuffle ? RandomPool::Mode::shuffle : RandomPool::Mode::standard,
-           container.avoidRepeat) {}
-
-std::size_t ContainerMemory::pick(Stage& stage, const Node& node) {
-    const RandomSequence& container = *node.as<RandomSequence>();
-    const std::size_t count = container.playlist.size();
-    ++playedInPass;
-    if (const auto steered = stage.steeredPick(node.identity.id, count)) {
-        return *steered;
+ShortId SoundWorld::nextItem(const Node& container, ContainerCursor& cursor) const {
+    const auto& items = container.as<RandomSequence>()->playlist;
+    const ShortId id = container.identity.id;
+    if (const auto steered = desk.stage.steeredPick(id, items.size())) {
+        cursor.countSteered();
+        return items[*steered].node;
     }
-    if (container.random) {
-        return pool.pick(stage.stream(node.identity.id, Draw::pick));
-    }
-    const std::size_t cycle = container.reverseAtEnd && count > 1 ? 2 * count - 2 : count;
-    const std::size_t step = position++ % cycle;
-    return step < count ? step : cycle - step;
-}
-
-void ContainerMemory::beginPass() {
-    pool.beginPass();
-    playedInPass = 0;
-}
-
-bool ContainerMemory::passIsComplete(const RandomSequence& container) const {
-    return container.random ? pool.passIsComplete() : playedInPass >= container.playlist.size();
-}
-
-ContainerMemory& SoundWorld::memoryOf(const Node& container) {
-    return memory.try_emplace(container.identity.id, *container.as<RandomSequence>()).first->second;
+    return items[cursor.next(desk.stage.stream(id, Draw::pick))].node;
 }
 
 /// A guess: a node's filters see the note after its own transposition and its ancestors'.

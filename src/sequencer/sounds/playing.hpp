@@ -1,34 +1,21 @@
 #pragma once
 
-#include "sequencer/core/random_pool.hpp"
 #include "sequencer/mix/desk.hpp"
+#include "sequencer/sounds/container_cursor.hpp"
 
 #include <list>
 
 namespace segue {
 
-/// Where a random or sequence container has got to.
-struct ContainerMemory {
-    explicit ContainerMemory(const RandomSequence& container);
-
-    /// A position in the container's playlist, which must not be empty.
-    std::size_t pick(Stage& stage, const Node& container);
-    void beginPass();
-    bool passIsComplete(const RandomSequence& container) const;
-
-    RandomPool pool;
-    /// How many items a sequence has played, counted through its whole cycle.
-    std::size_t position = 0;
-    std::size_t playedInPass = 0;
-};
-
 /// What the sounds of one render share.
 struct SoundWorld {
     Desk& desk;
     /// By container. There is one game object, so global and per-object memory are the same.
-    std::map<ShortId, ContainerMemory> memory;
+    std::map<ShortId, ContainerCursor> cursors;
 
-    ContainerMemory& memoryOf(const Node& container);
+    ContainerCursor& cursorOf(const Node& container);
+    /// The container's next item, by that cursor unless it is steered.
+    ShortId nextItem(const Node& container, ContainerCursor& cursor) const;
 };
 
 /// What a node hands down to the children that it starts.

@@ -19,7 +19,7 @@ public:
 
     void offer(const Command& command);
     void followGroup(GroupRef group);
-    void resetPlaylist(ShortId container) { world_.memory.erase(container); }
+    void resetPlaylist(ShortId container) { world_.cursors.erase(container); }
 
 private:
     struct SoundingNote {

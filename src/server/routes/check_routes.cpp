@@ -1,7 +1,7 @@
 #include "server/routes/routes.hpp"
 
 #include "base/files.hpp"
-#include "check/findings/merge.hpp"
+#include "check/findings/seam_command.hpp"
 #include "library/script/command_line.hpp"
 #include "server/json/json.hpp"
 
@@ -73,7 +73,7 @@ Reply playSeam(Desk& desk, const Json& arguments) {
     const auto source = desk.workspace.source();
     Json json = shelveTake(desk, source,
                            passageOf(source->score(), source->media(), *judged, fromSeconds(8)));
-    json["command"] = commandFor(checkSourceOf(*source, toUtf8(source->path())), *judged);
+    json["command"] = commandFor(checkSourceOf(*source, toUtf8(source->path())), judged->seam);
     return jsonReply(json);
 }
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "check/fault.hpp"
+#include "check/search/search.hpp"
+
+namespace segue {
+
+/// For a voice in the timeline of the seam's recipe.
+SeamSide sideOf(const Seam& seam, const Timeline& timeline, std::size_t voice);
+
+} // namespace segue
