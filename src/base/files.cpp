@@ -7,7 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <random>
+#include <set>
 
 namespace segue {
 namespace {
@@ -39,6 +41,26 @@ std::optional<fs::path> findInFolder(const fs::path& folder, const std::string& 
         }
     }
     return std::nullopt;
+}
+
+/// Removes what a killed run left in a folder, the first time that this process writes there. A
+/// run that is still alive has written to its file within the day, or not at all.
+void sweepPartialFiles(const fs::path& folder) {
+    static std::mutex mutex;
+    static std::set<fs::path> swept;
+    if (const std::scoped_lock lock(mutex); !swept.insert(folder).second) {
+        return;
+    }
+    const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        const fs::path& file = entry.path();
+        if (file.extension() == ".part" && toUtf8(file.filename()).starts_with(".segue-") &&
+            entry.is_regular_file(ignored) && entry.file_size(ignored) > 0 &&
+            entry.last_write_time(ignored) < yesterday) {
+            fs::remove(file, ignored);
+        }
+    }
 }
 
 } // namespace
@@ -99,6 +121,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
                      .file = toUtf8(path_),
                      .cure = "name a file for the output"});
     }
+    sweepPartialFiles(path_.parent_path());
     partial_ = path_.parent_path() / fmt::format(".segue-{:08x}.part", std::random_device{}());
     handle_ = native::create(partial_, error);
     if (error) {
@@ -124,11 +147,16 @@ void OutputFile::write(std::uint64_t offset, std::span<const std::byte> bytes) c
 void OutputFile::commit() {
     auto error = native::close(*handle_);
     handle_.reset();
-    if (!error) {
-        fs::rename(partial_, path_, error);
-    }
     if (error) {
         throw cannotWrite(path_, error);
+    }
+    fs::rename(partial_, path_, error);
+    if (error) {
+        // Windows refuses while a player or an editor has the earlier file open.
+        throw Error({.kind = "unwritable",
+                     .message = "cannot be replaced: " + error.message(),
+                     .file = toUtf8(path_),
+                     .cure = "close it in any program that has it open, or choose another name"});
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -29,8 +30,11 @@ void parallelFor(std::size_t count, int jobs, const std::function<void(std::size
     {
         std::vector<std::jthread> others;
         const auto workers = std::min(static_cast<std::size_t>(workerCount(jobs)), count);
-        for (std::size_t worker = 1; worker < workers; ++worker) {
-            others.emplace_back(run, static_cast<int>(worker));
+        try {
+            for (std::size_t worker = 1; worker < workers; ++worker) {
+                others.emplace_back(run, static_cast<int>(worker));
+            }
+        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): fewer threads will do.
         }
         run(0);
     }
