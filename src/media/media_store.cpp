@@ -4,38 +4,47 @@
 #include "media/loudness_meter.hpp"
 #include "media/open_media.hpp"
 
+#include <fmt/format.h>
+
+#include <cstring>
 #include <unordered_map>
 
 namespace segue {
 namespace {
 
-/// Values laid end to end, to tell sources apart.
+/// Values laid end to end, to tell sources apart. Every voice asks for one, so it stays off the
+/// heap unless a path is very long.
 class SourceKey {
 public:
     template <typename... Values>
-    SourceKey& add(const Values&... values) {
-        (addOne(values), ...);
-        return *this;
+    explicit SourceKey(const Values&... values) {
+        add(values...);
     }
-
-    const std::string& text() const { return text_; }
+    std::string_view text() const { return {text_.data(), text_.size()}; }
 
 private:
+    template <typename... Values>
+    void add(const Values&... values) {
+        (addOne(values), ...);
+    }
     /// For numbers and the types that wrap one. A struct with padding would not do.
     template <typename T>
     void addOne(const T& value) {
         static_assert(std::is_trivially_copyable_v<T> && sizeof value <= 8);
-        text_.append(reinterpret_cast<const char*>(&value), sizeof value);
+        addBytes(&value, sizeof value);
     }
     template <typename T>
     void addOne(const std::optional<T>& value) {
-        add(value.has_value(), value.value_or(T{}));
+        value ? add(true, *value) : add(false);
     }
     template <typename... Types>
     void addOne(const std::variant<Types...>& value) {
         std::visit([&](const auto& held) { this->add(value.index(), held); }, value);
     }
-    void addOne(const std::string& value) { add(value.size()).text_ += value; }
+    void addOne(const std::string& value) {
+        add(value.size());
+        addBytes(value.data(), value.size());
+    }
     void addOne(const FadeShape& fade) { add(fade.length, fade.shape); }
     void addOne(const MediaFile& file) { add(file.path, file.offset, file.size, file.isWem); }
     void addOne(const SilenceGenerator& quiet) { add(quiet.length); }
@@ -44,20 +53,18 @@ private:
         add(tone.wave, tone.sweep, tone.startHertz, tone.stopHertz, tone.gain, tone.attack,
             tone.decay, tone.sustain, tone.release, tone.sustainLevel);
     }
+    void addOne(const SourceEdits& edits) {
+        add(edits.trimBegin, edits.trimEnd, edits.fadeIn, edits.fadeOut, edits.loopBegin,
+            edits.loopEnd, edits.loopCrossfade, edits.mendWrap, edits.codecDelay,
+            edits.codecPadding);
+    }
+    void addBytes(const void* bytes, std::size_t count) {
+        text_.resize(text_.size() + count);
+        std::memcpy(text_.end() - count, bytes, count);
+    }
 
-    std::string text_;
+    fmt::memory_buffer text_;
 };
-
-SourceKey decodedKey(const MediaSource& source) {
-    return SourceKey().add(source.content, source.edits.codecDelay, source.edits.codecPadding);
-}
-
-SourceKey editedKey(const MediaSource& source) {
-    const SourceEdits& edits = source.edits;
-    return decodedKey(source).add(edits.trimBegin, edits.trimEnd, edits.fadeIn, edits.fadeOut,
-                                  edits.loopBegin, edits.loopEnd, edits.loopCrossfade,
-                                  edits.mendWrap);
-}
 
 /// Makes each value once. Threads make different values at the same time.
 template <typename Value>
@@ -67,7 +74,8 @@ public:
     template <typename Make>
     Value& get(const SourceKey& key, const Make& make) {
         std::unique_lock lock(mutex_);
-        Slot& slot = slots_[key.text()];
+        const auto known = slots_.find(key.text());
+        Slot& slot = known != slots_.end() ? known->second : slots_[std::string(key.text())];
         lock.unlock();
         const std::scoped_lock making(slot.mutex);
         if (!slot.value) {
@@ -82,8 +90,12 @@ private:
         std::unique_ptr<Value> value;
     };
 
+    struct Hash : std::hash<std::string_view> {
+        using is_transparent = void;
+    };
+
     std::mutex mutex_;
-    std::unordered_map<std::string, Slot> slots_;
+    std::unordered_map<std::string, Slot, Hash, std::equal_to<>> slots_;
 };
 
 MidiInfo midiOrProblem(const MediaSource& source) {
@@ -100,13 +112,14 @@ struct MediaStore::State {
     explicit State(std::size_t budgetBytes) : cache(budgetBytes) {}
 
     DecodedAudio& unedited(const MediaSource& source) {
-        return decoded.get(decodedKey(source), [&] {
+        const SourceKey key(source.content, source.edits.codecDelay, source.edits.codecPadding);
+        return decoded.get(key, [&] {
             return std::make_unique<DecodedAudio>(source, cache, readAhead, lateProblems);
         });
     }
 
     EditedAudio& audio(const MediaSource& source) {
-        return edited.get(editedKey(source), [&] {
+        return edited.get(SourceKey(source.content, source.edits), [&] {
             return std::make_unique<EditedAudio>(unedited(source), source.edits);
         });
     }
@@ -130,12 +143,12 @@ const MediaInfo& MediaStore::info(const MediaSource& source) {
 }
 
 const MidiInfo& MediaStore::midi(const MediaSource& source) {
-    return state_->midi.get(decodedKey(source),
+    return state_->midi.get(SourceKey(source.content),
                             [&] { return std::make_unique<MidiInfo>(midiOrProblem(source)); });
 }
 
 std::optional<Decibels> MediaStore::loudness(const MediaSource& source, LoudnessMeasure measure) {
-    return state_->loudness.get(editedKey(source).add(measure), [&] {
+    return state_->loudness.get(SourceKey(source.content, source.edits, measure), [&] {
         return std::make_unique<std::optional<Decibels>>(
             measureSourceLoudness(reader(source), measure));
     });
