@@ -57,12 +57,12 @@ DecodedAudio::DecodedAudio(const MediaSource& source, BlockCache& cache, ReadAhe
     : cache_(cache), readAhead_(readAhead), lateProblems_(lateProblems) {
     const auto* media = std::get_if<MediaFile>(&source.content);
     file_ = media != nullptr ? media->path : source.name;
-    opened_ = media != nullptr ? stampOfMedia(file_) : std::nullopt;
     try {
         auto decoder = openDecoder(source);
         requirePlayable(decoder->info(), file_);
         info_ = decoder->info();
         decoder_ = std::move(decoder);
+        opened_ = media != nullptr ? stampOfMedia(file_) : std::nullopt;
     } catch (const Error& error) {
         info_ = {.channels = 1, .problem = error.diagnostic};
     }
@@ -103,7 +103,7 @@ void DecodedAudio::read(FramePos from, std::span<float> interleaved) {
 }
 
 void DecodedAudio::noteIfChanged() const {
-    if (decoder_ && opened_ && opened_ != stampOfMedia(file_)) {
+    if (opened_ && opened_ != stampOfMedia(file_)) {
         lateProblems_.add({.kind = "damaged-media",
                            .message = "changed while it was being read",
                            .file = file_,

@@ -34,7 +34,7 @@ private:
     ReadAhead& readAhead_;
     Diagnostics& lateProblems_;
     std::string file_;
-    /// Nothing for a generator.
+    /// Nothing for a generator, or a file that cannot play.
     std::optional<FileStamp> opened_;
     std::unique_ptr<Decoder> decoder_;
     MediaInfo info_;

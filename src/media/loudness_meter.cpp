@@ -21,9 +21,11 @@ int loudnessChannel(std::uint32_t speaker) {
 
 std::optional<Decibels> measureSourceLoudness(MediaReader& reader, LoudnessMeasure measure) {
     const MediaInfo& info = reader.info();
+    // R 128's filter has a shelf at 1.7 kHz, which a lower rate cannot hold: there, frames repeat.
+    const int repeats = (7999 + info.rate.hertz) / info.rate.hertz;
     const auto destroy = [](ebur128_state* state) { ebur128_destroy(&state); };
     const std::unique_ptr<ebur128_state, decltype(destroy)> meter(
-        ebur128_init(info.channels, info.rate.hertz, EBUR128_MODE_I));
+        ebur128_init(info.channels, info.rate.hertz * repeats, EBUR128_MODE_I));
     if (!meter || info.length == Frames{}) {
         return std::nullopt;
     }
@@ -40,7 +42,13 @@ std::optional<Decibels> measureSourceLoudness(MediaReader& reader, LoudnessMeasu
     double loudness = -HUGE_VAL;
     for (FramePos at; at < end; at += step) {
         reader.read(at, samples);
-        ebur128_add_frames_float(meter.get(), samples.data(), std::min(step, end - at).count);
+        const std::int64_t count = std::min(step, end - at).count;
+        if (repeats == 1) {
+            ebur128_add_frames_float(meter.get(), samples.data(), count);
+        }
+        for (std::int64_t i = 0; repeats > 1 && i < count * repeats; ++i) {
+            ebur128_add_frames_float(meter.get(), &samples[i / repeats * info.channels], 1);
+        }
         if (measure == LoudnessMeasure::momentaryMax) {
             double momentary = loudness;
             ebur128_loudness_momentary(meter.get(), &momentary);

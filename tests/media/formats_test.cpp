@@ -74,12 +74,33 @@ TEST_P(EachFormat, DamagedFileIsNamedAndNeverCrashes) {
     }
 }
 
+TEST_P(EachFormat, FileThatIsCaughtHalfwayIsNamed) {
+    const std::string bytes = encode(loopingNoise(70'000, GetParam().hertz), GetParam().codec);
+    // A sync tool may also have made room for the whole file, which shows only in a codec.
+    const bool isPcm = GetParam().codec == Codec::wav24 || GetParam().codec == Codec::aiff;
+    for (const std::size_t percent : {1, 10, 50, 95}) {
+        for (const bool isPadded : {false, true}) {
+            std::string part = bytes.substr(0, bytes.size() * percent / 100);
+            part.resize(isPadded && !isPcm ? bytes.size() : part.size());
+            MediaStore fresh;
+            MediaReader& reader = fresh.reader(sourceOf(part));
+            const MediaInfo& info = reader.info();
+            std::vector<float> samples(info.length.count * info.channels);
+            reader.read({}, samples);
+            EXPECT_TRUE(info.problem || !fresh.lateProblems().empty() ||
+                        std::ranges::count(info.remarks, "damaged-media", &Diagnostic::kind) > 0)
+                << percent << "%" << (isPadded ? ", padded" : "");
+        }
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Media, EachFormat,
                          testing::Values(FormatCase{"Wav24", Codec::wav24, 44100, 0},
                                          FormatCase{"Aiff", Codec::aiff, 44100, 0},
                                          FormatCase{"Flac", Codec::flac, 96000, 0},
                                          FormatCase{"Vorbis", Codec::vorbis, 44100, 0},
-                                         FormatCase{"Opus", Codec::opus, 48000, 1e-5},
+                                         FormatCase{"Opus", Codec::opus, 48000, 0},
+                                         FormatCase{"OpusLowRate", Codec::opus, 12000, 0},
                                          FormatCase{"Mp3", Codec::mp3, 44100, 1e-6},
                                          FormatCase{"Mp3Variable", Codec::mp3Variable, 48000, 1e-6},
                                          FormatCase{"Mp3LowRate", Codec::mp3Variable, 16000, 1e-6}),
@@ -184,12 +205,25 @@ TEST_F(Formats, Mp3DelayAndPaddingCanBeStated) {
     EXPECT_TRUE(store.info(source).remarks.empty());
 }
 
-TEST_F(Formats, TruncatedMp3IsNamed) {
-    const std::string bytes = encode(loopingNoise(22050, 44100), Codec::mp3);
-    const auto source = sourceOf(bytes.substr(0, bytes.size() / 2));
-    EXPECT_THAT(store.info(source).remarks.at(0).message, HasSubstr("sooner than its header"));
-    readAll(source);
-    EXPECT_TRUE(store.lateProblems().empty());
+TEST_F(Formats, UntaggedMp3ThatEndsInsideAFrameIsNamed) {
+    const std::string bytes = withoutLameHeader(encode(loopingNoise(22050, 44100), Codec::mp3));
+    const auto firstRemarkOn = [&](const std::string& file) {
+        return store.info(sourceOf(file)).remarks.at(0).kind;
+    };
+    EXPECT_EQ(firstRemarkOn(bytes), "estimated-trim");
+    EXPECT_EQ(firstRemarkOn(bytes + "TAG" + std::string(125, ' ')), "estimated-trim");
+    EXPECT_EQ(firstRemarkOn(bytes.substr(0, bytes.size() - 1000)), "damaged-media");
+}
+
+TEST_F(Formats, AChainOfOpusStreamsIsRefusedByName) {
+    const std::string link = encode(loopingTone(3000), Codec::opus);
+    EXPECT_THAT(problemOf(sourceOf(link + link)), HasSubstr("chain of Opus streams"));
+}
+
+TEST_F(Formats, CompressedWavThatIsCutOffIsNamed) {
+    const auto muLaw = riffWave(formatChunk(7, 1, 8000, 8) + riffChunk("data", "12345678"));
+    EXPECT_THAT(store.info(sourceOf(muLaw.substr(0, muLaw.size() - 2))).remarks.at(0).message,
+                HasSubstr("ends after 6 frames"));
 }
 
 TEST_F(Formats, AacIsRefusedByNameWithTheCure) {
@@ -208,6 +242,11 @@ TEST_F(Formats, RealLoopsHaveTheirDeclaredPoints) {
     };
     EXPECT_EQ(store.info(real("solarus_boss.ogg")).loop, (FrameRange{{346557}, {2614478}}));
     EXPECT_EQ(store.info(real("solarus_carrousel.ogg")).loop, (FrameRange{{14227}, {2233451}}));
+    for (const auto& entry : std::filesystem::directory_iterator(sharedFolder() / "loops")) {
+        const MediaInfo& info = store.info(real(toUtf8(entry.path().filename()).c_str()));
+        EXPECT_EQ(std::ranges::count(info.remarks, "damaged-media", &Diagnostic::kind), 0)
+            << entry.path();
+    }
     for (const char* name :
          {"godot_house_in_a_forest.ogg", "solarus_house.ogg", "clonk_thunder4.ogg"}) {
         EXPECT_TRUE(readAll(real(name)) ==

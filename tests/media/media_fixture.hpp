@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audio_files/audio_files.hpp"
+#include "audio_files/difference.hpp"
 #include "base/files.hpp"
 #include "media/media_store.hpp"
 #include "support/folders.hpp"
@@ -38,13 +39,5 @@ protected:
 private:
     int files_ = 0;
 };
-
-inline double largestDifference(std::span<const float> a, std::span<const float> b) {
-    double largest = a.size() == b.size() ? 0 : HUGE_VAL;
-    for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-        largest = std::max<double>(largest, std::abs(a[i] - b[i]));
-    }
-    return largest;
-}
 
 } // namespace segue::test

@@ -69,6 +69,17 @@ TEST_F(Store, FileThatShrinksMeanwhileIsSilenceAndIsNamed) {
     EXPECT_THAT(store.lateProblems().at(0).message, HasSubstr("became shorter"));
 }
 
+TEST_F(Store, FileThatIsSavedAgainMeanwhileIsNamed) {
+    const auto source = ramp();
+    readAll(source);
+    store.noteIfChanged(source);
+    EXPECT_TRUE(store.lateProblems().empty());
+    const auto path = toPath(std::get<MediaFile>(source.content).path);
+    last_write_time(path, last_write_time(path) + std::chrono::seconds(5));
+    store.noteIfChanged(source);
+    EXPECT_THAT(store.lateProblems().at(0).message, HasSubstr("changed while"));
+}
+
 TEST_F(Store, KeepsFewFilesOpen) {
     if (!std::filesystem::exists("/proc/self/fd")) {
         GTEST_SKIP();
@@ -262,6 +273,15 @@ TEST_F(Store, LoudnessOfTheReferenceTone) {
     EXPECT_NEAR(store.loudness({"", tone}, LoudnessMeasure::integrated)->value, -23.01, 0.05);
     tone.sustain = {200};
     EXPECT_NEAR(store.loudness({"", tone}, LoudnessMeasure::momentaryMax)->value, -26.02, 0.05);
+}
+
+TEST_F(Store, LoudnessHoldsAtARateTooLowForItsFilter) {
+    const auto loudnessAt = [&](int hertz) {
+        const auto tone = sourceOf(encode(loopingTone(hertz, hertz, 1), Codec::wavFloat));
+        return store.loudness(tone, LoudnessMeasure::integrated).value_or(silence).value;
+    };
+    // Repeating frames adds treble, which the filter weights up.
+    EXPECT_NEAR(loudnessAt(3000), loudnessAt(48000), 0.6);
 }
 
 } // namespace

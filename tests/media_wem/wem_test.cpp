@@ -1,5 +1,6 @@
 #include "media/wem/wem.hpp"
 
+#include "audio_files/difference.hpp"
 #include "bank_writer/wem_writer.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
@@ -28,15 +29,6 @@ std::vector<float> burstyTones(std::size_t frames, int channels) {
             static_cast<float>(0.3 * tone + (frame % 9000 < 200 ? random.between(-0.5, 0.5) : 0));
     }
     return samples;
-}
-
-float largestDifference(const std::vector<float>& a, const std::vector<float>& b) {
-    EXPECT_EQ(a.size(), b.size());
-    float largest = 0;
-    for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-        largest = std::max(std::abs(a[i] - b[i]), largest);
-    }
-    return largest;
 }
 
 class Wem : public testing::Test {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 // Fields of binary headers. Bytes past the end read as 0, so a short header needs no special case.
@@ -32,6 +33,18 @@ T big(std::string_view data, std::size_t offset) {
 inline std::string_view slice(std::string_view data, std::size_t offset,
                               std::size_t size = std::string_view::npos) {
     return offset < data.size() ? data.substr(offset, size) : std::string_view{};
+}
+
+/// For writing: each number as a field of that many bytes.
+template <int Bytes, typename... Numbers>
+std::string littleEndian(Numbers... numbers) {
+    std::string bytes;
+    for (const std::uint64_t number : {static_cast<std::uint64_t>(numbers)...}) {
+        for (int i = 0; i < Bytes; ++i) {
+            bytes += static_cast<char>(number >> (8 * i));
+        }
+    }
+    return bytes;
 }
 
 } // namespace segue::bytes

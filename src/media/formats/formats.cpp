@@ -16,8 +16,7 @@ Error unsupportedFormat(const FileRegion& file, std::string_view format) {
 Diagnostic endsEarly(const FileRegion& file, Frames length) {
     return {.severity = Severity::warning,
             .kind = "damaged-media",
-            .message =
-                fmt::format("ends after {} frames, sooner than its header says", length.count),
+            .message = fmt::format("is cut off or damaged, and ends after {} frames", length.count),
             .file = toUtf8(file.path()),
             .cure = "if it was being copied or synced, wait for that to finish"};
 }

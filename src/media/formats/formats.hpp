@@ -6,7 +6,7 @@
 // One function for each format. All throw Error for a file that cannot play. Of the edits,
 // only an MP3's delay and padding are read.
 //
-// The compressed formats open the file afresh for each call to decode. That costs a tenth of a
+// Vorbis, MP3 and FLAC open the file afresh for each call to decode. That costs a tenth of a
 // block's time, and in return threads share nothing and no block depends on what came before it.
 namespace segue {
 

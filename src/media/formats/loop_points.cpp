@@ -95,6 +95,11 @@ void setLoopFromTags(MediaInfo& info, std::span<const Tag> tags, SampleRate tagR
     }
 }
 
+Tag parseVorbisComment(std::string_view comment) {
+    const std::size_t equals = std::min(comment.find('='), comment.size());
+    return {std::string(comment.substr(0, equals)), std::string(bytes::slice(comment, equals + 1))};
+}
+
 std::vector<Tag> parseVorbisComments(std::string_view block) {
     const auto next = [&] {
         const std::size_t size = bytes::little<std::uint32_t>(block, 0);
@@ -107,11 +112,7 @@ std::vector<Tag> parseVorbisComments(std::string_view block) {
     block = bytes::slice(block, 4);
     std::vector<Tag> tags;
     for (; count > 0 && !block.empty(); --count) {
-        const std::string_view comment = next();
-        if (const auto equals = comment.find('='); equals != std::string_view::npos) {
-            tags.push_back(
-                {std::string(comment.substr(0, equals)), std::string(comment.substr(equals + 1))});
-        }
+        tags.push_back(parseVorbisComment(next()));
     }
     return tags;
 }

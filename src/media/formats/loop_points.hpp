@@ -21,6 +21,8 @@ struct Tag {
 void setLoopFromTags(MediaInfo& info, std::span<const Tag> tags, SampleRate tagRate,
                      const std::string& file);
 
+/// "NAME=value".
+Tag parseVorbisComment(std::string_view comment);
 /// Reads a Vorbis comment block, as FLAC and Opus have it too, from its vendor string on.
 std::vector<Tag> parseVorbisComments(std::string_view block);
 

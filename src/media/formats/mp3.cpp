@@ -84,6 +84,17 @@ public:
                          std::max(Frames{padding} - mp3::decoderDelay, Frames{})};
     }
 
+    /// The offset in the file. It needs a scan first, and moves the stream.
+    std::uint64_t endOfLastWholeFrame() const {
+        off_t end = 0;
+        mpg123_seek_frame(handle(), std::max<off_t>(mpg123_framelength(handle()) - 2, 0), SEEK_SET);
+        for (mpg123_frameinfo frame{}; mpg123_framebyframe_next(handle()) == MPG123_OK &&
+                                       mpg123_info(handle(), &frame) == MPG123_OK;) {
+            end = mpg123_framepos(handle()) + frame.framesize;
+        }
+        return end > 0 ? end : cursor_.size();
+    }
+
     SampleRate rate;
     int channels = 0;
 
@@ -108,7 +119,8 @@ public:
 
         const auto tags = stream.tags();
         auto tagged = stream.encoderTrim();
-        if (tagged && decoded_ < stated) {
+        // With no header to state the length, only the start of one more frame shows a cut.
+        if (tagged ? decoded_ < stated : file_.bytes(stream.endOfLastWholeFrame(), 1) == "\xFF") {
             info_.remarks.push_back(endsEarly(file_, decoded_));
         }
         for (const Tag& tag : tags) {

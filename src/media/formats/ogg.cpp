@@ -1,38 +1,27 @@
+#include "base/limits.hpp"
 #include "media/formats/bytes.hpp"
 #include "media/formats/formats.hpp"
 #include "media/formats/loop_points.hpp"
-#include "media/formats/sndfile_decoder.hpp"
+#include "media/formats/ogg_reader.hpp"
+#include "media/formats/opus_decoder.hpp"
 #include "media/formats/vorbis_order.hpp"
 
+#include <fmt/format.h>
 #define OV_EXCLUDE_STATIC_CALLBACKS
 #include <vorbis/vorbisfile.h>
 
 namespace segue {
 namespace {
 
-constexpr std::size_t oggPageHeaderBytes = 27;
-
-/// The first two packets, which name the codec and hold the tags. Either may be cut short.
-std::array<std::string, 2> oggHeaderPackets(const FileRegion& file) {
-    // Cover art makes the tags long.
-    constexpr std::uint64_t farthest = std::uint64_t{32} << 20;
-    std::array<std::string, 2> packets;
-    std::size_t packet = 0;
-    for (std::uint64_t offset = 0; packet < packets.size() && offset < farthest;) {
-        const std::string page = file.bytes(offset, oggPageHeaderBytes + 255);
-        if (!page.starts_with("OggS")) {
-            break;
-        }
-        const auto lacing = bytes::slice(page, oggPageHeaderBytes, bytes::at(page, 26));
-        offset += oggPageHeaderBytes + lacing.size();
-        for (std::size_t i = 0; i < lacing.size() && packet < packets.size(); ++i) {
-            const std::size_t size = bytes::at(lacing, i);
-            packets[packet] += file.bytes(offset, size);
-            offset += size;
-            packet += size < 255 ? 1 : 0;
-        }
+/// Ogg states no length. All that shows a cut is a last page that does not end its stream.
+bool lacksItsLastPage(const FileRegion& file) {
+    constexpr std::uint64_t twoPages = 1 << 17;
+    OggReader reader(file.part(file.size() - std::min(file.size(), twoPages)));
+    bool isOpen = false;
+    while (const ogg_page* page = reader.nextPage()) {
+        isOpen = ogg_page_eos(page) == 0;
     }
-    return packets;
+    return isOpen;
 }
 
 class VorbisStream {
@@ -68,7 +57,7 @@ private:
 
 class OggVorbisDecoder final : public Decoder {
 public:
-    OggVorbisDecoder(FileRegion file, std::span<const Tag> tags) : file_(std::move(file)) {
+    explicit OggVorbisDecoder(FileRegion file) : file_(std::move(file)) {
         VorbisStream stream(file_);
         const vorbis_info* first = ov_info(stream.handle(), 0);
         for (int link = 1; link < ov_streams(stream.handle()); ++link) {
@@ -80,6 +69,14 @@ public:
         info_ = {.rate = {static_cast<int>(first->rate)},
                  .channels = first->channels,
                  .length = {ov_pcm_total(stream.handle(), -1)}};
+        if (lacksItsLastPage(file_)) {
+            info_.remarks.push_back(endsEarly(file_, info_.length));
+        }
+        std::vector<Tag> tags;
+        const vorbis_comment* comments = ov_comment(stream.handle(), 0);
+        for (const char* comment : std::span(comments->user_comments, comments->comments)) {
+            tags.push_back(parseVorbisComment(comment));
+        }
         setLoopFromTags(info_, tags, info_.rate, toUtf8(file_.path()));
     }
 
@@ -112,21 +109,68 @@ private:
     FileRegion file_;
 };
 
+class OggOpusDecoder final : public OpusPacketDecoder {
+public:
+    OggOpusDecoder(FileRegion file, MediaInfo info)
+        : OpusPacketDecoder(std::move(info)), file_(std::move(file)) {}
+
+private:
+    OpusStream readPackets() const override {
+        auto opus = readOggOpus(file_);
+        if (!opus) {
+            fail("its Opus headers can no longer be read");
+        }
+        return std::move(opus->stream);
+    }
+
+    [[noreturn]] void fail(std::string_view what) const override { throw file_.damaged(what); }
+
+    FileRegion file_;
+};
+
+/// The lowest that Opus decodes to and that holds all of the original.
+SampleRate opusDecodingRate(SampleRate original) {
+    for (const int hertz : {8000, 12000, 16000, 24000}) {
+        if (original.hertz > 0 && original.hertz <= hertz) {
+            return {hertz};
+        }
+    }
+    return opusRate;
+}
+
+std::unique_ptr<Decoder> openOggOpus(const FileRegion& file) {
+    if (file.size() > limits::fileBytes) {
+        throw unsupportedFormat(file, fmt::format("Opus of over {} MiB", limits::fileBytes >> 20));
+    }
+    const auto opus = readOggOpus(file);
+    if (!opus) {
+        throw file.damaged("its Opus headers cannot be read");
+    }
+    if (opus->isChained) {
+        throw unsupportedFormat(file, "a chain of Opus streams");
+    }
+    const SampleRate rate = opusDecodingRate(opus->originalRate);
+    MediaInfo info{.rate = rate,
+                   .channels = static_cast<int>(opus->stream.layout.mapping.size()),
+                   .length = {opus->length.count * rate.hertz / opusRate.hertz}};
+    if (!opus->isWhole) {
+        info.remarks.push_back(endsEarly(file, info.length));
+    }
+    setLoopFromTags(info, parseVorbisComments(opus->comments), opusRate, toUtf8(file.path()));
+    return std::make_unique<OggOpusDecoder>(file, std::move(info));
+}
+
 } // namespace
 
 std::unique_ptr<Decoder> openOgg(const FileRegion& file) {
-    const auto [identification, comments] = oggHeaderPackets(file);
-    if (identification.starts_with("\x01vorbis")) {
-        return std::make_unique<OggVorbisDecoder>(file,
-                                                  parseVorbisComments(bytes::slice(comments, 7)));
+    // The first page holds one packet, which names the codec.
+    constexpr std::size_t pageHeaderBytes = 27;
+    const std::size_t segments = bytes::at(file.bytes(pageHeaderBytes - 1, 1), 0);
+    const std::string codec = file.bytes(pageHeaderBytes + segments, 8);
+    if (codec.starts_with("\x01vorbis")) {
+        return std::make_unique<OggVorbisDecoder>(file);
     }
-    auto decoder = std::make_unique<SndfileDecoder>(file);
-    if (identification.starts_with("OpusHead")) {
-        constexpr SampleRate opusTagRate{48000};
-        setLoopFromTags(decoder->editInfo(), parseVorbisComments(bytes::slice(comments, 8)),
-                        opusTagRate, toUtf8(file.path()));
-    }
-    return decoder;
+    return codec == "OpusHead" ? openOggOpus(file) : openOtherFormat(file);
 }
 
 } // namespace segue

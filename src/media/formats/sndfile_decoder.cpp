@@ -1,17 +1,11 @@
-#include "media/formats/sndfile_decoder.hpp"
-
 #include "media/formats/bytes.hpp"
 #include "media/formats/formats.hpp"
 #include "media/formats/loop_points.hpp"
-#include "media/formats/vorbis_order.hpp"
 
 #include <sndfile.h>
 
 namespace segue {
 namespace {
-
-/// Opus never quite forgets where decoding began, but after this long the difference is rounding.
-constexpr Milliseconds opusRunUp{500};
 
 class SndfileStream {
 public:
@@ -39,16 +33,12 @@ public:
     SNDFILE* handle() const { return handle_.get(); }
     const SF_INFO& format() const { return format_; }
 
-    /// Returns how many frames there were.
-    Frames skip(Frames most) {
-        std::vector<float> scratch(4096 * static_cast<std::size_t>(format_.channels));
+    /// Reads to the end.
+    Frames countFrames() const {
+        constexpr sf_count_t atOnce = 4096;
+        std::vector<float> scratch(atOnce * format_.channels);
         Frames done;
-        while (done < most) {
-            const auto count = std::min<sf_count_t>(4096, (most - done).count);
-            const auto read = sf_readf_float(handle(), scratch.data(), count);
-            if (read <= 0) {
-                break;
-            }
+        for (sf_count_t read = 0; (read = sf_readf_float(handle(), scratch.data(), atOnce)) > 0;) {
             done.count += read;
         }
         return done;
@@ -59,16 +49,6 @@ private:
     SF_INFO format_{};
     std::unique_ptr<SNDFILE, decltype(&sf_close)> handle_{nullptr, sf_close};
 };
-
-void vorbisToWavOrder(std::span<float> interleaved, int channels) {
-    std::vector<float> frame(channels);
-    for (; !interleaved.empty(); interleaved = interleaved.subspan(channels)) {
-        std::copy_n(interleaved.begin(), channels, frame.begin());
-        for (int channel = 0; channel < channels; ++channel) {
-            interleaved[channel] = frame[vorbisChannelOf(channel, channels)];
-        }
-    }
-}
 
 std::vector<Tag> flacTags(const FileRegion& file) {
     constexpr unsigned commentBlock = 4;
@@ -88,10 +68,29 @@ std::vector<Tag> flacTags(const FileRegion& file) {
     return {};
 }
 
-} // namespace
+/// libsndfile shortens such a file to what is there, and does not say so.
+bool isShorterThanItsHeaderSays(const FileRegion& file) {
+    const std::string header = file.bytes(0, 24);
+    // A writer that could not seek back leaves 0 or a huge size.
+    const auto isMore = [&](std::uint64_t size) { return size > file.size() && size < 0x7F000000; };
+    if (header.starts_with("FORM") || header.starts_with("RIFX")) {
+        return isMore(bytes::big<std::uint32_t>(header, 4));
+    }
+    return header.starts_with("riff") && isMore(bytes::little<std::uint64_t>(header, 16));
+}
+
+/// libsndfile's seeking is exact in all but the lossy formats, which have their own decoders.
+class SndfileDecoder final : public Decoder {
+public:
+    explicit SndfileDecoder(FileRegion file);
+    void decode(FramePos from, std::span<float> interleaved) override;
+
+private:
+    FileRegion file_;
+};
 
 SndfileDecoder::SndfileDecoder(FileRegion file) : file_(std::move(file)) {
-    SndfileStream stream(file_);
+    const SndfileStream stream(file_);
     const SF_INFO& format = stream.format();
     if (stream.handle() == nullptr || format.seekable == 0) {
         throw Error({.kind = "unsupported-media",
@@ -99,11 +98,12 @@ SndfileDecoder::SndfileDecoder(FileRegion file) : file_(std::move(file)) {
                      .file = toUtf8(file_.path()),
                      .cure = "export it again in one of those formats"});
     }
-    isOpus_ = (format.format & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS;
     info_ = {.rate = {format.samplerate}, .channels = format.channels, .length = {format.frames}};
     // An encoder that wrote to a pipe could not go back to state the length.
     if (format.frames == SF_COUNT_MAX) {
-        info_.length = stream.skip({never.index});
+        info_.length = stream.countFrames();
+    } else if (isShorterThanItsHeaderSays(file_)) {
+        info_.remarks.push_back(endsEarly(file_, info_.length));
     }
 
     SF_INSTRUMENT instrument{};
@@ -117,21 +117,16 @@ SndfileDecoder::SndfileDecoder(FileRegion file) : file_(std::move(file)) {
 }
 
 void SndfileDecoder::decode(FramePos from, std::span<float> interleaved) {
-    SndfileStream stream(file_);
-    const Frames runUp =
-        isOpus_ ? std::min(toFrames(opusRunUp, info_.rate), {from.index}) : Frames{};
-    const FramePos start = from - runUp;
+    const SndfileStream stream(file_);
     const auto samples = static_cast<sf_count_t>(interleaved.size());
     if (stream.handle() == nullptr || stream.format().channels != info_.channels ||
-        (start.index > 0 && sf_seek(stream.handle(), start.index, SEEK_SET) != start.index) ||
-        stream.skip(runUp) != runUp ||
+        (from.index > 0 && sf_seek(stream.handle(), from.index, SEEK_SET) != from.index) ||
         sf_read_float(stream.handle(), interleaved.data(), samples) != samples) {
         throw file_.damaged("part of it cannot be decoded");
     }
-    if (isOpus_ && info_.channels > 2) {
-        vorbisToWavOrder(interleaved, info_.channels);
-    }
 }
+
+} // namespace
 
 std::unique_ptr<Decoder> openFlac(const FileRegion& file) {
     auto decoder = std::make_unique<SndfileDecoder>(file);

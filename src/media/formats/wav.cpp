@@ -80,7 +80,12 @@ std::unique_ptr<Decoder> openWav(const FileRegion& file, const SourceEdits& edit
     const WavFormat format(formatChunk->body.bytes(0, 40));
     const auto encoding = format.encoding();
     if (!encoding) {
-        return format.tag == WavFormat::mp3 ? openMp3(data->body, edits) : openOtherFormat(file);
+        auto decoder =
+            format.tag == WavFormat::mp3 ? openMp3(data->body, edits) : openOtherFormat(file);
+        if (data->truncated) {
+            decoder->editInfo().remarks.push_back(endsEarly(file, decoder->info().length));
+        }
+        return decoder;
     }
     if (format.channels == 0) {
         throw file.damaged("it has no channels");
@@ -91,10 +96,11 @@ std::unique_ptr<Decoder> openWav(const FileRegion& file, const SourceEdits& edit
     MediaInfo info{.rate = format.rate,
                    .channels = format.channels,
                    .length = {static_cast<std::int64_t>(frames)}};
-    if (data->truncated) {
+    const RiffChunk* sampler = findChunk(chunks, "smpl");
+    if (data->truncated || (sampler != nullptr && sampler->truncated)) {
         info.remarks.push_back(endsEarly(file, info.length));
     }
-    if (const RiffChunk* sampler = findChunk(chunks, "smpl")) {
+    if (sampler != nullptr) {
         setLoopFromSampler(info, *sampler, name);
     }
     return makePcmDecoder(data->body, *encoding, std::move(info), format.channelMask);

@@ -1,6 +1,7 @@
 #include "media/output/wav_writer.hpp"
 
 #include "base/files.hpp"
+#include "media/formats/bytes.hpp"
 #include "media/output/quantizer.hpp"
 
 #include <array>
@@ -10,16 +11,7 @@ namespace {
 
 constexpr std::uint64_t largestRiffNumber = 0xFFFFFFFF;
 
-template <int Bytes, typename... Numbers>
-std::string littleEndian(Numbers... numbers) {
-    std::string bytes;
-    for (const std::uint64_t number : {static_cast<std::uint64_t>(numbers)...}) {
-        for (int i = 0; i < Bytes; ++i) {
-            bytes += static_cast<char>(number >> (8 * i));
-        }
-    }
-    return bytes;
-}
+using bytes::littleEndian;
 
 std::string riffChunk(const char* id, const std::string& body) {
     return id + littleEndian<4>(body.size()) + body + std::string(body.size() % 2, '\0');

@@ -1,3 +1,5 @@
+#include "media/formats/bytes.hpp"
+#include "media/formats/opus_stream.hpp"
 #include "media/output/encoded/encoded_writer.hpp"
 #include "media/output/encoded/encoding_writer.hpp"
 #include "media/output/encoded/ogg_pages.hpp"
@@ -7,14 +9,6 @@
 
 namespace segue {
 namespace {
-
-std::string littleEndianBytes(std::uint64_t value, int count) {
-    std::string bytes;
-    for (int i = 0; i < count; ++i) {
-        bytes += static_cast<char>(value >> (8 * i));
-    }
-    return bytes;
-}
 
 /// Laid out as RFC 7845 says.
 class OpusWriter final : public EncodingWriter {
@@ -32,13 +26,13 @@ public:
         lastGranule_ = preSkip + spec().length.count;
 
         // Version 1, two channels; then no gain and the plain stereo mapping.
-        addHeader("OpusHead\1\2" + littleEndianBytes(preSkip, 2) +
-                  littleEndianBytes(opusRate.hertz, 4) + std::string(3, '\0'));
+        addHeader("OpusHead\1\2" + bytes::littleEndian<2>(preSkip) +
+                  bytes::littleEndian<4>(opusRate.hertz) + std::string(3, '\0'));
         const auto withSize = [](const std::string& text) {
-            return littleEndianBytes(text.size(), 4) + text;
+            return bytes::littleEndian<4>(text.size()) + text;
         };
         const auto comments = vorbisComments(spec());
-        auto tags = "OpusTags" + withSize("Segue") + littleEndianBytes(comments.size(), 4);
+        auto tags = "OpusTags" + withSize("Segue") + bytes::littleEndian<4>(comments.size());
         for (const std::string& comment : comments) {
             tags += withSize(comment);
         }
@@ -65,7 +59,6 @@ private:
         pages_.flush();
     }
 
-    static constexpr SampleRate opusRate{48000};
     static constexpr std::size_t packetFrames = 960;
 
     void addPacket(unsigned char* bytes, std::size_t size) {
