@@ -7,7 +7,7 @@ Bounds including(Bounds bounds, double value) {
     return {std::min(bounds.low, value), std::max(bounds.high, value)};
 }
 
-Bounds boundsOfTerm(const Control::Term& term, const Timeline& timeline) {
+Bounds boundsOfTerm(const Control::Term& term, Foresight known) {
     if (term.curve != nullptr) {
         Bounds bounds{term.curve->at(0), term.curve->at(0)};
         for (const CurvePoint& point : term.curve->points) {
@@ -18,9 +18,12 @@ Bounds boundsOfTerm(const Control::Term& term, const Timeline& timeline) {
     if (term.signal == voiceSeconds) {
         return {0, static_cast<double>(never.index)};
     }
-    const Signal& signal = timeline.signals[term.signal];
+    const Signal& signal = known.timeline->signals[term.signal];
     Bounds bounds = signal.oscillator ? Bounds{0, 1} : Bounds{signal.initial, signal.initial};
     for (const Move& move : signal.moves) {
+        if (move.at >= known.horizon) {
+            break;
+        }
         bounds = including(including(bounds, move.from), move.to);
     }
     return bounds;
@@ -97,16 +100,22 @@ bool ControlReader::isSteady(const Control& control, FrameRange range) const {
     });
 }
 
-Bounds boundsOf(const Control& control, const Timeline& timeline) {
+Bounds boundsOf(const Control& control, Foresight known) {
     Bounds total{control.constant, control.constant};
     for (const Control::Term& term : control.terms) {
-        const Bounds part = boundsOfTerm(term, timeline);
+        const Bounds part = boundsOfTerm(term, known);
         const auto [low, high] = std::minmax(
             {control.combined(total.low, part.low), control.combined(total.low, part.high),
              control.combined(total.high, part.low), control.combined(total.high, part.high)});
         total = {low, high};
     }
     return total;
+}
+
+bool boundsMayWiden(const Control& control) {
+    return std::ranges::any_of(control.terms, [](const Control::Term& term) {
+        return term.curve == nullptr && term.signal != voiceSeconds;
+    });
 }
 
 } // namespace segue::mixing

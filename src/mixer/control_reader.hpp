@@ -46,11 +46,21 @@ inline bool mayBeOn(const Control& control) {
     return control.constant != 0 || !control.terms.empty();
 }
 
-/// Bounds on all that a Control can be, from its curves and from the moves so far.
+/// A Timeline, as far as the moves that start before `horizon`.
+struct Foresight {
+    const Timeline* timeline = nullptr;
+    FramePos horizon = never;
+
+    SampleRate rate() const { return timeline->rate; }
+};
+
+/// Bounds on all that a Control can be, from its curves and from the moves in sight.
 struct Bounds {
     double low = 0;
     double high = 0;
 };
-Bounds boundsOf(const Control& control, const Timeline& timeline);
+Bounds boundsOf(const Control& control, Foresight known);
+/// Whether a later horizon can widen them.
+bool boundsMayWiden(const Control& control);
 
 } // namespace segue::mixing

@@ -22,7 +22,8 @@ void EffectStage::prepare(const VoiceStage& voices) {
     for (const VoiceStage::Player& player : voices.players()) {
         if (player.needsState) {
             sounding.insert(voices_.extract(player.position));
-            sounding.try_emplace(player.position, player.controls.voice->effects, timeline);
+            sounding.try_emplace(player.position, player.controls.voice->effects,
+                                 Foresight{&timeline});
         }
     }
     voices_ = std::move(sounding);
@@ -31,7 +32,7 @@ void EffectStage::prepare(const VoiceStage& voices) {
     for (const std::size_t position : plan_.summingBusses()) {
         const BusStrip& bus = timeline.busses[position];
         auto& processor =
-            busses_.try_emplace(position, plan_.effectsOf(bus), timeline).first->second;
+            busses_.try_emplace(position, plan_.effectsOf(bus), Foresight{&timeline}).first->second;
         for (Route& route : plan_.routesFrom(bus)) {
             busFeeds_[route.destination].push_back({&processor, std::move(route)});
         }

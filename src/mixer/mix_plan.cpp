@@ -13,6 +13,11 @@ bool mayHoldState(const Strip& strip, std::span<const EffectUse> effects) {
            ToneFilter::mayFilter(strip.outputHighpass);
 }
 
+bool mayRingLonger(const EffectUse& use) {
+    return std::ranges::any_of(use.parameters,
+                               [](const auto& named) { return boundsMayWiden(named.second); });
+}
+
 void addUnlessNeutral(std::vector<const Control*>& controls, const Control& control) {
     if (mayBeOn(control)) {
         controls.push_back(&control);
@@ -36,6 +41,9 @@ void MixPlan::update() {
     while (busses_.size() < timeline_.busses.size()) {
         addBus(timeline_.busses[busses_.size()]);
     }
+    for (const std::size_t position : mayRingLonger_) {
+        planVoice(position);
+    }
     while (voices_.size() < timeline_.voices.size()) {
         addVoice(voices_.size());
     }
@@ -47,6 +55,12 @@ void MixPlan::update() {
     });
 }
 
+void MixPlan::settleBefore(FramePos end) {
+    const FramePos settled = end + longest_.latency;
+    index_.settleBefore(settled);
+    std::erase_if(mayRingLonger_, [&](std::size_t voice) { return reachOf(voice).end < settled; });
+}
+
 Timing MixPlan::pathAfter(const Strip& strip) const {
     Timing path = pathFrom(strip.bus);
     for (const Send& send : strip.sends) {
@@ -56,7 +70,7 @@ Timing MixPlan::pathAfter(const Strip& strip) const {
 }
 
 void MixPlan::addBus(const BusStrip& bus) {
-    const Timing own = StripProcessor(effectsOf(bus), timeline_).timing(bus, timeline_.rate);
+    const Timing own = StripProcessor(effectsOf(bus), {&timeline_}).timing(bus, timeline_.rate);
     // Folding a bus with sends into the routes would multiply them at every level.
     const bool sums = mayHoldState(bus, effectsOf(bus)) || !bus.sends.empty();
     if (sums) {
@@ -73,19 +87,36 @@ void MixPlan::addVoice(std::size_t position) {
         return;
     }
     const Voice& voice = timeline_.voices[position];
-    Timing own;
-    if (mayHoldState(voice, voice.effects)) {
-        own = StripProcessor(voice.effects, timeline_).timing(voice, timeline_.rate);
-        holdsState_ = true;
+    holdsState_ |= mayHoldState(voice, voice.effects);
+    planVoice(position);
+    if (std::ranges::any_of(voice.effects, mayRingLonger)) {
+        mayRingLonger_.push_back(position);
+    }
+    noteUse(voice, voice.effects, voice.span.begin);
+    index_.add(position);
+}
+
+Timing MixPlan::timingOf(const Voice& voice, FramePos horizon) const {
+    return mayHoldState(voice, voice.effects)
+               ? StripProcessor(voice.effects, {&timeline_, horizon}).timing(voice, timeline_.rate)
+               : Timing{};
+}
+
+/// A move counts only if the voice still rings when it starts. Live play knows of no later one,
+/// and must end the ring on the same frame as a render does.
+void MixPlan::planVoice(std::size_t position) {
+    const Voice& voice = timeline_.voices[position];
+    Timing own = timingOf(voice, voice.span.end);
+    for (Frames seen; !voice.effects.empty() && seen < own.memory;) {
+        seen = own.memory;
+        own = inParallel(own, timingOf(voice, voice.span.end + seen));
     }
     const Timing path = inSeries(own, pathAfter(voice));
-    voices_.back() = {path.latency, own.memory};
+    voices_[position] = {path.latency, own.memory};
     longest_ = inParallel(longest_, path);
     if (path.memory > Frames{}) {
         firstRemembered_ = std::min(firstRemembered_, reachOf(position).begin);
     }
-    noteUse(voice, voice.effects, voice.span.begin);
-    index_.add(position);
 }
 
 /// A guess: a Meter takes its parameter over when the first voice reaches it, and keeps it.

@@ -21,7 +21,7 @@ public:
     /// Takes in what the timeline has gained.
     void update();
     /// Needed before voicesOf(), with the end of all that is about to be rendered.
-    void settleBefore(FramePos end) { index_.settleBefore(end + longest_.latency); }
+    void settleBefore(FramePos end);
 
     const Timeline& timeline() const { return timeline_; }
     /// Whether any voice or bus may have to be run in time order.
@@ -64,6 +64,8 @@ private:
     Timing pathAfter(const Strip& strip) const;
     void addBus(const BusStrip& bus);
     void addVoice(std::size_t position);
+    Timing timingOf(const Voice& voice, FramePos horizon) const;
+    void planVoice(std::size_t position);
     void noteUse(const Strip& strip, std::span<const EffectUse> effects, FramePos since);
 
     const Timeline& timeline_;
@@ -72,6 +74,8 @@ private:
     VoiceIndex index_;
     std::vector<BusPlan> busses_;
     std::vector<VoicePlan> voices_;
+    /// Voices whose ring a move that is still to come may lengthen.
+    std::vector<std::size_t> mayRingLonger_;
     std::vector<std::size_t> summing_;
     std::size_t signalsSeen_ = 0;
     std::set<ShortId> parametersHeard_;

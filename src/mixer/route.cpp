@@ -63,18 +63,27 @@ std::optional<float> steadyFade(std::span<const Fade> fades, FrameRange range) {
 void applyFade(const Fade& fade, FrameRange range, float* gains) {
     const bool isJump = fade.shape == CurveShape::constant;
     const Frames stride{std::max<std::int64_t>(1, fade.range.length().count / 1024)};
+    // Each line starts where the last one ended.
+    std::optional<std::pair<FramePos, double>> corner;
+    const auto gainAtCorner = [&](FramePos at) {
+        if (!corner || corner->first != at) {
+            corner = {at, fade.gainAt(at)};
+        }
+        return corner->second;
+    };
     for (FramePos at = range.begin; at < range.end;) {
+        const bool isSloped = !isJump && fade.range.contains(at);
         FrameRange line{at, range.end};
-        double slope = 0;
-        if (!isJump && fade.range.contains(at)) {
+        if (isSloped) {
             line.begin = at - Frames{(at - fade.range.begin).count % stride.count};
             line.end = std::min(line.begin + stride, fade.range.end);
-            slope = (fade.gainAt(line.end) - fade.gainAt(line.begin)) /
-                    static_cast<double>(line.length().count);
         } else if (at < fade.range.end) {
             line.end = isJump ? fade.range.end : std::min(fade.range.begin, fade.range.end);
         }
-        const double start = fade.gainAt(line.begin);
+        const double start = gainAtCorner(line.begin);
+        const double slope =
+            isSloped ? (gainAtCorner(line.end) - start) / static_cast<double>(line.length().count)
+                     : 0;
         const auto skipped = static_cast<double>((at - line.begin).count);
         const auto count = static_cast<int>((std::min(line.end, range.end) - at).count);
         for (int i = 0; i < count; ++i) {
@@ -93,7 +102,7 @@ void mixStep(std::span<const Fade> fades, StereoGain first, StereoGain last, Ste
     std::array<float, controlPeriod.count> faded;
     std::fill_n(faded.begin(), count, steady.value_or(1));
     for (const Fade& fade : steady ? std::span<const Fade>{} : fades) {
-        applyFade(fade, from.range, faded.data());
+        vectorised([&] { applyFade(fade, from.range, faded.data()); });
     }
     const auto skipped =
         static_cast<int>((from.range.begin - gridPointBefore(from.range.begin)).count);

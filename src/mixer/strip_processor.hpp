@@ -10,8 +10,8 @@ namespace segue::mixing {
 /// out lately. Its gains come after it, in the Routes that read it.
 class StripProcessor {
 public:
-    StripProcessor(std::span<const EffectUse> effects, const Timeline& timeline)
-        : effects_(effects, timeline) {}
+    StripProcessor(std::span<const EffectUse> effects, Foresight known)
+        : effects_(effects, known) {}
 
     /// Of the effects and the strip's filters.
     Timing timing(const Strip& strip, SampleRate rate) const;

@@ -12,10 +12,32 @@ void VoiceStage::run(FrameRange range) {
     for (const std::size_t position : plan_.voicesOf(range)) {
         addPlayer(position);
     }
+    auto blend = steadyBlend();
+    if (blend && blend == summed_) {
+        return;
+    }
+    summed_.reset();
     fetch();
     for (auto& [bus, inlet] : inlets_) {
         sum(inlet);
     }
+    summed_ = std::move(blend);
+}
+
+std::optional<VoiceStage::Blend> VoiceStage::steadyBlend() const {
+    if (plan_.holdsState()) {
+        return std::nullopt;
+    }
+    Blend blend{range_.length()};
+    for (const auto [player, route] : inlets_.at(noIndex).deferred) {
+        const auto excerpt = player->source.excerptOf(range_);
+        const auto gain = excerpt ? steadyGain(*route, player->controls, range_) : std::nullopt;
+        if (!excerpt || !gain) {
+            return std::nullopt;
+        }
+        blend.parts.emplace_back(*excerpt, *gain);
+    }
+    return blend;
 }
 
 void VoiceStage::addPlayer(std::size_t position) {

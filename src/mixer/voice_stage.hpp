@@ -53,6 +53,15 @@ public:
     void mix(const Feed& feed, StereoView to);
 
 private:
+    /// All that decides the output of a range, wherever in time it lies.
+    struct Blend {
+        Frames length;
+        std::vector<std::pair<VoiceSource::Excerpt, StereoGain>> parts;
+        bool operator==(const Blend&) const = default;
+    };
+    /// Nothing where a gain moves, a voice loops, or anything holds state.
+    std::optional<Blend> steadyBlend() const;
+
     bool needsState(const Player& player) const;
     Inlet& openInlet(std::size_t bus);
     void addPlayer(std::size_t position);
@@ -67,6 +76,8 @@ private:
     std::deque<Player> players_;
     std::map<std::size_t, Inlet> inlets_;
     std::vector<StereoBuffer> sums_;
+    /// Of the last range. The next is often another pass through the same clips.
+    std::optional<Blend> summed_;
     RecentReads reads_;
     StereoBuffer scratch_;
 };

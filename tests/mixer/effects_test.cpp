@@ -236,6 +236,104 @@ TEST_F(Effects, TheStereoDelayFeedsBackAndAcross) {
             {0, 0.1F}, {2 * 480, 10}, {2 * 600 + 1, 0.1F}, {2 * 960, 1}, {2 * 1080 + 1, 0.01F}}));
 }
 
+TEST_F(Effects, TheStereoDelayTakesItsOwnSideADownmixOrNothing) {
+    const auto echoesFor = [&](int leftInput, int rightInput) {
+        const auto delay = effect(EffectType::stereoDelay, {{"LeftDelayTime", 0.001},
+                                                            {"RightDelayTime", 0.002},
+                                                            {"LeftInputType", leftInput},
+                                                            {"RightInputType", rightInput},
+                                                            {"DryLevel", -200}});
+        const Audio impulse = audioOf(1, 48000, 2, [](int, int side) { return 1 + side; });
+        return nonzeroSamples(through(delay, impulse, 200));
+    };
+    using Echoes = std::map<int, float>;
+    EXPECT_EQ(echoesFor(0, 0), (Echoes{{2 * 48, 1}, {2 * 96 + 1, 2}}));
+    EXPECT_EQ(echoesFor(2, 3), (Echoes{{2 * 48, 2.12132F}}));
+    EXPECT_EQ(echoesFor(1, 2), (Echoes{{2 * 96 + 1, 2.12132F}}));
+}
+
+TEST_F(Effects, TheStereoDelayFiltersOnlyItsEchoes) {
+    // By its filter type, the Parametric EQ's number for the same response.
+    const std::map<int, int> bandTypes{{1, 4}, {2, 6}, {3, 5}, {4, 0}, {5, 1}, {6, 2}, {7, 3}};
+    for (const auto& [type, bandType] : bandTypes) {
+        const Samples band =
+            through(effect(EffectType::parametricEq, {{"OnOffBand1", 1},
+                                                      {"FilterTypeBand1", bandType},
+                                                      {"FrequencyBand1", 3000},
+                                                      {"QFactorBand1", 3},
+                                                      {"GainBand1", -9}}),
+                    impulseOnTheLeft(), 500);
+        const Samples mix = through(effect(EffectType::stereoDelay, {{"LeftDelayTime", 0.01},
+                                                                     {"FilterType", type},
+                                                                     {"FilterFrequency", 3000},
+                                                                     {"FilterQFactor", 3},
+                                                                     {"FilterGain", -9}}),
+                                    impulseOnTheLeft(), 980);
+        EXPECT_EQ(leftError(mix, 0, 480, [](int frame) { return frame == 0; }), 0) << type;
+        EXPECT_LT(largestDifference(std::span(mix).subspan(2 * 480), band), 1e-6) << type;
+    }
+}
+
+TEST_F(Effects, AVoiceRingsOnInLivePlayWhenItsFeedbackRisesAfterItBegan) {
+    EffectUse delay = effect(EffectType::delay, {{"DelayTime", 0.01}, {"WetDryMix", 100}});
+    delay.parameters["Feedback"] = follow({});
+    play(impulseOnTheLeft(), 0).effects = {delay};
+    play(impulseOnTheLeft(), 1000).effects = {delay};
+    Mixer live(timeline, store);
+    Samples heard(2 * 6000);
+    live.render({0}, std::span(heard).first(2 * 256));
+    timeline.signals[0].moves = {{{1200}, {0}, 0, 50}};
+    live.render({256}, std::span(heard).subspan(2 * 256));
+    EXPECT_FLOAT_EQ(heard[2 * (1000 + 10 * 480)], 0x1p-9F);
+    EXPECT_EQ(largestDifference(heard, render(0, 6000)), 0);
+}
+
+class Meters : public MixerFixture {
+protected:
+    static constexpr double stepSeconds = 256.0 / 48000;
+
+    /// The Meter's level in dB at each of the first points of the grid, as a voice that follows
+    /// it hears it.
+    std::vector<double> levelsFor(const Audio& audio, std::map<std::string, double> settings) {
+        constexpr ShortId parameter = 7;
+        settings.insert({{"Min", -40}, {"ReleaseTime", 0}});
+        timeline = {};
+        const auto metered = addBus();
+        timeline.busses[metered].decibels.constant = -200;
+        timeline.busses[metered].effects = {effect(EffectType::meter, settings, parameter)};
+        play(audio).bus = metered;
+        play(steadyLevel(3000, 1)).decibels = follow({.gameParameter = parameter});
+        const Samples mix = render(0, 3000);
+        std::vector<double> levels;
+        for (int point = 1; point < 8; ++point) {
+            levels.push_back(std::round(rmsDecibels(mix, 256 * point, 256 * point + 1) * 10) / 10);
+        }
+        return levels;
+    }
+};
+
+TEST_F(Meters, ReadThePeakOrTheRmsOfBothSides) {
+    const Audio leftOnly = audioOf(512, 48000, 2, [](int frame, int side) {
+        return side == 0 ? 0.1 * std::sin(twoPi * frame / 32) : 0;
+    });
+    EXPECT_THAT(levelsFor(leftOnly, {}), testing::ElementsAre(-40, -20, -20, -40, -40, -40, -40));
+    EXPECT_THAT(levelsFor(leftOnly, {{"MeterMode", 1}}),
+                testing::ElementsAre(-40, -26, -26, -40, -40, -40, -40));
+}
+
+TEST_F(Meters, RiseTenDecibelsInTheirAttackTimeAndStopAtTheirMaximum) {
+    EXPECT_THAT(levelsFor(steadyLevel(3000, 1), {{"AttackTime", 2 * stepSeconds}, {"Max", -22}}),
+                testing::ElementsAre(-40, -35, -30, -25, -22, -22, -22));
+}
+
+TEST_F(Meters, WithAnInfiniteHoldKeepTheirHighestLevelInAnyWindow) {
+    EXPECT_THAT(levelsFor(steadyLevel(256, 0.1), {{"InfiniteHold", 1}}),
+                testing::ElementsAre(-40, -20, -20, -20, -20, -20, -20));
+    timeline.voices[1].span.end = never;
+    timeline.voices[1].loop = VoiceLoop{{{0}, {3000}}, 0};
+    EXPECT_FLOAT_EQ(render(100'000, 100'001)[0], 0.1F);
+}
+
 TEST_F(Effects, AMeterDucksTheMusicOneStepLaterThenHoldsAndReleases) {
     constexpr ShortId sideChain = 7;
     const double stepSeconds = 256.0 / 48000;

@@ -208,11 +208,12 @@ TEST_P(Invariants, LivePlayEqualsTheOfflineRender) {
         reveal(known, FramePos{at + length} + lookAhead);
         mixer.render({at}, std::span(live).subspan(2 * at, 2 * length));
     }
-    // A rare timeline differs by a float's rounding, far below one step of 24 bits.
-    EXPECT_LE(largestDifference(live, render(0, mixLength)), 1e-8);
+    EXPECT_EQ(largestDifference(live, render(0, mixLength)), 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Invariants, testing::Range(0, 12));
+// A ring that a later move lengthens, and a Break in the first pass of a resampled loop.
+INSTANTIATE_TEST_SUITE_P(Regressions, Invariants, testing::Values(101, 249));
 
 } // namespace
 } // namespace segue::test

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audio_files/audio_files.hpp"
+#include "audio_files/difference.hpp"
 #include "base/files.hpp"
 #include "mixer/mixer.hpp"
 #include "support/folders.hpp"
@@ -40,19 +41,7 @@ template <typename Expected>
 double leftError(const Samples& stereo, int begin, int end, const Expected& expected) {
     double worst = 0;
     for (int frame = begin; frame < end; ++frame) {
-        const double error =
-            std::abs(stereo.at(2 * static_cast<std::size_t>(frame)) - expected(frame));
-        worst = error <= worst ? worst : error;
-    }
-    return worst;
-}
-
-inline double largestDifference(std::span<const float> a, std::span<const float> b) {
-    EXPECT_EQ(a.size(), b.size());
-    double worst = 0;
-    for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-        const double error = std::abs(a[i] - b[i]);
-        worst = error <= worst ? worst : error;
+        worst = worseOf(worst, stereo.at(2 * static_cast<std::size_t>(frame)) - expected(frame));
     }
     return worst;
 }

@@ -146,6 +146,23 @@ TEST_F(Voices, ThatRepeatAreMixedInEveryPassWithItsOwnGainAndEnd) {
     EXPECT_EQ(largestDifference(render(5000, 260000, {.jobs = 2}), inTimeOrder), 0);
 }
 
+TEST_F(Voices, ThatRepeatUnchangedAreStillToldFromAPassThatDiffers) {
+    const Audio noise = loopingNoise(40000);
+    const std::array stems{mediaOf(noise), mediaOf(steadyLevel(40000, 1))};
+    for (int pass = 0; pass < 40; ++pass) {
+        Voice& voice = play(stems[0], pass * 40000, (pass + 1) * 40000);
+        if (pass == 7) {
+            voice.fades = {{{{7 * 40000 + 100}, {7 * 40000 + 100}}, 1, 0}};
+        }
+    }
+    play(stems[1], 3 * 40000 + 5, 3 * 40000 + 6);
+    const auto expected = [&](int frame) {
+        const bool isFaded = frame >= 7 * 40000 + 100 && frame < 8 * 40000;
+        return isFaded ? 0 : noise.samples[2 * (frame % 40000)] + (frame == 120005 ? 1.0F : 0);
+    };
+    EXPECT_EQ(leftError(render(0, 40 * 40000), 0, 40 * 40000, expected), 0);
+}
+
 TEST_F(Voices, SurviveAbsurdNumbers) {
     const MediaSource* tone = mediaOf(sineOf(2000, 44100, 440));
     for (const double absurd : {std::nan(""), 1e300, -1e300, 1e-300, 1e6}) {

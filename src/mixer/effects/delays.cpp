@@ -54,9 +54,9 @@ public:
           mix_(parameterOf(use, "WetDryMix", 25)), level_(parameterOf(use, "OutputLevel", 0)),
           lines_{line, line} {}
 
-    Timing timing(const Timeline& timeline) const override {
-        const double feedback = mayBeOn(feedsBack_) ? boundsOf(feedback_, timeline).high / 100 : 0;
-        return echoTiming(lines_[0].length(), feedback, timeline.rate);
+    Timing timing(Foresight known) const override {
+        const double feedback = mayBeOn(feedsBack_) ? boundsOf(feedback_, known).high / 100 : 0;
+        return echoTiming(lines_[0].length(), feedback, known.rate());
     }
 
     void process(const Step& step) override {
@@ -128,20 +128,20 @@ public:
           q_(parameterOf(use, "FilterQFactor", 1)), filterGain_(parameterOf(use, "FilterGain", 0)),
           dry_(parameterOf(use, "DryLevel", 0)), wet_(parameterOf(use, "WetLevel", 0)) {}
 
-    Timing timing(const Timeline& timeline) const override {
+    Timing timing(Foresight known) const override {
         const auto most = [&](const Control& flag, const Control& decibels) {
-            return mayBeOn(flag) ? toGain({boundsOf(decibels, timeline).high}) : 0;
+            return mayBeOn(flag) ? toGain({boundsOf(decibels, known).high}) : 0;
         };
         const double loop =
             std::max(most(feedsBack_, left_.feedback), most(feedsBack_, right_.feedback)) +
             std::sqrt(most(feedsAcross_, left_.crossfeed) * most(feedsAcross_, right_.crossfeed));
         const Frames longer = std::max(left_.line.length(), right_.line.length());
-        Timing echoes = echoTiming(longer, loop, timeline.rate);
+        Timing echoes = echoTiming(longer, loop, known.rate());
         const Frames crossing = mayBeOn(feedsAcross_) ? longer : Frames{};
         const auto slowest =
-            stereoDelayFilter(filterType_.constant, boundsOf(hertz_, timeline).low,
-                              boundsOf(q_, timeline).high, boundsOf(filterGain_, timeline).high);
-        echoes.memory = echoes.memory + crossing + ringOf(slowest, timeline.rate);
+            stereoDelayFilter(filterType_.constant, boundsOf(hertz_, known).low,
+                              boundsOf(q_, known).high, boundsOf(filterGain_, known).high);
+        echoes.memory = echoes.memory + crossing + ringOf(slowest, known.rate());
         echoes.tail = echoes.tail + crossing;
         return echoes;
     }

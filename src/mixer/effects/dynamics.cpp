@@ -1,3 +1,4 @@
+#include "mixer/effects/cells.hpp"
 #include "mixer/effects/stock_effects.hpp"
 #include "mixer/lanes.hpp"
 
@@ -8,44 +9,7 @@
 namespace segue::mixing {
 namespace {
 
-constexpr std::size_t cellFrames = 16;
-constexpr std::size_t cellsPerStep = stepFrames / cellFrames;
 constexpr float nepersPerDecibel = std::numbers::ln10_v<float> / 20;
-
-/// By cell, and then by side.
-using CellValues = std::array<std::array<float, 2>, cellsPerStep>;
-
-/// Folds each side of each cell into one number. Both functions change Lanes in place.
-template <typename Prepare, typename Fold>
-CellValues measureCells(const float* stereo, const Prepare& prepare, const Fold& fold) {
-    CellValues cells;
-    vectorised([&] {
-        for (std::size_t cell = 0; cell < cellsPerStep; ++cell) {
-            Lanes total{};
-            for (std::size_t i = 0; i < 2 * cellFrames; i += lanes) {
-                Lanes samples;
-                load(samples, stereo + cell * 2 * cellFrames + i);
-                prepare(samples);
-                fold(total, samples);
-            }
-            fold(total, __builtin_shufflevector(total, total, 4, 5, 6, 7, 0, 1, 2, 3));
-            fold(total, __builtin_shufflevector(total, total, 2, 3, 0, 1, 6, 7, 4, 5));
-            cells[cell] = {total[0], total[1]};
-        }
-    });
-    return cells;
-}
-
-CellValues peaksOf(const float* stereo) {
-    return measureCells(
-        stereo, [](Lanes& x) { x = x > -x ? x : -x; },
-        [](Lanes& total, const Lanes& x) { total = x > total ? x : total; });
-}
-
-CellValues energiesOf(const float* stereo) {
-    return measureCells(
-        stereo, [](Lanes& x) { x *= x; }, [](Lanes& total, const Lanes& x) { total += x; });
-}
 
 /// `gains` are those at the end of each cell, and `last` the one before the first.
 void applyCellGains(std::array<float, 2>& last, const CellValues& gains, float* stereo) {
@@ -165,9 +129,9 @@ public:
         : settings_(use, 0, 10, 0.1), window_(lookAheadCells(lookAhead, rate)),
           latency_(limiterLatency(lookAhead, rate)) {}
 
-    Timing timing(const Timeline& timeline) const override {
+    Timing timing(Foresight known) const override {
         return {.latency = latency_,
-                .memory = longestOf(settings_.release, timeline) * 5 + latency_ * 2};
+                .memory = longestOf(settings_.release, known) * 5 + latency_ * 2};
     }
 
     void process(const Step& step) override {
@@ -247,10 +211,10 @@ public:
     RmsDynamics(DynamicsSettings settings, Reduction reduction)
         : settings_(std::move(settings)), reduction_(reduction) {}
 
-    Timing timing(const Timeline& timeline) const override {
+    Timing timing(Foresight known) const override {
         const Frames slower =
-            std::max(longestOf(settings_.attack, timeline), longestOf(settings_.release, timeline));
-        return {.memory = slower * 7 + toFrames(RmsDetector::window * 16, timeline.rate)};
+            std::max(longestOf(settings_.attack, known), longestOf(settings_.release, known));
+        return {.memory = slower * 7 + toFrames(RmsDetector::window * 16, known.rate())};
     }
 
     void process(const Step& step) override {

@@ -34,11 +34,11 @@ bool isInUse(const EffectUse& use) {
     return use.bypass.constant == 0 || !use.bypass.terms.empty();
 }
 
-EffectChain::EffectChain(std::span<const EffectUse> effects, const Timeline& timeline) {
+EffectChain::EffectChain(std::span<const EffectUse> effects, Foresight known) {
     for (const EffectUse& use : effects) {
         if (isInUse(use)) {
-            auto processor = makeProcessor(use, timeline.rate);
-            const Timing own = processor->timing(timeline);
+            auto processor = makeProcessor(use, known.rate());
+            const Timing own = processor->timing(known);
             timing_ = inSeries(timing_, own);
             slots_.push_back({std::move(processor), use.bypass, own.latency});
         }

@@ -12,7 +12,7 @@ bool isInUse(const EffectUse& use);
 /// The effects of one strip, in order, each with its bypass.
 class EffectChain {
 public:
-    EffectChain(std::span<const EffectUse> effects, const Timeline& timeline);
+    EffectChain(std::span<const EffectUse> effects, Foresight known);
 
     const Timing& timing() const { return timing_; }
 

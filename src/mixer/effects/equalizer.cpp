@@ -53,13 +53,13 @@ public:
     Equalizer(std::vector<EqualizerBand> bands, Control level)
         : bands_(std::move(bands)), level_(std::move(level)) {}
 
-    Timing timing(const Timeline& timeline) const override {
+    Timing timing(Foresight known) const override {
         Frames memory;
         for (const EqualizerBand& band : bands_) {
-            const Bounds type = boundsOf(band.type, timeline);
-            const Bounds hertz = boundsOf(band.hertz, timeline);
-            const Bounds q = boundsOf(band.q, timeline);
-            const Bounds gain = boundsOf(band.decibels, timeline);
+            const Bounds type = boundsOf(band.type, known);
+            const Bounds hertz = boundsOf(band.hertz, known);
+            const Bounds q = boundsOf(band.q, known);
+            const Bounds gain = boundsOf(band.decibels, known);
             Frames longest;
             for (unsigned corner = 0; corner < 16; ++corner) {
                 const auto end = [&](Bounds of, unsigned bit) {
@@ -67,7 +67,7 @@ public:
                 };
                 const auto shape = equalizerBandShape(band.section, end(type, 1), end(hertz, 2),
                                                       end(q, 4), end(gain, 8));
-                longest = std::max(longest, ringOf(shape, timeline.rate));
+                longest = std::max(longest, ringOf(shape, known.rate()));
             }
             memory = memory + longest;
         }

@@ -1,3 +1,4 @@
+#include "mixer/effects/cells.hpp"
 #include "mixer/effects/stock_effects.hpp"
 
 namespace segue::mixing {
@@ -6,8 +7,8 @@ namespace {
 /// A guess: one reading for each step, over both sides together.
 Decibels meterReading(std::span<const float> stereo, bool isRms) {
     float total = 0;
-    for (const float sample : stereo) {
-        total = isRms ? total + sample * sample : std::max(total, std::abs(sample));
+    for (const auto [left, right] : isRms ? energiesOf(stereo.data()) : peaksOf(stereo.data())) {
+        total = isRms ? total + left + right : std::max({total, left, right});
     }
     return toDecibels(isRms ? std::sqrt(total / static_cast<float>(stereo.size())) : total);
 }
@@ -33,13 +34,12 @@ public:
           hearsDownstream_(parameterOf(use, "ApplyDownstreamVolume", 0).constant != 0),
           floor_(meterFloor(use)), level_(floor_) {}
 
-    Timing timing(const Timeline& timeline) const override {
-        const double range = std::clamp(boundsOf(max_, timeline).high - floor_, 0.0, 200.0);
-        const Frames perTenDecibels = longestOf(attack_, timeline) + longestOf(release_, timeline);
+    Timing timing(Foresight known) const override {
+        const double range = std::clamp(boundsOf(max_, known).high - floor_, 0.0, 200.0);
+        const Frames perTenDecibels = longestOf(attack_, known) + longestOf(release_, known);
         const Frames settling = perTenDecibels * (1 + nearestFrames(range / 10).count);
-        return {.memory = holdsForever_
-                              ? endlessMemory
-                              : (settling + longestOf(hold_, timeline) + controlPeriod) * 2};
+        return {.memory = holdsForever_ ? endlessMemory
+                                        : (settling + longestOf(hold_, known) + controlPeriod) * 2};
     }
 
     void process(const Step& step) override {

@@ -39,8 +39,8 @@ Control parameterOf(const EffectUse& use, std::string_view name, double fallback
     return found == use.parameters.end() ? Control{.constant = fallback} : found->second;
 }
 
-Frames longestOf(const Control& seconds, const Timeline& timeline) {
-    const Frames longest = toFrames(fromSeconds(boundsOf(seconds, timeline).high), timeline.rate);
+Frames longestOf(const Control& seconds, Foresight known) {
+    const Frames longest = toFrames(fromSeconds(boundsOf(seconds, known).high), known.rate());
     return std::clamp(longest, Frames{}, endlessMemory);
 }
 

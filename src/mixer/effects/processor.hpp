@@ -67,7 +67,7 @@ constexpr Timing inParallel(const Timing& a, const Timing& b) {
 class Processor {
 public:
     virtual ~Processor() = default;
-    virtual Timing timing(const Timeline& timeline) const = 0;
+    virtual Timing timing(Foresight known) const = 0;
     virtual void process(const Step& step) = 0;
 };
 
@@ -75,6 +75,6 @@ public:
 Control parameterOf(const EffectUse& use, std::string_view name, double fallback);
 
 /// Of the longest that a time in seconds can be.
-Frames longestOf(const Control& seconds, const Timeline& timeline);
+Frames longestOf(const Control& seconds, Foresight known);
 
 } // namespace segue::mixing
