@@ -3,9 +3,9 @@
 #include "base/diagnostics.hpp"
 #include "base/environment.hpp"
 #include "base/text.hpp"
-#include "wwise/loopback.hpp"
 
 #include <fmt/format.h>
+#include <httplib.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
@@ -29,22 +29,34 @@ std::string excerpt(std::string_view body) {
     return text;
 }
 
-nlohmann::json interpret(const LoopbackReply& reply, int port, const std::string& uri) {
-    if (reply.outcome == LoopbackReply::Outcome::nobodyListens) {
+httplib::Response post(const Endpoint& endpoint, const std::string& uri, const std::string& call) {
+    const int port = endpoint.port;
+    httplib::Client client("127.0.0.1", port);
+    client.set_tcp_nodelay(true);
+    client.set_connection_timeout(std::chrono::seconds(1));
+    client.set_read_timeout(endpoint.patience);
+    client.set_write_timeout(endpoint.patience);
+
+    const httplib::Result result = client.Post("/waapi", call, "application/json");
+    if (result.error() == httplib::Error::Connection ||
+        result.error() == httplib::Error::ConnectionTimeout) {
         throw Error({.kind = "wwise-unreachable",
                      .message = fmt::format(
                          "nothing listens on port {}: Wwise is not running, or WAAPI is off", port),
                      .cure = "start Wwise and turn on Enable Wwise Authoring API under Project > "
                              "User Preferences; if its HTTP port differs, give --wwise=PORT"});
     }
-    if (reply.outcome == LoopbackReply::Outcome::noAnswer) {
+    if (!result) {
         throw Error({.kind = "wwise-silent",
                      .message = fmt::format("port {} gave no answer to {}: Wwise is busy, or "
                                             "another program holds that port",
                                             port, uri),
                      .cure = std::string("try again, or ") + checkThePort});
     }
+    return *result;
+}
 
+nlohmann::json interpret(const httplib::Response& reply, int port, const std::string& uri) {
     auto body = nlohmann::json::parse(reply.body, nullptr, false);
     // A function without a result may answer with no body at all.
     if (reply.status == 200 && (body.is_object() || body.is_null() || reply.body.empty())) {
@@ -94,16 +106,12 @@ nlohmann::json callWaapi(const Endpoint& endpoint, const std::string& function,
     };
     const nlohmann::json call{
         {"uri", uri}, {"args", orEmpty(arguments)}, {"options", orEmpty(options)}};
-    const LoopbackRequest request{
-        .port = endpoint.port,
-        .path = "/waapi",
-        .json = call.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
-        .patience = endpoint.patience};
+    const auto text = call.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 
     const auto giveUp = std::chrono::steady_clock::now() + endpoint.lockPatience;
     for (;;) {
         try {
-            return interpret(postToLoopback(request), endpoint.port, uri);
+            return interpret(post(endpoint, uri, text), endpoint.port, uri);
         } catch (const Error& error) {
             // Only a locked call is known not to have run, so only that one is safe to repeat.
             if (error.diagnostic.kind != "wwise-locked" ||
