@@ -107,13 +107,15 @@ const char* sideName(SeamSide side) {
     return side == SeamSide::outgoing ? "outgoing" : "incoming";
 }
 
-void addAudio(Json& checks, std::span<const ReelSource> sources) {
+void addAudio(Json& checks, std::span<const ReelSource> sources,
+              const std::function<void()>& tick) {
     const TemporaryFolder scratch;
     std::size_t bytes = 0;
     for (const WantedAudio& wanted : wantedAudio(sources)) {
         if (bytes >= (wanted.need == 0 ? mostAudioBytes : mailableBytes)) {
             break;
         }
+        tick();
         const CheckSource& source = sources[wanted.source].source;
         const server::Passage passage =
             server::passageOf(source.score, source.media, *wanted.seam, marginFor(*wanted.seam));
@@ -132,14 +134,15 @@ void addAudio(Json& checks, std::span<const ReelSource> sources) {
 
 } // namespace
 
-void writeHtmlReport(const std::filesystem::path& path, std::span<const ReelSource> sources) {
+void writeHtmlReport(const std::filesystem::path& path, std::span<const ReelSource> sources,
+                     const std::function<void()>& tick) {
     Json checks = Json::array();
     for (const auto& [source, report] : sources) {
         checks.push_back({{"check", server::checkJson(source.score, report)},
                           {"seams", server::matrixSeamsJson(source.score, report)},
                           {"takes", Json::object()}});
     }
-    addAudio(checks, sources);
+    addAudio(checks, sources, tick);
     writeFile(path, fmt::format("{}{}{}", assets::reportBeforeData(),
                                 server::toText({{"version", 1}, {"checks", std::move(checks)}}),
                                 assets::reportAfterData()));

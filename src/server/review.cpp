@@ -11,6 +11,27 @@ Baseline loadOrStartBaseline(const std::filesystem::path& path) {
     return std::filesystem::exists(path) ? Baseline::load(path) : Baseline{};
 }
 
+std::set<std::string> applyAndListChanges(const Baseline& baseline, CheckReport& report) {
+    std::vector<bool> before;
+    std::ranges::transform(report.findings, std::back_inserter(before), &Finding::accepted);
+    baseline.apply(report);
+    std::set<std::size_t> changed;
+    for (std::size_t index = 0; index < before.size(); ++index) {
+        if (const Finding& finding = report.findings[index]; finding.accepted != before[index]) {
+            changed.insert(index);
+            for (const std::size_t seam : finding.seams) {
+                const std::vector<std::size_t>& sharing = report.seams[seam].findings;
+                changed.insert(sharing.begin(), sharing.end());
+            }
+        }
+    }
+    std::set<std::string> ids;
+    for (const std::size_t index : changed) {
+        ids.insert(report.findings[index].id());
+    }
+    return ids;
+}
+
 } // namespace
 
 void Review::check(std::shared_ptr<const Source> source, std::vector<Target> targets,
@@ -34,8 +55,8 @@ void Review::check(std::shared_ptr<const Source> source, std::vector<Target> tar
     result_ = {std::move(source), std::move(targets), std::move(report)};
 }
 
-void Review::setAccepted(std::string_view findingId, bool accepted,
-                         const std::filesystem::path& baseline) {
+std::set<std::string> Review::setAccepted(std::string_view findingId, bool accepted,
+                                          const std::filesystem::path& baseline) {
     const std::scoped_lock lock(mutex_);
     requireResult();
     const Finding& finding = findingWithId(result_->report, findingId);
@@ -46,7 +67,7 @@ void Review::setAccepted(std::string_view findingId, bool accepted,
         entries.forget(finding.id());
     }
     entries.save(baseline);
-    entries.apply(result_->report);
+    return applyAndListChanges(entries, result_->report);
 }
 
 void Review::read(const Reader& reader) const {

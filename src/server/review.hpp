@@ -5,6 +5,8 @@
 #include "library/progress.hpp"
 #include "library/source.hpp"
 
+#include <set>
+
 namespace segue::server {
 
 /// The last check, and what the user accepts of it. Any thread may use it.
@@ -22,9 +24,10 @@ public:
     void check(std::shared_ptr<const Source> source, std::vector<Target> targets,
                const std::filesystem::path& baseline, const Progress& progress);
 
-    /// Changes that one entry of the file, whatever others have written to it. Throws Error.
-    void setAccepted(std::string_view findingId, bool accepted,
-                     const std::filesystem::path& baseline);
+    /// Changes that one entry of the file, whatever others have written to it. Returns the ids of
+    /// the findings that now stand otherwise, or have a seam that does. Throws Error.
+    std::set<std::string> setAccepted(std::string_view findingId, bool accepted,
+                                      const std::filesystem::path& baseline);
 
     /// The result does not change during the call. Throws Error if there is none.
     void read(const Reader& reader) const;

@@ -13,10 +13,13 @@ int TakeShelf::add(std::shared_ptr<Take> take) {
     entries_.push_front({++lastNumber_, std::move(take)});
     std::size_t count = 0;
     std::size_t blocks = 0;
+    // Each save makes a new Source, which a take keeps alive with all its decoded media.
+    std::set<const Source*> sources;
     entries_.remove_if([&](const Entry& entry) {
         blocks += entry.take->keptBlocks();
+        sources.insert(&entry.take->source());
         ++count;
-        return count > fewest && (count > most || blocks > mostBlocks);
+        return count > fewest && (count > most || blocks > mostBlocks || sources.size() > fewest);
     });
     return lastNumber_;
 }

@@ -1,1 +1,2 @@
 segue_tests(server segue_server segue_test_audio nlohmann_json::nlohmann_json)
+add_dependencies(server_tests examples)

@@ -4,6 +4,7 @@
 #include "server/http.hpp"
 #include "server/json/json.hpp"
 #include "support/folders.hpp"
+#include "support/score_builder.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -148,6 +149,25 @@ TEST_F(PageServerTest, AHalfSavedWavLeavesTheLastGoodReading) {
     EXPECT_EQ(whole["opening"], half["opening"]);
 }
 
+TEST_F(PageServerTest, TheChangesOfAnAcceptanceBringTheLastCheckUpToDate) {
+    server.show({.source = test::buildFolder() / "examples/lantern-faulty",
+                 .baseline = folder / "baseline.json"});
+    Json findings = Json::parse(post("api/check", "{}").body).at("findings");
+    ASSERT_GT(findings.size(), 5U);
+    for (const Json& accepted : Json(findings)) {
+        Json request{{"finding", accepted["id"]}, {"changesOnly", true}};
+        const Json changes = Json::parse(post("api/accept", request.dump()).body).at("findings");
+        EXPECT_LT(changes.size(), findings.size());
+        for (Json& finding : findings) {
+            for (const Json& changed : changes) {
+                finding = changed["id"] == finding["id"] ? changed : finding;
+            }
+        }
+        request.erase("changesOnly");
+        EXPECT_EQ(findings, Json::parse(post("api/accept", request.dump()).body).at("findings"));
+    }
+}
+
 TEST_F(PageServerTest, ASecondServerCannotTakeItsPort) {
     EXPECT_THROW(PageServer{server.port()}, Error);
 }
@@ -182,6 +202,19 @@ TEST(PageJson, AScriptComesBackWhole) {
         .loops = 2,
         .fadeOut = fromSeconds(5)};
     EXPECT_EQ(scriptFrom(scriptJson(script)), script);
+}
+
+TEST(PageJson, TheGroupThatChoosesTheMusicIsTheFirstDriver) {
+    // Whichever way their names and ids sort.
+    for (const auto& [outer, inner] : {std::pair("Area", "Mood"), std::pair("Mood", "Area")}) {
+        test::ScoreBuilder builder;
+        builder.musicSwitch("Music", "", outer, {"Inside"});
+        builder.musicSwitch("Inside", "Music", inner, {"Theme"});
+        builder.segment("Theme", "Inside", 1000);
+        finishScore(builder.score);
+        EXPECT_EQ(driversJson(builder.score, nodeTarget(builder.score, hashName("Music"))),
+                  Json::array({outer, inner}));
+    }
 }
 
 TEST(PageJson, TextCannotEndAScriptElementOrBreakTheEncoding) {

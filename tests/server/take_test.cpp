@@ -101,5 +101,18 @@ TEST_F(TakeTest, TheShelfKeepsThoseUsedLast) {
     EXPECT_THROW(shelf.find(unused), Error);
 }
 
+TEST_F(TakeTest, TheShelfLetsGoOfOldReadingsOfASource) {
+    TakeShelf shelf;
+    std::vector<std::weak_ptr<const Source>> readings;
+    for (int save = 0; save < 4; ++save) {
+        source = std::make_shared<Source>(file);
+        readings.emplace_back(source);
+        shelf.add(takeOf(fromSeconds(1)));
+        shelf.add(takeOf(fromSeconds(1)));
+    }
+    EXPECT_TRUE(readings[0].expired());
+    EXPECT_FALSE(readings[1].expired());
+}
+
 } // namespace
 } // namespace segue::server

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
 import { caption, pageTest, rowsOf, shortenMargin, shown, until } from './support/browser.js';
@@ -120,6 +120,59 @@ pageTest(
         const heard = await listen(page, () => exit.click());
         assert.match(await caption(page).textContent(), /Story-Theme > .* bar 3.*of "Music"/);
         assertHeardSeam(heard, await renderSeam(sandbox, page));
+    },
+);
+
+pageTest('findings are filtered, and J goes on from one that was fixed', async (sandbox, open) => {
+    const project = sandbox.copyExample('lantern-faulty');
+    const page = await open(await sandbox.serve(project, '--check'), { rates: [] });
+    const findings = rowsOf(page, 'Findings');
+    const filter = page.getByLabel('Filter the findings');
+    await filter.fill('LEVEL explore-c');
+    const kept = await findings.allTextContents();
+    assert.ok(kept.length > 0 && kept.every((text) => plantedFault.test(text)), kept.join('\n'));
+    await page.getByText(new RegExp(`^${kept.length} of \\d+$`)).waitFor();
+
+    // The fault is in the middle of the warnings.
+    await filter.fill('warning');
+    await page.setViewportSize({ width: 1366, height: 2000 });
+    await until(async () => (await findings.count()) > 7);
+    const before = await findings.allTextContents();
+    const fixedAt = before.findIndex((text) => plantedFault.test(text));
+    assert.ok(fixedAt > 0);
+    await findings.nth(fixedAt).click();
+    const file = sandbox.path(project, workUnit);
+    writeFileSync(file, readFileSync(file, 'utf8').replace('Value="-14"', 'Value="0"'));
+    await until(async () => (await findings.filter({ hasText: plantedFault }).count()) === 0);
+    await page.keyboard.press('j');
+    const last = (await findings.count()) - 1;
+    assert.equal(await findings.nth(Math.min(fixedAt, last)).getAttribute('aria-selected'), 'true');
+});
+
+pageTest(
+    'a cancelled check is not run after a save, and an old one says so',
+    async (sandbox, open) => {
+        const project = sandbox.copyExample('lantern');
+        const page = await open(await sandbox.serve(project, 'Story', '--check'), { rates: [] });
+        await page.getByRole('group', { name: 'Result of the check' }).waitFor();
+        const outdated = page.getByText('from before the last save');
+        assert.ok(await outdated.isHidden());
+
+        // From here on a check gets no answer, like a long one.
+        const asked = [];
+        await page.route('**/api/check', (route) =>
+            asked.push(route.request().postDataJSON().targets),
+        );
+        await page.keyboard.press('e');
+        await until(() => asked.length === 1);
+        await page.getByRole('button', { name: 'Cancel checking' }).click();
+        appendFileSync(sandbox.path(project, workUnit), '\n');
+        await until(() => asked.length === 2);
+        assert.deepEqual(
+            asked.map((targets) => targets.length),
+            [0, 1],
+        );
+        await outdated.waitFor();
     },
 );
 

@@ -119,6 +119,13 @@ pageTest('a switch every 15 s is heard, rendered, opened and saved', async (sand
         sandbox.render(project, 'Music', '--script', 'saved.toml').markers,
         reference.markers,
     );
+    await page.getByRole('button', { name: 'Timed change' }).click();
+    await page.getByLabel('Subject of change 1').selectOption({ label: 'Event' });
+    await page.getByLabel('Event of change 1').fill('_c');
+    const suggested = await page
+        .locator('datalist option')
+        .evaluateAll((all) => all.map((o) => o.value));
+    assert.deepEqual(suggested, ['Enter_Combat']);
     await page.getByRole('button', { name: 'Clear' }).click();
     await page.getByLabel('Period of cycle 1').waitFor({ state: 'detached' });
     await page.locator('input[type=file]').setInputFiles(sandbox.path('saved.toml'));

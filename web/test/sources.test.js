@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
 import { objectNamed, pageTest, rowsOf, shown } from './support/browser.js';
@@ -44,6 +44,33 @@ pageTest(
 
         await sandbox.stopServers();
         await page.getByRole('alert').getByText('Segue has stopped').waitFor();
+    },
+);
+
+pageTest(
+    'a WAV and a work unit go and come back, and the page keeps its place',
+    async (sandbox, open) => {
+        const project = sandbox.copyExample('lantern');
+        const page = await open(await sandbox.serve(project, 'Story'), unheard);
+        await shown(page, 'Story');
+        for (const [file, complaint] of [
+            ['Originals/SFX/Story-Intro.wav', '1 missing file'],
+            ['Interactive Music Hierarchy/Default Work Unit.wwu', 'is no longer in the source'],
+        ]) {
+            renameSync(sandbox.path(project, file), sandbox.path('away'));
+            await page.getByText(complaint).waitFor();
+            renameSync(sandbox.path('away'), sandbox.path(project, file));
+            await page.getByText(complaint).waitFor({ state: 'detached' });
+            await shown(page, 'Story');
+        }
+        assert.equal(await objectNamed(page, 'Story').getAttribute('aria-selected'), 'true');
+
+        await objectNamed(page, 'Combat').click();
+        await shown(page, 'Combat');
+        await page.keyboard.press('n');
+        await objectNamed(page, 'Combat').click({ modifiers: ['Control'] });
+        await page.getByText('Choose something to play').waitFor();
+        assert.equal(await page.getByRole('timer').textContent(), '0:00.000 / 0:00');
     },
 );
 

@@ -268,21 +268,22 @@ private:
     }
 
     void writeOutputs(std::optional<Severity> failOn) const {
+        const auto stopIfInterrupted = [] {
+            if (interrupted()) {
+                throw cancelled();
+            }
+        };
         if (const auto path = arguments_.path("--junit")) {
             writeFile(*path, checkJunit(reports_, failures_, failOn));
         }
         if (const auto path = arguments_.path("--report"); path && !reports_.empty()) {
-            writeHtmlReport(*path, checkedSources());
+            writeHtmlReport(*path, checkedSources(), stopIfInterrupted);
             print(fmt::format("Wrote {}.\n", printable(toUtf8(*path))), Stream::err);
         }
         if (const auto path = arguments_.path("--reel")) {
             const auto limit = static_cast<std::size_t>(
                 arguments_.integer("--reel-seams", 1, 50'000).value_or(100));
-            const std::size_t count = writeReel(*path, checkedSources(), limit, [] {
-                if (interrupted()) {
-                    throw cancelled();
-                }
-            });
+            const std::size_t count = writeReel(*path, checkedSources(), limit, stopIfInterrupted);
             print(count == 0 ? "No seam was judged, so there is no reel.\n"
                              : fmt::format("Wrote {} to {}, worst first.\n", counted(count, "seam"),
                                            printable(toUtf8(*path))),

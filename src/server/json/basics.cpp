@@ -80,7 +80,13 @@ std::string keyOf(const Target& target) {
 Target targetFrom(const Score& score, const Json& key) {
     const auto text = key.get<std::string>();
     const auto id = wholeNumberFrom<ShortId>(text.substr(text.empty() ? 0 : 1), "an object's id");
-    return text.starts_with('e') ? eventTarget(score, id) : nodeTarget(score, id);
+    const bool isEvent = text.starts_with('e');
+    if (isEvent ? !score.events.contains(id) : score.node(id) == nullptr) {
+        throw Error({.kind = "unknown-name",
+                     .message = "what was selected is no longer in the source",
+                     .cure = "bring its file back, or select something else"});
+    }
+    return isEvent ? eventTarget(score, id) : nodeTarget(score, id);
 }
 
 std::vector<Target> targetsFrom(const Score& score, const Json& keys) {

@@ -53,6 +53,22 @@ Json groupsJson(const Score& score) {
     return groups;
 }
 
+/// The groups of the switch containers that it starts.
+std::vector<GroupRef> argumentsPlayedBy(const Score& score, const Target& target) {
+    const ShortId id = target.identity.id;
+    std::vector<GroupRef> groups;
+    for (const ShortId played :
+         target.type == ObjectType::event ? nodesPlayedBy(score, id) : std::vector{id}) {
+        const Node* node = score.node(played);
+        if (const auto* container = node != nullptr ? node->as<MusicSwitch>() : nullptr) {
+            groups.insert(groups.end(), container->arguments.begin(), container->arguments.end());
+        } else if (const auto* sounds = node != nullptr ? node->as<SoundSwitch>() : nullptr) {
+            groups.push_back(sounds->group);
+        }
+    }
+    return groups;
+}
+
 } // namespace
 
 Json catalogJson(const Source& source) {
@@ -79,16 +95,21 @@ Json catalogJson(const Source& source) {
 
 Json driversJson(const Score& score, const Target& target) {
     const Drivers drivers = driversOf(score, target);
-    std::set<std::string> names;
+    std::vector<std::string> names;
+    for (const GroupRef group : argumentsPlayedBy(score, target)) {
+        names.push_back(scriptNameOf(score, group));
+    }
     for (const GroupRef group : drivers.groups) {
-        names.insert(scriptNameOf(score, group));
+        names.push_back(scriptNameOf(score, group));
     }
     for (const ShortId parameter : drivers.gameParameters) {
-        names.insert(parameterNameOf(score, parameter));
+        names.push_back(parameterNameOf(score, parameter));
     }
     for (const ShortId trigger : drivers.triggers) {
-        names.insert(triggerNameOf(score, trigger));
+        names.push_back(triggerNameOf(score, trigger));
     }
+    std::set<std::string> listed;
+    std::erase_if(names, [&](const std::string& name) { return !listed.insert(name).second; });
     return names;
 }
 

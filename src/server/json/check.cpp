@@ -98,19 +98,19 @@ Json matrixListJson(const Score& score, const CheckReport& report) {
         const Seam* seam = nullptr;
         std::map<std::string_view, std::size_t> verdicts;
     };
-    std::map<std::string, Tally> tallies;
+    std::map<std::pair<std::string_view, ShortId>, Tally> tallies;
     for (const JudgedSeam& judged : report.seams) {
-        Tally& tally = tallies[matrixIdOf(judged.seam)];
+        Tally& tally = tallies[{topicOf(judged.seam), judged.seam.owner}];
         tally.seam = &judged.seam;
         ++tally.verdicts[standingOf(report, judged)];
     }
     Json list = Json::array();
-    for (const auto& [id, tally] : tallies) {
+    for (const auto& [key, tally] : tallies) {
         Json counts = Json::object();
         for (const auto& [verdict, count] : tally.verdicts) {
             counts[std::string(verdict)] = count;
         }
-        list.push_back({{"id", id},
+        list.push_back({{"id", matrixIdOf(*tally.seam)},
                         {"owner", score.nodeName(tally.seam->owner)},
                         {"topic", topicOf(*tally.seam)},
                         {"counts", std::move(counts)}});
@@ -120,10 +120,13 @@ Json matrixListJson(const Score& score, const CheckReport& report) {
 
 } // namespace
 
-Json checkJson(const Score& score, const CheckReport& report) {
+Json checkJson(const Score& score, const CheckReport& report,
+               const std::optional<std::set<std::string>>& only) {
     Json findings = Json::array();
     for (const Finding& finding : report.findings) {
-        findings.push_back(findingJson(score, report, finding));
+        if (!only || only->contains(finding.id())) {
+            findings.push_back(findingJson(score, report, finding));
+        }
     }
     return {{"source", report.source},
             {"judged", report.coverage.judged},

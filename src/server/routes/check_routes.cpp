@@ -14,8 +14,8 @@ std::string checkCommandLine(const Source& source, std::span<const Target> targe
                              const std::filesystem::path& baseline) {
     std::vector<std::string> arguments{"segue", "check"};
     std::ranges::move(sourceArguments(source), std::back_inserter(arguments));
-    for (const Target& target : targets) {
-        if (std::string spelt = spellTarget(source.score(), target); !spelt.empty()) {
+    for (std::string& spelt : spellTargets(source.score(), targets)) {
+        if (!spelt.empty()) {
             arguments.insert(arguments.end(), {"--only", std::move(spelt)});
         }
     }
@@ -25,10 +25,10 @@ std::string checkCommandLine(const Source& source, std::span<const Target> targe
     return joinArguments(arguments);
 }
 
-Reply lastCheck(Desk& desk) {
+Reply lastCheck(Desk& desk, const std::optional<std::set<std::string>>& onlyFindings = {}) {
     Json json;
     desk.review.read([&](const Review::Result& result) {
-        json = checkJson(result.source->score(), result.report);
+        json = checkJson(result.source->score(), result.report, onlyFindings);
         json["command"] = checkCommandLine(*result.source, result.targets, desk.baselineFile());
     });
     json["baseline"] = toUtf8(std::filesystem::absolute(desk.baselineFile()));
@@ -45,9 +45,10 @@ Reply startCheck(Desk& desk, const Json& arguments) {
 }
 
 Reply acceptFinding(Desk& desk, const Json& arguments) {
-    desk.review.setAccepted(arguments.at("finding").get<std::string>(),
-                            arguments.value("accepted", true), desk.baselineFile());
-    return lastCheck(desk);
+    const std::set<std::string> changed =
+        desk.review.setAccepted(arguments.at("finding").get<std::string>(),
+                                arguments.value("accepted", true), desk.baselineFile());
+    return arguments.value("changesOnly", false) ? lastCheck(desk, changed) : lastCheck(desk);
 }
 
 Reply sendMatrix(Desk& desk, const Json& arguments) {

@@ -103,8 +103,8 @@ Reply renderOrder(Desk& desk, const Json& arguments) {
     Tasks::Running task(desk.tasks, arguments.value("task", ""));
     const Order order = orderFrom(desk, arguments);
     Batch batch{.folder = order.folder};
-    for (const Target& target : order.targets) {
-        batch.jobs.push_back({.target = spellTarget(order.source->score(), target),
+    for (std::string& target : spellTargets(order.source->score(), order.targets)) {
+        batch.jobs.push_back({.target = std::move(target),
                               .script = order.script,
                               .renderOptions = {.extension = order.extension}});
     }

@@ -1,5 +1,5 @@
 import type { CheckBackend } from '../check/backend';
-import { checkSummary } from '../check/verdicts';
+import { checkSummary, verdictTag } from '../check/verdicts';
 import type { Check, Finding, Seam } from '../model/check';
 import { diagnostic } from '../model/diagnostic';
 import { commandLine } from '../ui/command_line';
@@ -8,8 +8,9 @@ import { counted } from '../ui/format';
 import { attempt, notify } from '../ui/notices';
 import { Value, watch } from '../ui/value';
 import { get, json, post } from './api';
+import { serverState } from './server_state';
 import type { TakeLoader } from './take_loader';
-import { Work } from './work';
+import { type Send, Work } from './work';
 import { offerToSave, revealButton } from './wwise';
 
 interface ServedCheck extends Check {
@@ -23,7 +24,8 @@ function announceChanges(before: Check, after: Check): void {
         return a.findings.filter((finding) => !ids.has(finding.id)).length;
     };
     const [gone, added] = [missingFrom(before, after), missingFrom(after, before)];
-    const message = `checked again: ${counted(gone, 'finding')} gone, ${added} new`;
+    const changes = `${counted(gone, 'finding')} gone, ${added} new`;
+    const message = `checked again: ${gone + added > 0 ? changes : 'the same findings'}`;
     notify(diagnostic(added > 0 ? 'warning' : 'note', message));
 }
 
@@ -32,48 +34,52 @@ export class Checker implements CheckBackend {
     readonly check = new Value<Check | null>(null);
     readonly work = new Work('Checking');
     private served?: ServedCheck;
-    /** Of the last check that was asked for. None is the whole source. */
-    private targets?: string[];
+    /** What the check on show is of. No targets is the whole source. */
+    private readonly checked = new Value<{ targets: string[]; reading?: number } | null>(null);
+    /** Of the check that was started last. */
+    private targets: string[] = [];
 
     constructor(private readonly loader: TakeLoader) {}
 
     start(targets: string[]): void {
-        this.targets = targets;
-        attempt(
-            this.work.run(async (send) => {
-                await offerToSave();
-                this.adopt(await json(send('check', { targets })));
-            }),
-        );
+        this.run(targets, async (send) => {
+            await offerToSave();
+            await this.fetch(targets, send);
+        });
     }
 
-    /** After a save. */
+    /** After a save: the check that is under way, else the one on show. A cancelled one rests. */
     repeat(): void {
-        const { targets, served } = this;
+        const targets = this.work.isRunning.get() ? this.targets : this.checked.get()?.targets;
+        const before = targets === this.checked.get()?.targets && this.served;
         if (targets) {
-            attempt(
-                this.work.run(async (send) => {
-                    const check = await json<ServedCheck>(send('check', { targets }));
-                    this.adopt(check);
-                    this.loader.refreshSeam();
-                    if (served) {
-                        announceChanges(served, check);
-                    }
-                }),
-            );
+            this.run(targets, async (send) => {
+                const check = await this.fetch(targets, send);
+                this.loader.refreshSeam();
+                if (before) {
+                    announceChanges(before, check);
+                }
+            });
         }
     }
 
     forget(): void {
         this.work.cancel();
-        this.targets = undefined;
+        this.checked.set(null);
         this.served = undefined;
         this.check.set(null);
     }
 
     toggleAccepted({ id, accepted }: Finding): void {
-        const reply = json<ServedCheck>(post('accept', { finding: id, accepted: !accepted }));
-        attempt(reply.then((check) => this.adopt(check)));
+        const body = { finding: id, accepted: !accepted, changesOnly: true };
+        const merge = (changes: ServedCheck): void => {
+            const changed = new Map(changes.findings.map((finding) => [finding.id, finding]));
+            const findings = this.served?.findings.map((old) => changed.get(old.id) ?? old);
+            if (findings) {
+                this.adopt({ ...changes, findings });
+            }
+        };
+        attempt(json<ServedCheck>(post('accept', body)).then(merge));
     }
 
     readonly seamsOf = (id: string): Promise<Seam[]> => json(get('matrix', { id }));
@@ -105,11 +111,31 @@ export class Checker implements CheckBackend {
     /** The counts, and the command that does the same. */
     summaryView(): HTMLElement {
         const element = h('div', 'bar check-bar');
+        const outdated = verdictTag('warning', 'from before the last save');
+        watch([this.checked, serverState], () => {
+            outdated.hidden = this.checked.get()?.reading === serverState.get()?.source?.reading;
+        });
         watch([this.check], () => {
             const check = this.served;
-            fill(element, check && commandLine(check.command), check && checkSummary(check));
+            fill(
+                element,
+                ...(check ? [commandLine(check.command), outdated, checkSummary(check)] : []),
+            );
         });
         return element;
+    }
+
+    private run(targets: string[], steps: (send: Send) => Promise<void>): void {
+        this.targets = targets;
+        attempt(this.work.run(steps));
+    }
+
+    private async fetch(targets: string[], send: Send): Promise<Check> {
+        const reading = serverState.get()?.source?.reading;
+        const check = await json<ServedCheck>(send('check', { targets }));
+        this.checked.set({ targets, reading });
+        this.adopt(check);
+        return check;
     }
 
     private adopt(check: ServedCheck): void {

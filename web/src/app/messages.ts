@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../model/diagnostic';
 import type { Tab } from '../ui/dock';
 import { button, clipped, emptyState, fill, h } from '../ui/dom';
+import { Filter } from '../ui/filter';
 import { icon } from '../ui/icons';
 import { List } from '../ui/list';
 import { attempt, describe, diagnosticView } from '../ui/notices';
@@ -23,17 +24,19 @@ export function messagesTab(choices: Choices, deck: Deck): Tab {
         ],
         onPick: () => undefined,
     });
+    const filter = new Filter('Filter the messages', list, (m) => [m.severity, describe(m)]);
+    const column = h('section', 'column grow', filter.element, list.element);
     const none = emptyState('No messages', 'Missing media and unrendered features are named here.');
     const count = new Value(0);
     watch([choices.catalog, deck.take], () => {
         const ofTake = deck.take.get()?.passage.diagnostics ?? [];
         const messages = [...ofTake, ...choices.catalog.get().diagnostics];
-        list.setItems(messages);
-        list.element.hidden = messages.length === 0;
+        filter.setItems(messages);
+        column.hidden = messages.length === 0;
         none.hidden = messages.length > 0;
         count.set(messages.length);
     });
-    return { name: 'Messages', panel: h('div', {}, list.element, none), count };
+    return { name: 'Messages', panel: h('div', {}, column, none), count };
 }
 
 /** Why what is on show is not what the files, or the form, now say. */

@@ -1,4 +1,4 @@
-import { eventNames, type Group } from '../model/catalog';
+import type { Group } from '../model/catalog';
 import { emptyScript, type Script, setStartingValue, startingValue } from '../model/script';
 import { button, type Child, clipped, fill, h, select, textInput } from '../ui/dom';
 import { icon } from '../ui/icons';
@@ -8,7 +8,6 @@ import {
     changeOf,
     cycleRow,
     cycleThrough,
-    eventListId,
     type RowEditor,
     timedRow,
 } from './script_rows';
@@ -24,14 +23,13 @@ export class ScriptForm {
     private readonly basics = h('div', 'fields');
     private readonly starts = h('div', 'fields');
     private readonly changes = h('div', 'changes');
-    private readonly events = h('datalist', { id: eventListId });
     private isTyping = false;
 
     constructor(
         private readonly choices: Choices,
         private readonly loader: TakeLoader,
     ) {
-        this.element.append(this.basics, this.starts, this.changes, this.events);
+        this.element.append(this.basics, this.starts, this.changes);
         let drivers = loader.drivers.get();
         loader.drivers.onChange(() => {
             const last = drivers;
@@ -44,12 +42,7 @@ export class ScriptForm {
             }
         });
         choices.script.onChange(() => !this.isTyping && this.draw());
-        choices.catalog.onChange(() => {
-            const names = eventNames(choices.catalog.get());
-            fill(this.events);
-            names.forEach((value) => this.events.append(h('option', { value })));
-            this.draw();
-        });
+        choices.catalog.onChange(() => this.draw());
         this.draw();
     }
 
@@ -59,16 +52,16 @@ export class ScriptForm {
         this.isTyping = false;
     }
 
-    /** What drives the target, and whatever else the script sets. */
+    /** What drives the target, the weightiest first, and whatever else the script sets. */
     private offered(): { groups: Group[]; names: string[] } {
         const { set, cycles } = this.choices.script.get();
         const { groups, parameters, triggers } = this.choices.catalog.get();
         const used = [...set, ...cycles].map(({ name }) => name);
-        const wanted = new Set([...this.loader.drivers.get().names, ...used]);
-        const all = [...[...groups, ...parameters].map(({ name }) => name), ...triggers];
+        const wanted = [...new Set([...this.loader.drivers.get().names, ...used])];
+        const known = new Set([...[...groups, ...parameters].map(({ name }) => name), ...triggers]);
         return {
-            groups: groups.filter(({ name }) => wanted.has(name)),
-            names: all.filter((name) => wanted.has(name)),
+            groups: wanted.flatMap((name) => groups.filter((group) => group.name === name)),
+            names: wanted.filter((name) => known.has(name)),
         };
     }
 
@@ -148,10 +141,7 @@ export class ScriptForm {
         const { groups, names } = this.offered();
         const isCycled = ({ name }: Group): boolean =>
             choices.script.get().cycles.some((cycle) => cycle.name === name);
-        // The group that had to be set for the target to sound is the one that matters most.
-        const main = this.loader.drivers.get().assumed[0]?.name;
-        const free = groups.filter((group) => !isCycled(group) && group.values.length > 1);
-        const group = free.find(({ name }) => name === main) ?? free[0];
+        const group = groups.find((group) => !isCycled(group) && group.values.length > 1);
 
         const addCycle = (script: Script): void => {
             if (group) {
@@ -160,7 +150,7 @@ export class ScriptForm {
             }
         };
         const addChange = (script: Script): void => {
-            const change = changeOf(choices.catalog.get(), main ?? names[0] ?? '');
+            const change = changeOf(choices.catalog.get(), names[0] ?? '');
             script.at.push({ ...change, time: `${10 * (script.at.length + 1)}s`, ramp: '' });
         };
         const reset = (): void => choices.script.set(emptyScript(choices.script.get().length));

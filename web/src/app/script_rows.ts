@@ -1,6 +1,6 @@
-import type { Catalog, Group } from '../model/catalog';
+import { type Catalog, eventNames, type Group } from '../model/catalog';
 import type { Cycle, TimedChange } from '../model/script';
-import { button, type Child, type Choice, h, select, textInput } from '../ui/dom';
+import { button, type Child, type Choice, fill, h, select, textInput } from '../ui/dom';
 import { icon } from '../ui/icons';
 
 // The rows of the script's form: one for each timed change, and one for each cycle.
@@ -16,7 +16,6 @@ export interface RowEditor<T> {
     remove: () => void;
 }
 
-export const eventListId = 'events';
 const anEvent = '\0event';
 
 export function asChoices(names: string[]): Choice[] {
@@ -68,6 +67,28 @@ function valueFields(catalog: Catalog, change: TimedChange, edit: RowEditor<Time
     ];
 }
 
+/** A studio has thousands of events, so it suggests only a few that fit what is typed. */
+function eventField(catalog: Catalog, change: TimedChange, edit: RowEditor<TimedChange>): Child[] {
+    const mostSuggested = 200;
+    const id = `events-${edit.label.replace(' ', '-')}`;
+    const suggestions = h('datalist', { id });
+    const suggest = (): void => {
+        const typed = field.value.toLowerCase();
+        const fitting = eventNames(catalog).filter((name) => name.toLowerCase().includes(typed));
+        fill(
+            suggestions,
+            ...fitting.slice(0, mostSuggested).map((value) => h('option', { value })),
+        );
+    };
+    const attributes = { list: id, 'aria-label': `Event of ${edit.label}`, class: 'grow' };
+    const field: HTMLInputElement = textInput(attributes, change.name, (name) => {
+        suggest();
+        edit.type({ name });
+    });
+    field.addEventListener('focus', suggest);
+    return [field, suggestions];
+}
+
 /** `drivers` are the groups, parameters and triggers to offer. */
 export function timedRow(
     catalog: Catalog,
@@ -82,14 +103,13 @@ export function timedRow(
         isEvent ? anEvent : change.name,
         (name) => edit.choose({ ramp: '', ...changeOf(catalog, name === anEvent ? '' : name) }),
     );
-    const eventField = { list: eventListId, 'aria-label': `Event of ${edit.label}`, class: 'grow' };
     return h(
         'div',
         'bar script-row',
         h('span', 'lead', 'At'),
         shortField(`Time of ${edit.label}`, change.time, (time) => edit.type({ time })),
         what,
-        isEvent && textInput(eventField, change.name, (name) => edit.type({ name })),
+        ...(isEvent ? eventField(catalog, change, edit) : []),
         ...valueFields(catalog, change, edit),
         removeButton(edit),
     );

@@ -4,7 +4,7 @@ import { emptyScript } from '../model/script';
 import type { Dock } from '../ui/dock';
 import { baseName, counted } from '../ui/format';
 import { attempt, notify } from '../ui/notices';
-import { get, json } from './api';
+import { get } from './api';
 import type { Checker } from './checker';
 import type { Choices } from './choices';
 import { type ServerState, serverState, type SourceState } from './server_state';
@@ -26,6 +26,8 @@ function obviousTargets({ start, objects }: Catalog): string[] {
 export class SourceFollower {
     private last: ServerState | null = null;
     private loadingCatalog: Promise<unknown> = Promise.resolve();
+    /** As it was sent. Most saves leave it the same, and a studio's takes a while to lay out. */
+    private catalogText = '';
 
     constructor(private readonly parts: Parts) {
         serverState.onChange(() => this.follow(serverState.get()));
@@ -50,13 +52,11 @@ export class SourceFollower {
     private async loadCatalog(): Promise<void> {
         const { choices } = this.parts;
         const reading = this.last?.source?.reading;
-        const catalog = await json<Catalog>(get('catalog'));
-        if (reading === this.last?.source?.reading) {
-            choices.catalog.set(catalog);
-            const keys = new Set(catalog.objects.map(([key]) => key));
-            if (!choices.targets.get().every((key) => keys.has(key))) {
-                choices.targets.set(choices.targets.get().filter((key) => keys.has(key)));
-            }
+        const text = await (await get('catalog')).text();
+        if (reading === this.last?.source?.reading && text !== this.catalogText) {
+            this.catalogText = text;
+            // A selected object that has gone stays selected: a sync may bring it back.
+            choices.catalog.set(JSON.parse(text) as Catalog);
         }
     }
 
@@ -66,6 +66,7 @@ export class SourceFollower {
         choices.targets.set([]);
         choices.script.set(emptyScript());
         choices.catalog.set(emptyCatalog);
+        this.catalogText = '';
         loader.drivers.set({ names: [], assumed: [] });
         dock.shown.set('Render');
         this.loadingCatalog = this.loadCatalog();

@@ -44,17 +44,10 @@ export class Tree {
         this.list.element.addEventListener('keydown', (event) => this.foldWithKey(event));
         const field = { type: 'search', placeholder: 'Search  /', 'aria-label': 'Search' };
         this.search = textInput(field, '', () => {
-            this.list.reveal(null);
-            this.list.element.scrollTop = 0;
             this.showRows();
+            this.list.rewind();
         });
-        this.search.addEventListener('keydown', (event) => {
-            if (event.key === 'Enter' || event.key === 'ArrowDown') {
-                event.preventDefault();
-                this.list.element.focus();
-                this.list.step(0, event);
-            }
-        });
+        this.list.enterFrom(this.search);
         this.element = h('nav', 'tree', this.search, this.nothing, this.list.element);
 
         const focusSearch = (): void => {

@@ -1,4 +1,5 @@
 import type { Catalog, ObjectType } from '../model/catalog';
+import { wordsOf } from '../ui/filter';
 import { compareNames } from '../ui/format';
 
 export interface TreeNode {
@@ -22,14 +23,20 @@ export function isPlayable(node: TreeNode): boolean {
     return node.type !== 'section' && node.type !== 'actor-mixer';
 }
 
+function rankOf(node: TreeNode): number {
+    return typeOrder.indexOf(node.type);
+}
+
 function byTypeAndName(a: TreeNode, b: TreeNode): number {
-    return typeOrder.indexOf(b.type) - typeOrder.indexOf(a.type) || compareNames(a.name, b.name);
+    return rankOf(b) - rankOf(a) || compareNames(a.name, b.name);
 }
 
 /** The objects of a source under Music, Events and Sounds. */
 export class TreeModel {
     readonly sections: TreeNode[];
     readonly nodes = new Map<string, TreeNode>();
+    /** All that can be played, in the order of search results, with names in lower case. */
+    private searchable?: (TreeRow & { name: string })[];
 
     constructor(catalog: Catalog) {
         const section = (name: string): TreeNode => ({
@@ -75,7 +82,7 @@ export class TreeModel {
         return open;
     }
 
-    rows(open: Set<string>): TreeRow[] {
+    rows(open: Pick<Set<string>, 'has'>): TreeRow[] {
         const rows: TreeRow[] = [];
         const add = (node: TreeNode, depth: number): void => {
             rows.push({ node, depth });
@@ -90,17 +97,15 @@ export class TreeModel {
     /** What has every word in its name or as its type. An exact name comes first. */
     search(text: string): TreeRow[] {
         const wanted = text.toLowerCase().trim();
-        const words = wanted.split(/\s+/);
-        const isExact = (node: TreeNode): number => Number(node.name.toLowerCase() === wanted);
-        const matches = (node: TreeNode): boolean =>
-            words.every((word) => node.type === word || node.name.toLowerCase().includes(word));
-        return this.rows(new Set([...this.nodes.keys(), ...this.sections.map((top) => top.key)]))
-            .filter(({ node }) => isPlayable(node) && matches(node))
-            .map(({ node }) => ({ node, depth: 0, rank: 9 * isExact(node) + rankOf(node) }))
-            .sort((a, b) => b.rank - a.rank);
+        const words = wordsOf(text);
+        this.searchable ??= this.rows({ has: () => true })
+            .filter(({ node }) => isPlayable(node))
+            .map(({ node }) => ({ node, depth: 0, name: node.name.toLowerCase() }))
+            .sort((a, b) => rankOf(b.node) - rankOf(a.node));
+        const found = this.searchable.filter(({ node, name }) =>
+            words.every((word) => node.type === word || name.includes(word)),
+        );
+        const exact = found.filter(({ name }) => name === wanted);
+        return exact.concat(found.filter(({ name }) => name !== wanted));
     }
-}
-
-function rankOf(node: TreeNode): number {
-    return typeOrder.indexOf(node.type);
 }

@@ -1,6 +1,7 @@
 import { type Check, type Finding, verdictOf } from '../model/check';
 import { commandLine } from '../ui/command_line';
 import { type Child, clipped, emptyState, fill, h } from '../ui/dom';
+import { Filter } from '../ui/filter';
 import { baseName, counted, sentence } from '../ui/format';
 import { icon } from '../ui/icons';
 import { addCommands } from '../ui/keys';
@@ -94,7 +95,12 @@ export class FindingsPanel {
         const facts = h('section', { class: 'column facts', 'aria-label': 'Finding' });
         const seamsTitle = h('h3');
         const seamsColumn = h('section', 'column seams', seamsTitle, seams.element);
-        const columns = [h('section', 'column findings', this.list.element), facts, seamsColumn];
+        const filter = new Filter('Filter the findings', this.list, (finding) => {
+            const { kind, message, object, rule } = finding;
+            return [verdictOf(finding), kind, message, object, rule];
+        });
+        const listColumn = h('section', 'column findings', filter.element, this.list.element);
+        const columns = [listColumn, facts, seamsColumn];
         watch([this.selected], () => {
             const finding = this.selected.get();
             const hint = emptyState('Choose a finding', 'A click plays its worst seam. So does J.');
@@ -113,7 +119,10 @@ export class FindingsPanel {
             } else if (!facts.isConnected) {
                 fill(this.element, ...columns);
             }
-            this.list.setItems(findings);
+            filter.setItems(findings);
+            if (!check) {
+                this.list.rewind();
+            }
             this.selected.set(this.list.current);
             this.openCount.set(findings.filter((f) => !f.accepted && f.severity !== 'note').length);
         });

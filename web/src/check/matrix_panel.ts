@@ -1,6 +1,7 @@
 import { type MatrixSummary, type Seam, totalOf, verdicts, worstOf } from '../model/check';
 import { clipped, clippedInside, emptyState, fill, h } from '../ui/dom';
-import { compareNames } from '../ui/format';
+import { Filter } from '../ui/filter';
+import { compareNames, counted } from '../ui/format';
 import { icon } from '../ui/icons';
 import { List } from '../ui/list';
 import { attempt } from '../ui/notices';
@@ -44,10 +45,17 @@ export function matrixPanel(backend: CheckBackend): HTMLElement {
         }
     });
 
+    const element = h('div');
+    let loaded: MatrixSummary | undefined;
+    // A large container has megabytes of seams, so they wait until the panel is on show.
     const load = async (): Promise<void> => {
         const matrix = owners.current;
+        if (matrix === loaded || element.hidden) {
+            return;
+        }
+        loaded = matrix;
         const seams = matrix ? await backend.seamsOf(matrix.id) : [];
-        if (matrix === owners.current) {
+        if (matrix === loaded) {
             grid.show(seams);
             showExits();
         }
@@ -62,18 +70,23 @@ export function matrixPanel(backend: CheckBackend): HTMLElement {
                 'div',
                 'lines',
                 clippedInside(owner),
-                clipped(`${topic} · ${totalOf(counts)}`, 'dim'),
+                clipped(`${topic} · ${counted(totalOf(counts), 'seam')}`, 'dim'),
             ),
         ],
         onPick: () => attempt(load()),
     });
 
+    const filter = new Filter('Filter the containers', owners, ({ owner, topic, counts }) => [
+        owner,
+        topic,
+        worstOf(counts),
+    ]);
     const columns = [
-        h('section', 'column owners', owners.element),
+        h('section', 'column owners', filter.element, owners.element),
         h('section', 'column grow', grid.element),
         h('section', 'column seams', exitsTitle, exits.element),
     ];
-    const element = h('div');
+    new ResizeObserver(() => attempt(load())).observe(element);
     watch([backend.check], () => {
         const check = backend.check.get();
         const matrices = inOrder(check?.matrices ?? []);
@@ -83,7 +96,7 @@ export function matrixPanel(backend: CheckBackend): HTMLElement {
         } else if (!owners.element.isConnected) {
             fill(element, ...columns);
         }
-        owners.setItems(matrices);
+        filter.setItems(matrices);
         owners.reveal((owners.current ?? matrices[0])?.id ?? null);
         attempt(load());
     });

@@ -29,11 +29,7 @@ export function checkSummary(check: Check): HTMLElement {
         counts.accepted !== undefined && verdictTag('accepted', `${counts.accepted} accepted`),
         check.notJudged > 0 &&
             verdictTag('not-judged', `${check.notJudged.toLocaleString('en')} not judged`),
-        h(
-            'span',
-            { class: 'dim', title: check.sampled.join('\n') },
-            `${counted(check.judged, 'seam')} judged`,
-        ),
+        h('span', 'dim', `${counted(check.judged, 'seam')} judged`),
     );
 }
 

@@ -49,7 +49,7 @@ export class Dock {
             element.hidden = !isOffered.get();
             element.setAttribute('aria-selected', String(this.shown.get() === name));
             panel.hidden = this.shown.get() !== name;
-            badge.textContent = count.get() > 0 ? String(count.get()) : '';
+            badge.textContent = count.get() > 0 ? count.get().toLocaleString('en') : '';
         });
         return element;
     }

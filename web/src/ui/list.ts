@@ -21,6 +21,8 @@ export class List<T> {
     private readonly id = `list${++listCount}`;
     private items: readonly T[] = [];
     private index = -1;
+    /** While there is no current item: where the last one was, for the keys to go on from. */
+    private vacated = 0;
 
     constructor(private readonly options: ListOptions<T>) {
         this.element = h(
@@ -48,6 +50,7 @@ export class List<T> {
 
     setItems(items: readonly T[]): void {
         const key = this.current === undefined ? null : this.options.keyOf(this.current);
+        this.vacated = this.index >= 0 ? this.index : this.vacated;
         this.items = items;
         this.index = this.indexOf(key);
         this.rows.style.height = `${items.length * this.options.rowHeight}px`;
@@ -59,14 +62,33 @@ export class List<T> {
         this.moveTo(this.indexOf(key));
     }
 
+    /** Back to the top, with no current item. */
+    rewind(): void {
+        this.vacated = 0;
+        this.element.scrollTop = 0;
+        this.moveTo(-1);
+    }
+
+    /** Enter and the down arrow lead from this field into the list. */
+    enterFrom(field: HTMLElement): void {
+        field.addEventListener('keydown', (event) => {
+            if (event.key === 'Enter' || event.key === 'ArrowDown') {
+                event.preventDefault();
+                this.element.focus();
+                this.step(0, event);
+            }
+        });
+    }
+
     step(by: number, event: KeyboardEvent): void {
-        const index = Math.max(0, Math.min(this.items.length - 1, this.index + by));
+        const from = this.index >= 0 ? this.index : this.vacated - Number(by > 0);
+        const index = Math.max(0, Math.min(this.items.length - 1, from + by));
         if (index !== this.index || by === 0) {
             this.pick(index, event);
         }
     }
 
-    refresh(): void {
+    private refresh(): void {
         const { rowHeight, render, isSelected } = this.options;
         const spare = 4;
         const first = Math.max(0, Math.floor(this.element.scrollTop / rowHeight) - spare);

@@ -33,11 +33,11 @@ export class Deck {
         this.side.set('both');
         this.mark.set(null);
         this.take.set(take);
+        this.cursor.set(take?.passage.span[0] ?? 0);
         if (take) {
             const { span, marks, focus, rate } = take.passage;
             this.viewport.setBounds(span);
             this.viewport.fit();
-            this.cursor.set(span[0]);
             this.mark.set(marks[focus ?? -1] ?? null);
             this.player.prepare(rate);
         }

@@ -55,12 +55,13 @@ function caption(deck: Deck): HTMLElement {
         const seams = new Set(marks.filter((m) => m.isSeam).map((m) => m.at)).size;
         const missing = new Set(clips.filter((c) => c.isMissing).map((c) => c.name)).size;
         const hint = seams > 0 ? `${counted(seams, 'seam')} · N plays the next` : 'No seams';
+        const about = mark ? mark.reason || partsOf(mark)[1] : hint;
         fill(
             element,
             clipped(title, 'title'),
             mark && h('span', { style: `color:${colourOfMark(mark)}` }, partsOf(mark)[0]),
             mark && h('span', 'time', formatTime(mark.at / rate)),
-            clipped(mark ? mark.reason || partsOf(mark)[1] : hint, 'dim grow'),
+            clipped(about === title ? '' : about, 'dim grow'),
             command && commandLine(command),
             missing > 0 && h('span', 'error', counted(missing, 'missing file')),
         );

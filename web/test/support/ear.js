@@ -67,7 +67,7 @@ export function installEar(rates) {
     }).observe(document, { childList: true, subtree: true });
 }
 
-export async function takeRecording(page) {
+async function takeRecording(page) {
     const { data, fellBehind } = await page.evaluate(() => window.ear.take());
     const stereo = new Float32Array(new Uint8Array(Buffer.from(data, 'base64')).buffer);
     return { stereo, fellBehind };
@@ -128,8 +128,4 @@ export function assertHeard(heard, reference, from, to, tolerance) {
         after.every((sample) => sample === 0),
         `it played on past frame ${to}`,
     );
-}
-
-export function peakOf(stereo) {
-    return stereo.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
 }

@@ -40,7 +40,11 @@ export class Sandbox {
 
     /** Returns what it printed. Exit status 1 only means that a check found something. */
     run(...words) {
-        const done = spawnSync(program, words, { ...this.options, encoding: 'utf8' });
+        const done = spawnSync(program, words, {
+            ...this.options,
+            encoding: 'utf8',
+            maxBuffer: 2 ** 28,
+        });
         if (done.status !== 0 && done.status !== 1) {
             throw new Error(`segue ${words.join(' ')}: ${done.stderr}`);
         }

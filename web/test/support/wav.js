@@ -1,5 +1,5 @@
 /** Each chunk's name, and where its body lies. */
-export function chunksOf(bytes, from = 12, to = bytes.length) {
+function chunksOf(bytes, from = 12, to = bytes.length) {
     const chunks = [];
     for (let at = from; at + 8 <= to;) {
         const size = bytes.readUInt32LE(at + 4);
