@@ -1,47 +1,11 @@
 // Times the page in Chromium, and prints the times in milliseconds as JSON. See bench_page.py.
 // Usage: node measure.js PROJECT_FOLDER TARGET WORK_UNIT WAV
-import { readFileSync, writeFileSync } from 'node:fs';
-
 import { launch, openPage, rowsOf, shown } from '../test/support/browser.js';
 import { Sandbox } from '../test/support/segue.js';
+import { timeClicks, timeSave, watchClicks } from './timing.js';
 
 const [project, target, workUnit, wav] = process.argv.slice(2);
 const commonRates = [44100, 48000];
-
-/** Notes when the mouse goes down, and whether the first audio after that starts in silence. */
-function watchClicks() {
-    document.addEventListener('mousedown', ({ timeStamp }) => (window.click = { timeStamp }), true);
-    const { start } = AudioBufferSourceNode.prototype;
-    AudioBufferSourceNode.prototype.start = function (...times) {
-        const first = this.buffer.getChannelData(0).subarray(0, 64);
-        window.click.startsSilent ??= first.every((sample) => sample === 0);
-        start.apply(this, times);
-    };
-}
-
-/** Null where the music itself is silent at first. */
-async function timeClick(page, element) {
-    await element.scrollIntoViewIfNeeded();
-    await page.evaluate(() => window.ear.take());
-    await element.click();
-    const isOver = () => window.click.startsSilent || window.ear.firstSoundAt !== null;
-    await page.waitForFunction(isOver, null, { polling: 250 });
-    const time = await page.evaluate(() =>
-        window.click.startsSilent ? null : window.ear.firstSoundAt - window.click.timeStamp,
-    );
-    await shown(page, '');
-    await page.keyboard.press('Space');
-    await page.waitForTimeout(200);
-    return time;
-}
-
-async function timeClicks(page, elements, most) {
-    const times = [];
-    for (let i = 0; i < Math.min(most, await elements.count()); i++) {
-        times.push(await timeClick(page, elements.nth(i)));
-    }
-    return times.filter((time) => time !== null);
-}
 
 async function timeSeams(page) {
     await page.getByRole('button', { name: 'Check the selection' }).click();
@@ -54,23 +18,6 @@ async function timeSeams(page) {
         times.push(...(await timeClicks(page, page.getByRole('gridcell'), 12)));
     }
     return times;
-}
-
-/** From writing the file to the viewer having drawn the new take in full. */
-async function timeSave(page, file) {
-    await page.locator('.viewer').evaluate((viewer) => {
-        window.drawnAt = null;
-        new MutationObserver((_, observer) => {
-            if (viewer.ariaBusy === 'false') {
-                window.drawnAt = Date.now();
-                observer.disconnect();
-            }
-        }).observe(viewer, { attributeFilter: ['aria-busy'] });
-    });
-    writeFileSync(file, readFileSync(file));
-    const savedAt = Date.now();
-    await page.waitForFunction(() => window.drawnAt, null, { polling: 250 });
-    return (await page.evaluate(() => window.drawnAt)) - savedAt;
 }
 
 /** Scrolls a little on each frame, and returns the times between frames. */
