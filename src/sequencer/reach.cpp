@@ -75,10 +75,17 @@ private:
                 found_.triggers.insert(stinger.trigger);
             }
         }
-        for (const Bus* bus = score_.bus(node.outputBus.value);
-             bus != nullptr && busses_.insert(bus).second; bus = score_.bus(bus->parent)) {
-            addSettings(bus->settings);
-            addEffects(bus->effects);
+        std::vector<ShortId> outputs = node.auxSends.value;
+        outputs.push_back(node.outputBus.value);
+        while (!outputs.empty()) {
+            const Bus* bus = score_.bus(outputs.back());
+            outputs.pop_back();
+            if (bus != nullptr && busses_.insert(bus).second) {
+                addSettings(bus->settings);
+                addEffects(bus->effects);
+                outputs.push_back(bus->parent);
+                outputs.insert(outputs.end(), bus->auxSends.begin(), bus->auxSends.end());
+            }
         }
     }
 

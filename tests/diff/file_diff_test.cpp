@@ -80,6 +80,13 @@ TEST_F(FileDiff, OneWrongSampleIsFoundOnItsFrameAndWritten) {
     EXPECT_EQ(readCueMarkers(folder / "difference.wav").at(0).at.index, 30'050);
 }
 
+TEST_F(FileDiff, TheDifferenceGoesIntoAnyFormatAndFolder) {
+    compare(music, noiseOf(60'000, 2), {.output = folder / "new/difference.flac"});
+    EXPECT_EQ(
+        compareFiles(folder / "new/difference.flac", folder / "old.wav", {}).olderLength.count,
+        60'000);
+}
+
 TEST_F(FileDiff, AChangeOfLevelIsMeasured) {
     Stereo halved = music;
     std::ranges::transform(halved, halved.begin(), [](float sample) { return sample / 2; });

@@ -20,7 +20,7 @@ class SourceDiff : public ::testing::Test, protected Lantern {
 protected:
     void compare() {
         finishScore(score);
-        const Lantern older;
+        finishScore(older.score);
         MediaStore media;
         found = compareSources({"old", older.score, media}, {"new", score, media}, 0);
     }
@@ -44,6 +44,13 @@ protected:
         return descriptions;
     }
 
+    /// For what both versions have.
+    void inBoth(const std::function<void(Lantern&)>& edit) {
+        edit(older);
+        edit(*this);
+    }
+
+    Lantern older;
     SourceDifference found;
 };
 
@@ -73,6 +80,44 @@ TEST_F(SourceDiff, ABusReachesAllThatPlaysThroughIt) {
     compare();
     EXPECT_THAT(targets(), Contains("Treasure"));
     EXPECT_EQ(seams(ChangeKind::changed).size(), found.sharedSeams);
+}
+
+TEST_F(SourceDiff, AGameParameterReachesWhatItDrives) {
+    const ShortId health = hashName("Health");
+    inBoth([&](Lantern& one) {
+        one.score.gameParameters[health].identity = {health, "Health"};
+        one.node<Segment>("Explore-B")
+            .settings[Property::volume]
+            .rtpcs.push_back({{.id = health}, {.points = {{0, -20}, {100, 0}}}});
+    });
+    score.gameParameters[health].initial = 100;
+    compare();
+    EXPECT_THAT(targets(), ElementsAre("Play_Music", "Music", "Explore", "Explore-B"));
+    EXPECT_EQ(found.targets.at(0).because, "Health");
+    EXPECT_THAT(seams(ChangeKind::changed), Contains("Explore-A > Explore-B"));
+}
+
+TEST_F(SourceDiff, AStateGroupReachesWhatFollowsItThroughSendsButNotItsNamesakesUsers) {
+    // The music switches on a switch group of this name.
+    const GroupRef state{GroupRef::Kind::stateGroup, hashName("Gameplay")};
+    inBoth([&](Lantern& one) {
+        one.score.groups[state].identity = {state.id, "Gameplay"};
+        one.score.busses[1].identity = {1, "Hall"};
+        one.score.busses[1].auxSends = {2};
+        one.score.busses[2].identity = {2, "Echo"};
+        one.score.busses[2].settings[Property::busVolume].states.push_back({state.id, {{7, -6}}});
+        Node& story = one.node<Playlist>("Story");
+        story.auxSends = {{1}, story.identity.id};
+    });
+    const auto reached = ElementsAre("Play_Music", "Music", "Story", "Story-Intro", "Story-Theme");
+    score.groups[state].defaultTransition = {5000};
+    compare();
+    EXPECT_THAT(targets(), reached);
+
+    score.groups[state] = older.score.groups[state];
+    score.busses[2].settings[Property::busVolume].slider.value = -3;
+    compare();
+    EXPECT_THAT(targets(), reached);
 }
 
 TEST_F(SourceDiff, ARuleChangesOnlyTheSeamsThatItGoverns) {

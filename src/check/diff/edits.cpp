@@ -40,7 +40,8 @@ bool isAbsentByDesign(const MediaSource& source) {
 bool isUnedited(const SourceEdits& edits) {
     return !edits.trimBegin && !edits.trimEnd && !edits.loopBegin && !edits.loopEnd &&
            edits.fadeIn.length.count == 0 && edits.fadeOut.length.count == 0 &&
-           edits.loopCrossfade.length.count == 0 && !edits.codecDelay && !edits.codecPadding;
+           edits.loopCrossfade.length.count == 0 && !edits.mendWrap && !edits.codecDelay &&
+           !edits.codecPadding;
 }
 
 /// Spares decoding, which is most of the work.
@@ -73,7 +74,12 @@ bool haveSameBytes(const MediaSource& older, const MediaSource& newer) {
 
 bool haveSameNotes(const MidiInfo& older, const MidiInfo& newer) {
     constexpr double tolerance = 1e-3;
+    const auto sameControl = [](const MidiControlChange& a, const MidiControlChange& b) {
+        return a.channel == b.channel && a.controller == b.controller && a.value == b.value &&
+               std::abs(a.beats - b.beats) < tolerance;
+    };
     return std::abs(older.tempo - newer.tempo) < tolerance &&
+           std::ranges::equal(older.controlChanges, newer.controlChanges, sameControl) &&
            std::ranges::equal(
                older.notes, newer.notes,
                [](const MidiNote& a, const MidiNote& b) {
@@ -131,6 +137,11 @@ private:
             return std::pair(toMilliseconds(loop.begin, info.rate),
                              toMilliseconds(loop.end, info.rate));
         };
+        const auto wrapOf = [](const SourceEdits& edits) {
+            const auto& [length, shape] = edits.loopCrossfade;
+            return std::tuple(length, length.count > 0 ? shape : CurveShape::linear,
+                              edits.mendWrap);
+        };
         const auto a = loopOf(older_.media.info(before));
         const auto b = loopOf(newer_.media.info(after));
         // Conversion moves loop points to its codec's blocks, and bakes in the crossfade.
@@ -138,19 +149,34 @@ private:
         const double allowed = lossy ? 15 : 0.005;
         return std::abs((a.first - b.first).count) <= allowed &&
                std::abs((a.second - b.second).count) <= allowed &&
-               (lossy || before.edits.loopCrossfade.length == after.edits.loopCrossfade.length);
+               (lossy || wrapOf(before.edits) == wrapOf(after.edits));
     }
 
     const CheckSource& older_;
     const CheckSource& newer_;
 };
 
+template <typename Key, typename Object>
+ObjectChange::Type changeTypeOf([[maybe_unused]] Key key, const Object& /*object*/) {
+    using enum ObjectChange::Type;
+    if constexpr (std::is_same_v<Object, Group>) {
+        return key.kind == GroupRef::Kind::stateGroup ? stateGroup : switchGroup;
+    } else if constexpr (std::is_same_v<Object, Node>) {
+        return node;
+    } else if constexpr (std::is_same_v<Object, Event>) {
+        return event;
+    } else {
+        return std::is_same_v<Object, Bus> ? bus : gameParameter;
+    }
+}
+
 template <typename Object>
 std::string_view typeNameOf(ObjectChange::Type type, [[maybe_unused]] const Object& object) {
     if constexpr (std::is_same_v<Object, Node>) {
         return nameOf(typeOf(object));
     }
-    constexpr std::array<std::string_view, 5> names{"", "event", "bus", "group", "parameter"};
+    constexpr std::array<std::string_view, 6> names{"",      "event", "bus",
+                                                    "group", "group", "parameter"};
     return names.at(static_cast<std::size_t>(type));
 }
 
@@ -167,10 +193,11 @@ public:
         : older_(older), newer_(newer), media_(older, newer) {}
 
     template <typename Map>
-    void pair(ObjectChange::Type type, Map Score::* objects) {
+    void pair(Map Score::* objects) {
         const Map& before = older_.score.*objects;
         const Map& after = newer_.score.*objects;
         for (const auto& [key, object] : before) {
+            const ObjectChange::Type type = changeTypeOf(key, object);
             const auto twin = after.find(key);
             if (twin == after.end()) {
                 noteUnpaired(ChangeKind::removed, type, object, newer_.score);
@@ -189,7 +216,7 @@ public:
         }
         for (const auto& [key, object] : after) {
             if (!before.contains(key)) {
-                noteUnpaired(ChangeKind::added, type, object, older_.score);
+                noteUnpaired(ChangeKind::added, changeTypeOf(key, object), object, older_.score);
             }
         }
     }
@@ -286,13 +313,12 @@ bool differInCodec(const Score& older, const Score& newer) {
 }
 
 Edits findEdits(const CheckSource& older, const CheckSource& newer, int jobs) {
-    using Type = ObjectChange::Type;
     EditFinder finder(older, newer);
-    finder.pair(Type::node, &Score::nodes);
-    finder.pair(Type::event, &Score::events);
-    finder.pair(Type::bus, &Score::busses);
-    finder.pair(Type::group, &Score::groups);
-    finder.pair(Type::gameParameter, &Score::gameParameters);
+    finder.pair(&Score::nodes);
+    finder.pair(&Score::events);
+    finder.pair(&Score::busses);
+    finder.pair(&Score::groups);
+    finder.pair(&Score::gameParameters);
     return std::move(finder).finish(jobs);
 }
 

@@ -141,6 +141,9 @@ void addOwnBlocks(const Score& score, const Node& node, FactWriter& out) {
         owns(node.normalization) && loudness.enabled) {
         out.add("loudness normalisation", loudness.measure, loudness.target.value);
     }
+    if (owns(node.priority) && node.priority.value != 50) {
+        out.add("priority", node.priority.value);
+    }
     if (const Clock& clock = node.clock.value; owns(node.clock) && node.isMusic()) {
         out.measure("tempo", clock.tempo, "bpm");
         out.add("time signature", clock.beatsPerBar, clock.beatValue);

@@ -30,7 +30,7 @@ Facts factsOf(const Score& score, const GameParameter& parameter);
 std::vector<Clip> clipsOf(const Track& track);
 
 struct FactChanges {
-    /// "volume: -3 dB > -6 dB", "rule 2 fade-out".
+    /// "volume from -3 to -6 dB", "rule 2 fade-out".
     std::vector<std::string> aspects;
     bool flowsDown = false;
 };

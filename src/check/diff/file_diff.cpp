@@ -1,6 +1,7 @@
 #include "check/diff/file_diff.hpp"
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "media/audio_writer.hpp"
 
 #include <fmt/format.h>
@@ -12,7 +13,8 @@ namespace {
 
 MediaSource openWhole(const std::filesystem::path& path, MediaStore& media) {
     MediaSource source{toUtf8(path.filename()),
-                       MediaFile{.path = toUtf8(path), .isWem = path.extension() == ".wem"}};
+                       MediaFile{.path = toUtf8(path),
+                                 .isWem = equalsIgnoringCase(toUtf8(path.extension()), ".wem")}};
     if (const auto& problem = media.info(source).problem) {
         throw Error(*problem);
     }
@@ -21,7 +23,12 @@ MediaSource openWhole(const std::filesystem::path& path, MediaStore& media) {
 
 void writeDifference(const Recording& difference, const FileDifference& found,
                      const std::filesystem::path& path) {
-    OutputSpec spec{path, found.rate, SampleFormat::f32, difference.length};
+    const bool holdsFloats = equalsIgnoringCase(toUtf8(path.extension()), ".wav");
+    OutputSpec spec{path, found.rate, holdsFloats ? SampleFormat::f32 : SampleFormat::s24,
+                    difference.length};
+    // If this fails, so does the writer, which says why.
+    std::error_code ignored;
+    std::filesystem::create_directories(path.parent_path(), ignored);
     for (const Parting& parting : found.audio.partings) {
         spec.labels.push_back({FramePos{} + (parting.range.begin - found.audio.range.begin),
                                fmt::format("Differs: {:.1f} dBFS", parting.level.value)});

@@ -2,122 +2,16 @@
 
 #include "base/parallel.hpp"
 #include "check/audition.hpp"
-#include "check/diff/edits.hpp"
-#include "check/diff/facts.hpp"
+#include "check/diff/edit_reach.hpp"
 
 #include <algorithm>
-#include <deque>
 
 namespace segue {
 namespace diff {
 namespace {
 
-/// Follows edits to all that they can be heard through.
-class Reach {
-public:
-    /// Whether it is an event, and its id.
-    using Key = std::pair<bool, ShortId>;
-
-    Reach(const Score& score, const Edits& edits) : score_(score) {
-        std::map<ShortId, const std::string*> flowing;
-        for (const ObjectChange& change : edits.objects) {
-            const ShortId id = change.identity.id;
-            if (change.kind != ChangeKind::changed) {
-                continue;
-            }
-            if (change.type == ObjectChange::Type::node ||
-                change.type == ObjectChange::Type::event) {
-                touch({change.type == ObjectChange::Type::event, id}, change.identity.name);
-            }
-            if (edits.flowingDown.contains(id)) {
-                flowing.emplace(id, &change.identity.name);
-            }
-        }
-        for (const auto& [id, node] : score.nodes) {
-            noteUsers(node);
-            flowInto(node, flowing);
-        }
-        for (const auto& [id, event] : score.events) {
-            for (const Action& action : event.actions) {
-                if (action.type == Action::Type::play || action.type == Action::Type::postEvent) {
-                    users_.emplace(Key{action.type == Action::Type::postEvent, action.target},
-                                   Key{true, id});
-                }
-            }
-        }
-        spread();
-    }
-
-    /// With the name of an edited object that reaches each.
-    const std::map<Key, std::string>& reached() const { return reached_; }
-    bool hasNode(ShortId id) const { return reached_.contains({false, id}); }
-
-private:
-    void touch(Key key, const std::string& because) { reached_.emplace(key, because); }
-
-    void noteUsers(const Node& node) {
-        const Key key{false, node.identity.id};
-        users_.emplace(key, Key{false, node.parent});
-        for (const TransitionRule& rule : node.rules()) {
-            if (rule.bridge) {
-                users_.emplace(Key{false, rule.bridge->segment}, key);
-            }
-        }
-        for (const Stinger& stinger : node.stingers()) {
-            users_.emplace(Key{false, stinger.segment}, key);
-        }
-        if (const auto* track = node.as<Track>()) {
-            if (std::ranges::any_of(clipsOf(*track), &Clip::isMidi)) {
-                users_.emplace(Key{false, node.midiTarget.value}, key);
-            }
-            for (const SubTrack& subTrack : track->subTracks) {
-                for (const EventCue& cue : subTrack.eventCues) {
-                    users_.emplace(Key{true, cue.event}, key);
-                }
-            }
-        }
-    }
-
-    void flowInto(const Node& node, const std::map<ShortId, const std::string*>& flowing) {
-        const auto through = [&](const Mixable& object) {
-            if (const auto edit = flowing.find(object.identity.id); edit != flowing.end()) {
-                touch({false, node.identity.id}, *edit->second);
-            }
-        };
-        for (const Node* above = &node; above != nullptr; above = score_.node(above->parent)) {
-            through(*above);
-        }
-        auto outputs = node.auxSends.value;
-        outputs.push_back(node.outputBus.value);
-        for (const ShortId output : outputs) {
-            for (const Bus* bus = score_.bus(output); bus != nullptr;
-                 bus = score_.bus(bus->parent)) {
-                through(*bus);
-            }
-        }
-    }
-
-    void spread() {
-        std::deque<std::pair<Key, std::string>> waiting(reached_.begin(), reached_.end());
-        for (; !waiting.empty(); waiting.pop_front()) {
-            const auto& [key, because] = waiting.front();
-            for (auto user = users_.lower_bound({key, {}});
-                 user != users_.end() && user->first == key; ++user) {
-                if (user->second.second != nothing &&
-                    reached_.emplace(user->second, because).second) {
-                    waiting.emplace_back(user->second, because);
-                }
-            }
-        }
-    }
-
-    const Score& score_;
-    /// Each object, and one that plays it.
-    std::set<std::pair<Key, Key>> users_;
-    std::map<Key, std::string> reached_;
-};
-
-std::vector<TargetChange> targetsOf(const Score& older, const Score& newer, const Reach& reach) {
+std::vector<TargetChange> targetsOf(const Score& older, const Score& newer,
+                                    const EditReach& reach) {
     std::vector<TargetChange> targets;
     for (const auto& [key, because] : reach.reached()) {
         const auto [isEvent, id] = key;
@@ -176,7 +70,7 @@ std::optional<Decibels> differenceAt(const CheckSource& older, const Seam& befor
     return worst;
 }
 
-void compareSeams(const CheckSource& older, const CheckSource& newer, const Reach& reach,
+void compareSeams(const CheckSource& older, const CheckSource& newer, const EditReach& reach,
                   const std::set<ShortId>& unheard, int jobs, SourceDifference& result) {
     const auto before = findSeams(older.score, older.media, {.jobs = jobs}).seams;
     const auto after = findSeams(newer.score, newer.media, {.jobs = jobs}).seams;
@@ -229,7 +123,7 @@ std::string_view nameOf(ChangeKind kind) {
 
 SourceDifference compareSources(const CheckSource& older, const CheckSource& newer, int jobs) {
     auto edits = diff::findEdits(older, newer, jobs);
-    const diff::Reach reach(newer.score, edits);
+    const diff::EditReach reach(newer.score, edits);
     SourceDifference result{.objects = std::move(edits.objects),
                             .targets = diff::targetsOf(older.score, newer.score, reach),
                             .uncompared = std::move(edits.uncompared)};

@@ -13,7 +13,7 @@ enum class ChangeKind { added, removed, changed };
 std::string_view nameOf(ChangeKind kind);
 
 struct ObjectChange {
-    enum class Type { node, event, bus, group, gameParameter };
+    enum class Type { node, event, bus, switchGroup, stateGroup, gameParameter };
 
     ChangeKind kind = ChangeKind::changed;
     Type type = Type::node;
