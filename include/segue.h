@@ -4,10 +4,10 @@
  *
  *     segue_source* source = NULL;
  *     segue_report* report = segue_report_create();
- *     if (segue_source_open("GeneratedSoundBanks/Windows", NULL, &source, report) >= SEGUE_FAILED
- * || segue_render(source, "Play_Music", "music.wav", NULL, NULL, NULL, report) != SEGUE_OK) {
- *         puts(segue_report_message(report));
+ *     if (segue_source_open("Game.wproj", NULL, &source, report) < SEGUE_FAILED) {
+ *         segue_render(source, "Play_Music", "music.wav", NULL, NULL, NULL, report);
  *     }
+ *     puts(segue_report_message(report));
  *     segue_source_close(source);
  *     segue_report_destroy(report);
  *

@@ -27,14 +27,15 @@ struct Started {
     }
 };
 
-Started startedBy(const Score& score, std::span<const Job> jobs) {
+Started startedBy(const NameIndex& names, std::span<const Job> jobs) {
+    const Score& score = names.score();
     Started started;
     // The render will say the same.
     Diagnostics ignored;
     for (const Job& job : jobs) {
-        started.add(score, startAction(resolveTarget(score, job.target, ignored)));
+        started.add(score, startAction(resolveTarget(names, job.target, ignored)));
         for (const TimedChange& timed : job.script.at) {
-            for (const Action& action : bindChange(score, timed.change, timed.ramp, ignored)) {
+            for (const Action& action : bindChange(names, timed.change, timed.ramp, ignored)) {
                 started.add(score, action);
             }
         }
@@ -83,7 +84,7 @@ void throwIfCancelled(const Progress& progress) {
 TemporaryBank::TemporaryBank(const wwise::Authoring& authoring, const Source& project,
                              std::span<const Job> jobs, Diagnostics& diagnostics,
                              const Progress& progress) {
-    const Started started = startedBy(project.score(), jobs);
+    const Started started = startedBy(project.names(), jobs);
     const auto platform = authoring.platform(project.options().platform);
     files_.folder = platform.bankFolder;
     files_.name = fmt::format("Segue_Temporary_{:08x}", std::random_device{}());

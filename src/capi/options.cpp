@@ -11,6 +11,14 @@
 namespace segue::capi {
 namespace {
 
+Change checkedChange(std::string_view text) {
+    try {
+        return parseChange(text);
+    } catch (const Error& error) {
+        throwInvalid(error.diagnostic.message, error.diagnostic.cure);
+    }
+}
+
 /// The text that an option was given, as each kind of value. All throw Error.
 struct OptionValue {
     std::string_view name;
@@ -34,15 +42,15 @@ struct OptionValue {
 
     Milliseconds time() const {
         const std::optional<Milliseconds> parsed = parseTime(text);
-        if (!parsed) {
-            refuse("a time such as 90s, 2m or 1:30");
+        if (!parsed || *parsed > limits::duration) {
+            refuse("a time such as 90s, 2m or 1:30, up to " + formatTime(limits::duration));
         }
         return *parsed;
     }
 
     /// `words` are in the order of the values.
     template <typename Choice>
-    Choice choice(std::initializer_list<std::string_view> words) const {
+    Choice choice(OptionWords words) const {
         const auto* found = std::ranges::find(words, text);
         if (found == words.end()) {
             refuse(fmt::format("one of: {}", fmt::join(words, ", ")));
@@ -51,10 +59,11 @@ struct OptionValue {
     }
 
     Change setting() const {
-        if (text.find('=') == std::string_view::npos) {
+        Change change = checkedChange(text);
+        if (!change.value) {
             refuse("NAME=VALUE");
         }
-        return parseChange(text);
+        return change;
     }
 };
 
@@ -64,7 +73,6 @@ const std::map<std::string_view, Setter>& setters() {
     using O = segue_options&;
     using V = const OptionValue&;
     constexpr int mostJobs = 1024;
-    constexpr int mostLoops = 1'000'000;
     static const std::map<std::string_view, Setter> byName{
         {"platform", [](O to, V value) { to.source.platform = value.text; }},
         {"language", [](O to, V value) { to.source.language = value.text; }},
@@ -91,12 +99,9 @@ const std::map<std::string_view, Setter>& setters() {
          }},
         {"fade-out", [](O to, V value) { to.script.fadeOut = value.time(); }},
         {"format",
-         [](O to, V value) {
-             to.render.format = value.choice<SampleFormat>({"s16", "s24", "f32"});
-         }},
+         [](O to, V value) { to.render.format = value.choice<SampleFormat>(sampleFormatWords); }},
         {"loop", [](O to, V value) { to.plan.loop = value.choice<bool>({"false", "true"}); }},
-        {"stems",
-         [](O to, V value) { to.render.stems = value.choice<Stems>({"none", "track", "bus"}); }},
+        {"stems", [](O to, V value) { to.render.stems = value.choice<Stems>(stemsWords); }},
     };
     return byName;
 }
@@ -143,6 +148,6 @@ segue_status segue_options_at(segue_options* options, double seconds, const char
     return guarded(report, [&](segue_report&) {
         required(options, "options")
             ->script.at.push_back({segue::capi::checkedSeconds(seconds, "seconds"),
-                                   segue::parseChange(required(change, "change"))});
+                                   segue::capi::checkedChange(required(change, "change"))});
     });
 }

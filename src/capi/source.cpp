@@ -8,16 +8,15 @@ namespace {
 const std::vector<segue_object>& objectsOf(const segue_source& handle) {
     guarded(nullptr, [&](segue_report&) {
         std::call_once(handle.objectsListed, [&] {
-            const Score& score = handle.source->score();
-            const std::vector<Target> targets = listTargets(score);
-            const std::vector<std::string> spellings = spellTargets(score, targets);
+            const Source& source = *handle.source;
+            const std::vector<Target> targets = listTargets(source.score());
             std::vector<segue_object> objects;
             objects.reserve(targets.size());
             for (const Target& target : targets) {
                 objects.push_back({.name = handle.texts.keep(target.identity.name),
                                    .path = handle.texts.keep(target.identity.label()),
                                    .type = handle.texts.keep(nameOf(target.type)),
-                                   .target = handle.texts.keep(spellings[objects.size()]),
+                                   .target = handle.texts.keep(spellTarget(source.names(), target)),
                                    .id = target.identity.id});
             }
             handle.objects = std::move(objects);
@@ -30,7 +29,7 @@ const std::vector<segue_object>& objectsOf(const segue_source& handle) {
 
 Target findTarget(const Source& source, std::string_view typed, segue_report& report) {
     Diagnostics notes;
-    Target target = resolveTarget(source.score(), typed, notes);
+    Target target = resolveTarget(source.names(), typed, notes);
     report.add(notes.all());
     return target;
 }

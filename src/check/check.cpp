@@ -127,8 +127,10 @@ std::filesystem::path defaultCheckCache() {
 CheckSource checkSourceOf(const Source& source, std::string name) {
     std::vector<std::string> flags = sourceArguments(source);
     flags.erase(flags.begin());
-    return {std::move(name), source.score(), source.media(), source.kind() == SourceKind::audioFile,
-            std::move(flags)};
+    std::shared_ptr<const NameIndex> borrowed(std::shared_ptr<void>{}, &source.names());
+    return {std::move(name),  source.score(),
+            source.media(),   source.kind() == SourceKind::audioFile,
+            std::move(flags), std::move(borrowed)};
 }
 
 CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/report.hpp"
+#include "library/names/name_index.hpp"
 #include "media/media_store.hpp"
 
 #include <filesystem>
@@ -18,6 +19,8 @@ struct CheckSource {
     bool isAudioFile = false;
     /// What else a command needs to open it the same way: "--platform", "Mac".
     std::vector<std::string> flags;
+    /// For spelling its commands.
+    std::shared_ptr<const NameIndex> names = std::make_shared<NameIndex>(score);
 };
 
 class Source;

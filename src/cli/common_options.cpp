@@ -1,6 +1,5 @@
 #include "cli/common_options.hpp"
 
-#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
@@ -15,7 +14,7 @@ Change assignmentValue(std::string_view option, std::string_view text, std::stri
     Change change = parseChange(text);
     if (!change.value) {
         throw usageError(fmt::format("{} {} has no value", option, text),
-                         fmt::format("write {} {}", option, form));
+                         fmt::format("write {} {}, with no space around the \"=\"", option, form));
     }
     return change;
 }
@@ -23,7 +22,10 @@ Change assignmentValue(std::string_view option, std::string_view text, std::stri
 std::vector<std::string> commaSeparated(std::string_view text) {
     std::vector<std::string> items;
     for (const auto item : split(text, ',')) {
-        items.emplace_back(trim(item));
+        if (items.emplace_back(trim(item)).empty()) {
+            throw usageError(fmt::format("the list \"{}\" has an empty item", text),
+                             "put one comma between items, and no space");
+        }
     }
     return items;
 }
@@ -139,7 +141,7 @@ std::vector<Option> scriptOptions() {
          .help = "Choose in place of chance: a playlist's first segments by name, or a track's "
                  "sub-tracks or a container's items by number",
          .repeats = true},
-        seedOption(),
+        {.name = "--seed", .values = "N", .help = "Decides every random choice (default: 0)"},
         {.name = "--script",
          .values = "FILE",
          .help = "All of the above from a TOML file; flags add to it",
@@ -172,7 +174,10 @@ Script readScriptOptions(const Arguments& arguments, Script base) {
         flags.picks.push_back({change.name, commaSeparated(*change.value)});
     }
     addChanges(script, flags);
-    script.seed = readSeed(arguments).value_or(script.seed);
+    if (const auto seed =
+            arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())) {
+        script.seed = *seed;
+    }
     script.from = arguments.time("--from").value_or(script.from);
     script.fadeOut = arguments.time("--fade-out").value_or(script.fadeOut);
     if (arguments.has("--length") || arguments.has("--loops")) {
@@ -190,19 +195,22 @@ Option saveScriptOption() {
             .completion = Completion::file};
 }
 
-void saveScriptIfAsked(const Arguments& arguments, const Source& source, const Script& script) {
-    if (const auto file = arguments.path("--save-script")) {
-        source.refuseAsOutput(*file);
-        writeFile(*file, formatScript(script));
+ScriptSaver::ScriptSaver(const Arguments& arguments, const Source& source) {
+    if (const auto path = arguments.path("--save-script")) {
+        source.refuseAsOutput(*path);
+        // It may go into the folder that the render is about to make. A failure shows on opening.
+        std::error_code ignored;
+        std::filesystem::create_directories(path->parent_path(), ignored);
+        file_.emplace(*path);
     }
 }
 
-Option seedOption() {
-    return {.name = "--seed", .values = "N", .help = "Decides every random choice (default: 0)"};
-}
-
-std::optional<std::uint64_t> readSeed(const Arguments& arguments) {
-    return arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max());
+void ScriptSaver::save(const Script& script) {
+    if (file_) {
+        const std::string text = formatScript(script);
+        file_->write(0, std::as_bytes(std::span(text)));
+        file_->commit();
+    }
 }
 
 Option rateOption() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/files.hpp"
 #include "cli/command.hpp"
 #include "library/script/script.hpp"
 #include "library/source.hpp"
@@ -30,11 +31,17 @@ Script readScriptOptions(const Arguments& arguments, Script base = {});
 
 /// --save-script.
 Option saveScriptOption();
-void saveScriptIfAsked(const Arguments& arguments, const Source& source, const Script& script);
 
-/// One of scriptOptions(), for a command that takes no script.
-Option seedOption();
-std::optional<std::uint64_t> readSeed(const Arguments& arguments);
+/// Opens the --save-script file at once, so that a bad path does not cost a render or a session.
+class ScriptSaver {
+public:
+    ScriptSaver(const Arguments& arguments, const Source& source);
+    /// Does nothing without --save-script.
+    void save(const Script& script);
+
+private:
+    std::optional<OutputFile> file_;
+};
 
 Option rateOption();
 SampleRate readRate(const Arguments& arguments);

@@ -29,15 +29,27 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     return declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void checkChoice(std::string_view name, const std::string& value,
-                 const std::vector<std::string>& choices) {
-    if (!choices.empty() && std::ranges::find(choices, value) == choices.end()) {
+/// As `choices` spell it, if there are any.
+std::string checkedChoice(std::string_view name, const std::string& value,
+                          const std::vector<std::string>& choices) {
+    if (!choices.empty() && std::ranges::count(choices, toLower(value)) == 0) {
         throw usageError(fmt::format("{} cannot be \"{}\"", name, value),
                          fmt::format("choose one of {}", fmt::join(choices, ", ")));
     }
+    return choices.empty() ? value : toLower(value);
 }
 
-std::vector<std::string> valuesOf(const Option& option, const CLI::Option& parsed) {
+const Option* findOption(const Command& command, std::string_view name) {
+    const auto found = std::ranges::find(command.options, name, &Option::name);
+    return found != command.options.end() ? &*found : nullptr;
+}
+
+Error lacksValue(const Option& option) {
+    return usageError(option.name + " lacks a value", "write " + synopsis(option));
+}
+
+std::vector<std::string> valuesOf(const Command& command, const Option& option,
+                                  const CLI::Option& parsed) {
     std::vector<std::string> values = parsed.results();
     for (std::string& value : values) {
         if (value == bareFlag) {
@@ -47,7 +59,11 @@ std::vector<std::string> valuesOf(const Option& option, const CLI::Option& parse
         if (option.values.empty()) {
             throw usageError(option.name + " takes no value", "leave out the \"=\"");
         }
-        checkChoice(option.name, value, option.choices);
+        // CLI11 takes the next word, whatever it is.
+        if (findOption(command, value) != nullptr) {
+            throw lacksValue(option);
+        }
+        value = checkedChoice(option.name, value, option.choices);
     }
     return values;
 }
@@ -77,12 +93,16 @@ void assignOperands(const Command& command, const std::vector<std::string>& left
             }
             continue;
         }
+        // Word processors and chat programs make these of hyphens.
+        if (!optionsEnded && (word.starts_with("\u2013") || word.starts_with("\u2014"))) {
+            throw usageError(fmt::format("\"{}\" begins with a dash that is not a hyphen", word),
+                             "type the option again; a name like that can follow --");
+        }
         if (operand == command.operands.end()) {
             throw usageError(fmt::format("\"{}\" is one argument too many", word),
                              "put quotes around a name with spaces, or " + seeHelp(command));
         }
-        checkChoice(operand->name, word, operand->choices);
-        values[operand->name].push_back(word);
+        values[operand->name].push_back(checkedChoice(operand->name, word, operand->choices));
         operand += operand->repeats ? 0 : 1;
     }
     for (const Operand& wanted : command.operands) {
@@ -99,10 +119,8 @@ std::vector<std::string> wordsForParser(const Command& command,
                                         std::span<const std::string> words) {
     std::vector<std::string> joined;
     for (const std::string& word : words) {
-        const auto option = joined.empty()
-                                ? command.options.end()
-                                : std::ranges::find(command.options, joined.back(), &Option::name);
-        if (option != command.options.end() && option->valueIsOptional &&
+        const Option* option = joined.empty() ? nullptr : findOption(command, joined.back());
+        if (option != nullptr && option->valueIsOptional &&
             std::ranges::find(option->choices, word) != option->choices.end()) {
             joined.back() += "=" + word;
         } else {
@@ -128,18 +146,15 @@ Arguments parseArguments(const Command& command, std::span<const std::string> wo
         app.parse(wordsForParser(command, words));
     } catch (const CLI::ArgumentMismatch& error) {
         // Its message begins with the option's name.
-        const std::string name(split(error.what(), ':').front());
-        const auto option = std::ranges::find(command.options, name, &Option::name);
-        throw usageError(name + " lacks a value", option != command.options.end()
-                                                      ? "write " + synopsis(*option)
-                                                      : seeHelp(command));
+        const Option* option = findOption(command, split(error.what(), ':').front());
+        throw option != nullptr ? lacksValue(*option) : usageError(error.what(), seeHelp(command));
     } catch (const CLI::ParseError& error) {
         throw usageError(error.what(), seeHelp(command));
     }
     Arguments::Values values;
     for (std::size_t i = 0; i < declared.size(); ++i) {
         if (declared[i]->count() > 0) {
-            values[command.options[i].name] = valuesOf(command.options[i], *declared[i]);
+            values[command.options[i].name] = valuesOf(command, command.options[i], *declared[i]);
         }
     }
     assignOperands(command, app.remaining(), values);

@@ -1,10 +1,12 @@
 #include "cli/program.hpp"
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/help.hpp"
 #include "cli/parser.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
+#include "library/source_files.hpp"
 
 #include <fmt/format.h>
 
@@ -27,10 +29,55 @@ const Command& findCommand(const std::string& name) {
             names.push_back(command.name);
         }
     }
-    const auto nearest = nearestName(name, names);
-    throw usageError(fmt::format("\"{}\" is not a command", name),
-                     nearest ? fmt::format("did you mean \"{}\"?", *nearest)
-                             : fmt::format("choose one of {}", fmt::join(names, ", ")));
+    std::string cure = fmt::format("choose one of {}", fmt::join(names, ", "));
+    std::error_code ignored;
+    if (name == "version" || toLower(name) == "-v") {
+        cure = "did you mean --version?";
+    } else if (name.starts_with('-')) {
+        cure = "options follow the command; " + cure;
+    } else if (std::filesystem::exists(toPath(name), ignored)) {
+        cure = "put one before it: `list` shows what can be played, and `ui` opens the page";
+    } else if (const auto nearest = nearestName(name, names)) {
+        cure = fmt::format("did you mean \"{}\"?", *nearest);
+    }
+    throw usageError(fmt::format("\"{}\" is not a command", name), cure);
+}
+
+/// Refuses a file that an option names and that another argument names too, since writing the one
+/// would destroy the other. Only a script may be read and then saved again.
+void refuseSharedFiles(const Command& command, const Arguments& arguments) {
+    std::vector<std::pair<std::string_view, std::string_view>> earlier;
+    for (const Operand& operand : command.operands) {
+        for (const std::string& file : arguments.all(operand.name)) {
+            if (operand.completion == Completion::file) {
+                earlier.emplace_back(operand.name, file);
+            }
+        }
+    }
+    for (const Option& option : command.options) {
+        const auto path = arguments.path(option.name);
+        std::error_code ignored;
+        if (option.completion != Completion::file || !path || path->empty() ||
+            std::filesystem::is_directory(*path, ignored)) {
+            continue;
+        }
+        for (const auto& [name, file] : earlier) {
+            const bool resaves = name.ends_with("script") && option.name.ends_with("script");
+            if (!resaves && isSameFile(toPath(file), *path)) {
+                throw Error(
+                    {.kind = "usage",
+                     .message =
+                         name.starts_with('-')
+                             ? fmt::format("is named by both {} and {}", name, option.name)
+                             : fmt::format(
+                                   "is one of the source's own files, so it cannot be the {} too",
+                                   option.name),
+                     .file = toUtf8(*path),
+                     .cure = "give each a file of its own"});
+            }
+        }
+        earlier.emplace_back(option.name, arguments.all(option.name).back());
+    }
 }
 
 ExitStatus dispatch(const std::vector<std::string>& words) {
@@ -52,7 +99,10 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
         print(commandHelp(command));
         return ExitStatus::done;
     }
-    return command.run(completeFromWwise(command, parseArguments(command, rest), Prompt::terminal));
+    const Arguments arguments =
+        completeFromWwise(command, parseArguments(command, rest), Prompt::terminal);
+    refuseSharedFiles(command, arguments);
+    return command.run(arguments);
 }
 
 } // namespace

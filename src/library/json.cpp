@@ -59,16 +59,15 @@ Json jsonOfChanges(const std::vector<Change>& changes) {
     return json;
 }
 
-Json jsonOfObjects(const Score& score) {
-    const auto targets = listTargets(score);
-    const auto spellings = spellTargets(score, targets);
+Json jsonOfObjects(const Source& source) {
+    const Score& score = source.score();
     Json objects = Json::array();
-    for (std::size_t i = 0; i < targets.size(); ++i) {
-        const Identity& identity = targets[i].identity;
-        Json object = jsonOfTarget(targets[i]);
-        object["target"] = spellings[i];
+    for (const Target& target : listTargets(score)) {
+        const Identity& identity = target.identity;
+        Json object = jsonOfTarget(target);
+        object["target"] = spellTarget(source.names(), target);
         object["file"] = identity.file;
-        if (targets[i].type == ObjectType::event) {
+        if (target.type == ObjectType::event) {
             object["parent"] = 0;
             object["plays"] = nodesPlayedBy(score, identity.id);
         } else {
@@ -174,7 +173,7 @@ Json headingFor(const Source& source) {
 std::string listJson(const Source& source) {
     const Score& score = source.score();
     Json json = headingFor(source);
-    json["objects"] = jsonOfObjects(score);
+    json["objects"] = jsonOfObjects(source);
     json["groups"] = arrayOf(score.groups, jsonOfGroup);
     json["parameters"] = arrayOf(score.gameParameters, jsonOfParameter);
     json["triggers"] =

@@ -21,11 +21,14 @@ void collectLoopedFiles(const Source& source, ShortId layer, const Node& node,
 } // namespace
 
 Drivers driversOf(const Score& score, const Target& target) {
-    if (target.type != ObjectType::event) {
-        return driversOf(score, target.identity.id);
-    }
+    const ShortId id = target.identity.id;
+    return target.type == ObjectType::event ? driversOf(score, nodesPlayedBy(score, id))
+                                            : driversOf(score, id);
+}
+
+Drivers driversOf(const Score& score, std::span<const ShortId> nodes) {
     Drivers all;
-    for (const ShortId node : nodesPlayedBy(score, target.identity.id)) {
+    for (const ShortId node : nodes) {
         Drivers drivers = driversOf(score, node);
         all.groups.merge(drivers.groups);
         all.gameParameters.merge(drivers.gameParameters);

@@ -9,6 +9,7 @@ namespace segue {
 
 /// What can change how the target plays.
 Drivers driversOf(const Score& score, const Target& target);
+Drivers driversOf(const Score& score, std::span<const ShortId> nodes);
 
 /// A file that a scene loops, and where.
 struct LoopedFile {

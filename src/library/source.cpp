@@ -66,11 +66,21 @@ Located locateInFolder(const fs::path& folder) {
         std::ranges::transform(projects, std::back_inserter(names), toUtf8);
         throw badSource(folder, "holds several Wwise projects", "name one of " + listNames(names));
     }
-    if (!holdsBanks(folder)) {
-        throw badSource(folder, "holds no Wwise project and no SoundBanks",
-                        "name the folder of a .wproj or of .bnk files, a scene or an audio file");
+    if (holdsBanks(folder)) {
+        return {SourceKind::banks, folder};
     }
-    return {SourceKind::banks, folder};
+    std::vector<std::string> scenes;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+        if (extensionOf(entry.path()) == ".toml") {
+            scenes.push_back(toUtf8(entry.path()));
+        }
+    }
+    std::ranges::sort(scenes);
+    throw badSource(folder, "holds no Wwise project and no SoundBanks",
+                    scenes.empty()
+                        ? "name the folder of a .wproj or of .bnk files, a scene or an audio file"
+                        : "for a scene, name its file: " + listNames(scenes));
 }
 
 Located locateSource(const fs::path& path) {
@@ -79,7 +89,8 @@ Located locateSource(const fs::path& path) {
         return locateInFolder(path);
     }
     if (!fs::exists(path, error)) {
-        throw badSource(path, "does not exist", "check the path");
+        throw badSource(path, path.empty() ? "the source's path is empty" : "does not exist",
+                        "check the path");
     }
     const auto extension = extensionOf(path);
     if (extension == ".wproj") {
@@ -166,6 +177,12 @@ Source::Source(fs::path path, SourceOptions options)
     : path_(std::move(path)), options_(std::move(options)) {
     const Located located = locateSource(path_);
     kind_ = located.kind;
+    if (kind_ != SourceKind::banks && !options_.mediaFolders.empty()) {
+        diagnostics_.add({.severity = Severity::note,
+                          .kind = "option-unused",
+                          .message = "--media is only searched for the streams of SoundBanks",
+                          .file = toUtf8(path_)});
+    }
     score_ = readLocated(located, options_, media_, diagnostics_);
 }
 
@@ -173,31 +190,11 @@ Source::Source(Score score, SourceKind kind, fs::path path)
     : path_(std::move(path)), kind_(kind), score_(std::move(score)) {}
 
 void Source::refuseAsOutput(const fs::path& output) const {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(output, error);
-    const auto name = toUtf8(real.filename());
-    // Looking up each file of a studio's project for each output would take longer than the
-    // render. Comparing names first misses only a source that is a link under another name.
-    const bool namesFirst = score_.media.size() > 500 || !fs::exists(real, error);
-    const auto check = [&](std::string_view file) {
-        const auto ending = file.substr(file.size() - std::min(file.size(), name.size()));
-        if (file.empty() || (namesFirst && !equalsIgnoringCase(ending, name))) {
-            return;
-        }
-        const fs::path found = findIgnoringCase(toPath(file)).value_or(toPath(file));
-        if (fs::equivalent(found, real, error) || fs::weakly_canonical(found, error) == real) {
-            throw Error({.kind = "output-is-source",
-                         .message = "is one of the source's own files, which Segue only reads",
-                         .file = toUtf8(output),
-                         .cure = "choose another output with -o"});
-        }
-    };
-    check(toUtf8(path_));
-    std::ranges::for_each(score_.files, check);
-    for (const MediaSource& media : score_.media) {
-        if (const auto* file = std::get_if<MediaFile>(&media.content)) {
-            check(file->path);
-        }
+    if (files_.contains(output) || isSameFile(path_, output)) {
+        throw Error({.kind = "output-is-source",
+                     .message = "is one of the source's own files, which Segue only reads",
+                     .file = toUtf8(output),
+                     .cure = "name another output, which for a render is -o"});
     }
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "library/names/name_index.hpp"
+#include "library/source_files.hpp"
 #include "media/media_store.hpp"
-#include "score/score.hpp"
 
 #include <filesystem>
 
@@ -41,6 +42,7 @@ public:
     const SourceOptions& options() const { return options_; }
     SourceKind kind() const { return kind_; }
     const Score& score() const { return score_; }
+    const NameIndex& names() const { return names_; }
     MediaStore& media() const { return media_; }
     /// From reading it. What comes up while it plays belongs to the plan or the session.
     std::vector<Diagnostic> diagnostics() const { return diagnostics_.all(); }
@@ -54,6 +56,8 @@ private:
     SourceKind kind_ = SourceKind::project;
     Diagnostics diagnostics_;
     Score score_;
+    NameIndex names_{score_};
+    SourceFiles files_{score_};
     mutable MediaStore media_;
 };
 

@@ -10,7 +10,7 @@ Desk::Shown Desk::show(const Opening& opening) {
     if (!opening.source.empty()) {
         const auto source = workspace.open(opening.source, opening.sourceOptions);
         for (const std::string& typed : opening.targets) {
-            shown.targets.push_back(resolveTarget(source->score(), typed, notes));
+            shown.targets.push_back(resolveTarget(source->names(), typed, notes));
         }
         try {
             updatePreferences([&](Preferences& p) { p.addRecentSource(opening.source); });

@@ -165,12 +165,41 @@ TEST_F(CApi, RefusesBadOptions) {
                                       {"rate", "0"},
                                       {"seed", "-1"},
                                       {"length", "soon"},
+                                      {"length", "101h"},
+                                      {"from", "nan"},
+                                      {"loops", "100001"},
                                       {"format", "s8"},
                                       {"set", "Mood"}}) {
         EXPECT_EQ(segue_options_set(options, name, value, report), SEGUE_INVALID_ARGUMENT) << name;
         EXPECT_THAT(message(), HasSubstr(name));
     }
     EXPECT_EQ(segue_options_at(options, std::nan(""), "A", report), SEGUE_INVALID_ARGUMENT);
+    EXPECT_EQ(segue_options_at(options, 1, "Mood=", report), SEGUE_INVALID_ARGUMENT);
+}
+
+TEST_F(CApi, AnOutputThatIsASourceIsRefused) {
+    const auto before = readFile(banks / "Media/2.wem");
+    EXPECT_EQ(segue_render(source, "Play_Music", toUtf8(banks / "Media/../Media/2.wem").c_str(),
+                           options, nullptr, nullptr, report),
+              SEGUE_FAILED);
+    EXPECT_THAT(message(), HasSubstr("own files"));
+    EXPECT_TRUE(readFile(banks / "Media/2.wem") == before);
+}
+
+TEST_F(CApi, ASessionPastALimitFailsAndCanStillBeClosed) {
+    ASSERT_EQ(segue_session_start(source, nullptr, options, &session, report), SEGUE_OK);
+    EXPECT_EQ(segue_session_set_parameter(session, "Level", HUGE_VAL, 0, nullptr, report),
+              SEGUE_INVALID_ARGUMENT);
+    EXPECT_EQ(segue_session_set_parameter(session, "Level", 1, 1e300, nullptr, report),
+              SEGUE_INVALID_ARGUMENT);
+    for (int i = 0; i < 5000; ++i) {
+        ASSERT_EQ(segue_session_post(session, "Play_Hum", nullptr, report), SEGUE_OK);
+    }
+    float stereo[2];
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        EXPECT_EQ(segue_session_pull(session, stereo, 1, report), SEGUE_FAILED);
+        EXPECT_THAT(message(), HasSubstr("4096 voices"));
+    }
 }
 
 TEST_F(CApi, NullIsAnInvalidArgumentOrHarmless) {

@@ -23,7 +23,7 @@ protected:
                                        const Script& script) {
         const Source cube(corpus / "cube-2022");
         Diagnostics notes;
-        const Plan plan = makePlan(cube, resolveTarget(cube.score(), target, notes), script);
+        const Plan plan = makePlan(cube, resolveTarget(cube.names(), target, notes), script);
         std::vector<std::int64_t> frames;
         for (const Marker& marker : plan.markers()) {
             if (marker.kind == kind) {

@@ -86,7 +86,8 @@ double largestDifference(const Audio& a, const Audio& b) {
 ProcessRequest ProgramTest::requestFor(const Words& arguments) const {
     ProcessRequest request{{toUtf8(buildFolder() / "segue")},
                            folder.path(),
-                           {{"SEGUE_CONFIG_DIR", toUtf8(folder / "config")}}};
+                           {{"SEGUE_CONFIG_DIR", toUtf8(folder / "config")},
+                            {"SEGUE_CACHE_DIR", toUtf8(folder / "cache")}}};
     request.arguments.insert(request.arguments.end(), arguments.begin(), arguments.end());
     return request;
 }
@@ -95,11 +96,15 @@ ProcessResult ProgramTest::run(const Words& arguments) const {
     return runProcess(requestFor(arguments));
 }
 
-ProcessResult ProgramTest::runLimited(const Words& limits, const Words& arguments) const {
+ProcessResult ProgramTest::runInShell(const std::string& line, const Words& arguments) const {
     ProcessRequest request = requestFor(arguments);
-    const auto command = fmt::format("ulimit {} && exec \"$@\"", fmt::join(limits, " && ulimit "));
-    request.arguments.insert(request.arguments.begin(), {"sh", "-c", command, "sh"});
+    request.arguments.insert(request.arguments.begin(), {"sh", "-c", line, "sh"});
     return runProcess(request);
+}
+
+ProcessResult ProgramTest::runLimited(const Words& limits, const Words& arguments) const {
+    return runInShell(fmt::format("ulimit {} && exec \"$@\"", fmt::join(limits, " && ulimit ")),
+                      arguments);
 }
 
 Audio ProgramTest::render(Words arguments, const std::string& output) const {

@@ -41,6 +41,8 @@ class ProgramTest : public ProjectTest {
 protected:
     ProcessRequest requestFor(const Words& arguments) const;
     ProcessResult run(const Words& arguments) const;
+    /// By way of a line of shell that runs "$@".
+    ProcessResult runInShell(const std::string& line, const Words& arguments) const;
     /// Under the shell's `ulimit` with each of these settings.
     ProcessResult runLimited(const Words& limits, const Words& arguments) const;
     /// Runs `render` on the project in floats, expects it to succeed, and reads its file.

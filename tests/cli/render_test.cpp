@@ -219,7 +219,8 @@ TEST_F(Render, AnObjectGetsTheValuesThatMakeItSoundButAnEventDoesNot) {
     EXPECT_EQ(largestDifference(audioOf("Sw.wav"), introAudio), 0);
     const auto ofEvent = run({"render", ".", "Go"});
     EXPECT_EQ(ofEvent.status, 0);
-    EXPECT_THAT(ofEvent.errors, AllOf(HasSubstr("warning"), HasSubstr("plays nothing")));
+    EXPECT_THAT(ofEvent.errors, AllOf(HasSubstr("warning"), HasSubstr("plays nothing"),
+                                      HasSubstr("--set Place=Wood")));
     EXPECT_EQ(audioOf("Go.wav").frames(), 48'000);
 }
 

@@ -42,9 +42,9 @@ protected:
         score.nodes[id].body = std::move(body);
     }
 
-    ShortId idOf(std::string_view typed) { return resolveTarget(score, typed, notes).identity.id; }
+    ShortId idOf(std::string_view typed) { return resolveTarget(names, typed, notes).identity.id; }
     std::vector<Action> bound(std::string_view typed, Milliseconds ramp = {}) {
-        return bindChange(score, parseChange(typed), ramp, notes);
+        return bindChange(names, parseChange(typed), ramp, notes);
     }
 
     static std::string refusalOf(const std::function<void()>& work) {
@@ -57,6 +57,7 @@ protected:
     }
 
     Score score;
+    NameIndex names{score};
     Diagnostics notes;
 };
 
@@ -69,6 +70,24 @@ TEST_F(TypedNames, ATargetIsANameAPathAGuidOrAnId) {
     EXPECT_TRUE(notes.all().empty());
 }
 
+TEST_F(TypedNames, ANameMayHoldWhatPathsAndGuidsAreMadeOf) {
+    addNode(7, "\\Sounds\\AC/DC", Sound{});
+    addNode(8, "\\Sounds\\{Ёж}", Sound{});
+    addNode(9, "\\Sounds\\6", Sound{});
+    EXPECT_EQ(idOf("ac/dc"), 7U);
+    EXPECT_EQ(idOf("{ёж}"), 8U);
+    EXPECT_EQ(idOf("6"), 9U);
+    EXPECT_EQ(idOf("0a1b2c3d-0000-4000-8000-00000000000f"), 6U);
+}
+
+TEST_F(TypedNames, ALookUpVisitsOnlyTheNamesakes) {
+    for (ShortId id = 100; id < 5000; ++id) {
+        addNode(id, "\\Sounds\\Step" + std::to_string(id), Sound{});
+    }
+    EXPECT_EQ(names.candidatesFor("sounds/STEP4000").size(), 1U);
+    EXPECT_EQ(names.candidatesFor("Intro").size(), 2U);
+}
+
 TEST_F(TypedNames, ASharedNameMeansTheEventAndSaysSo) {
     EXPECT_EQ(idOf("playlist:calm"), 1U);
     EXPECT_EQ(idOf("segment:calm"), 2U);
@@ -78,7 +97,7 @@ TEST_F(TypedNames, ASharedNameMeansTheEventAndSaysSo) {
 }
 
 TEST_F(TypedNames, ANameThatBanksLackIsHashed) {
-    EXPECT_EQ(resolveTarget(score, "secret", notes).identity.name, "secret");
+    EXPECT_EQ(resolveTarget(names, "secret", notes).identity.name, "secret");
     EXPECT_EQ(bound("floor=wood").at(0).target, hashName("Wood"));
     EXPECT_TRUE(notes.all().empty());
     EXPECT_EQ(bound("floor=Stone").at(0).target, hashName("Stone"));
@@ -107,7 +126,7 @@ TEST_F(TypedNames, WhatDoesNotResolveSaysWhatWould) {
 
 TEST_F(TypedNames, EverySpellingResolvesToItsTargetWithoutANote) {
     for (const Target& target : listTargets(score)) {
-        EXPECT_EQ(idOf(spellTarget(score, target)), target.identity.id);
+        EXPECT_EQ(idOf(spellTarget(names, target)), target.identity.id);
     }
     EXPECT_TRUE(notes.all().empty());
 }
@@ -124,7 +143,7 @@ TEST_F(TypedNames, AnActionIsSpeltSoThatItBindsBack) {
          {setGroupAction(moodState, hashName("Tense")), setGroupAction(moodSwitch, nothing),
           setGroupAction(moodState, stateNone), setGameParameterAction(hashName("Speed"), 0.1),
           triggerAction(hashName("Calm")), postEventAction(hashName("Calm")), playAction(4)}) {
-        const auto again = bindChange(score, spellAction(score, action), {}, notes);
+        const auto again = bindChange(names, spellAction(names, action), {}, notes);
         ASSERT_EQ(again.size(), 1U);
         EXPECT_EQ(std::tie(again[0].type, again[0].target, again[0].group, again[0].value.value),
                   std::tie(action.type, action.target, action.group, action.value.value));

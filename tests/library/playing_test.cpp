@@ -24,7 +24,7 @@ protected:
 
     const Source source{buildFolder() / "examples/lantern"};
     Diagnostics notes;
-    const Target music = resolveTarget(source.score(), "Music", notes);
+    const Target music = resolveTarget(source.names(), "Music", notes);
     ScratchFolder folder;
 };
 
@@ -61,7 +61,7 @@ TEST_F(PlayingTheExample, ALiveSessionEqualsTheRenderOfItsSavedScript) {
 }
 
 TEST_F(PlayingTheExample, ALiveSessionEndsWithItsMusicAndStartsAgain) {
-    LiveSession session(source, resolveTarget(source.score(), "Alarm", notes), {}, {8000});
+    LiveSession session(source, resolveTarget(source.names(), "Alarm", notes), {}, {8000});
     std::vector<float> second(16'000);
     for (int i = 0; i < 20 && !session.ended(); ++i) {
         session.pull(second);
@@ -74,7 +74,7 @@ TEST_F(PlayingTheExample, ALiveSessionEndsWithItsMusicAndStartsAgain) {
 
 TEST_F(PlayingTheExample, AScriptMadeFromInputsPlaysAsTheyDid) {
     const Score& score = source.score();
-    const ShortId explore = resolveTarget(score, "Explore", notes).identity.id;
+    const ShortId explore = resolveTarget(source.names(), "Explore", notes).identity.id;
     const auto& items = score.node(explore)->as<Playlist>()->root.children;
     const SequencerOptions options{
         {44100},
@@ -91,7 +91,7 @@ TEST_F(PlayingTheExample, AScriptMadeFromInputsPlaysAsTheyDid) {
     }
     sequencer.advanceTo({44100 * 60});
 
-    Script script = scriptFrom(score, music, inputs, options);
+    Script script = scriptFrom(source.names(), music, inputs, options);
     script.length = fromSeconds(60);
     EXPECT_THAT(script.picks.at(0).choices,
                 ::testing::ElementsAre("Explore-C", "Explore-C", "Explore-A"));

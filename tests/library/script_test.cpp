@@ -2,6 +2,7 @@
 #include "base/process.hpp"
 #include "base/random.hpp"
 #include "library/rendering/batch.hpp"
+#include "library/rendering/file_namer.hpp"
 #include "library/script/command_line.hpp"
 #include "support/folders.hpp"
 
@@ -61,6 +62,8 @@ TEST(ScriptFile, WhatIsWrittenReadsBack) {
 
 TEST(ScriptFile, MistakesAreToldWithTheirLineAndCure) {
     EXPECT_THAT(scriptRefusal("\nlenght = 3"), AllOf(HasSubstr("s.toml:2"), HasSubstr("length")));
+    EXPECT_THAT(scriptRefusal("type = 'ogg'\n[[job]]"), HasSubstr("--batch"));
+    EXPECT_THAT(scriptRefusal("[layers.rain]"), HasSubstr("scene"));
     EXPECT_THAT(scriptRefusal("version = 2"), HasSubstr("version"));
     EXPECT_THAT(scriptRefusal("[[at]]\ntime = 1"), HasSubstr("nothing to do"));
     EXPECT_THAT(scriptRefusal("[[at]]\ntime = nan\npost = 'a'"), HasSubstr("s.toml:2"));

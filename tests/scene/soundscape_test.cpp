@@ -19,7 +19,7 @@ protected:
     void perform(const std::string& scene, double seconds, std::vector<TimedChange> changes = {}) {
         source = std::make_unique<Source>(folder.write("scene.toml", scene));
         Diagnostics notes;
-        plan = makePlan(*source, resolveTarget(source->score(), "", notes),
+        plan = makePlan(*source, resolveTarget(source->names(), "", notes),
                         {.at = std::move(changes), .length = fromSeconds(seconds)});
     }
 

@@ -17,7 +17,7 @@ class TakeTest : public testing::Test {
 protected:
     std::shared_ptr<Take> takeOf(Milliseconds length) const {
         Diagnostics ignored;
-        const Target target = resolveTarget(source->score(), "", ignored);
+        const Target target = resolveTarget(source->names(), "", ignored);
         return std::make_shared<Take>(
             source, passageOf(source->score(), makePlan(*source, target, {.length = length})));
     }

@@ -36,10 +36,10 @@ std::string commandFor(const CheckSource& source, const Seam& seam) {
         return joinArguments(words);
     }
     if (!source.isAudioFile) {
-        append({spellTarget(source.score, *target)});
+        append({spellTarget(*source.names, *target)});
     }
     append(source.flags);
-    Script script = scriptFrom(source.score, *target, recipe.inputs,
+    Script script = scriptFrom(*source.names, *target, recipe.inputs,
                                {.rate = recipe.rate, .steering = recipe.steering});
     // Whole seconds read better, and the marker shows where the seam is.
     const double seconds = toMilliseconds(seam.at, recipe.rate).seconds();

@@ -213,7 +213,7 @@ private:
             options.search.jobs = jobs;
             options.progress = std::move(progress);
             for (const std::string& typed : arguments_.all("--only")) {
-                const Target target = resolveTarget(subject.source->score(), typed, notes);
+                const Target target = resolveTarget(subject.source->names(), typed, notes);
                 (target.type == ObjectType::event ? options.search.events : options.search.nodes)
                     .push_back(target.identity.id);
             }

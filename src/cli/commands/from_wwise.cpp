@@ -61,7 +61,7 @@ ExitStatus runMenuItem(const Arguments& arguments) {
     const Source source(*completed.path("SOURCE"));
     Diagnostics ignored;
     for (const std::string& target : completed.all("TARGET")) {
-        resolveTarget(source.score(), target, ignored);
+        resolveTarget(source.names(), target, ignored);
     }
     // Wwise logs our messages only once we have ended, and the page may stay open all day.
     words.insert(words.begin(), toUtf8(executablePath()));

@@ -224,7 +224,7 @@ ExitStatus runList(const Arguments& arguments) {
         print(listJson(source));
     } else if (const auto typed = arguments.text("TARGET")) {
         Diagnostics notes;
-        const Target target = resolveTarget(score, *typed, notes);
+        const Target target = resolveTarget(source.names(), *typed, notes);
         report(notes.all());
         const ShortId id = target.identity.id;
         lister.printTree(target.identity.label(), target.type == ObjectType::event

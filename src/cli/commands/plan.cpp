@@ -89,18 +89,19 @@ ExitStatus runPlan(const Arguments& arguments) {
     const PlanOptions options{readRate(arguments), arguments.has("--loop")};
     const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
     const ExitStatus ofSource = report(source.diagnostics());
+    ScriptSaver saver(arguments, source);
     Diagnostics notes;
     const Target target =
-        resolveTarget(source.score(), arguments.text("TARGET").value_or(""), notes);
-    report(notes.all());
-    const Plan plan = makePlan(source, target, script, options);
+        resolveTarget(source.names(), arguments.text("TARGET").value_or(""), notes);
+    Plan plan = makePlan(source, target, script, options);
+    std::ranges::copy(notes.all(), std::inserter(plan.diagnostics, plan.diagnostics.begin()));
     if (arguments.has("--json")) {
         print(planJson(source, plan));
     } else {
         printPlan(source.score(), plan, arguments.has("--voices"));
     }
     const ExitStatus status = std::max(ofSource, report(plan.diagnostics));
-    saveScriptIfAsked(arguments, source, script);
+    saver.save(script);
     return status;
 }
 

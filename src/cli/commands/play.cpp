@@ -1,12 +1,11 @@
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
+#include "library/listing.hpp"
 #include "playback/keyboard.hpp"
 #include "playback/line_editor.hpp"
 #include "playback/player.hpp"
-#include "sequencer/reach.hpp"
 
 #include <fmt/format.h>
 
@@ -18,17 +17,9 @@ using Shortcuts = std::map<char, std::string>;
 /// What a listener is most likely to want: the values of the target's switches, its triggers, then
 /// the other events.
 std::vector<std::string> likelyChanges(const Score& score, const std::optional<Target>& target) {
-    std::vector<ShortId> nodes = score.layers;
-    if (target && nodes.empty()) {
-        const ShortId id = target->identity.id;
-        nodes = target->type == ObjectType::event ? nodesPlayedBy(score, id) : std::vector{id};
-    }
-    Drivers drivers;
-    for (const ShortId node : nodes) {
-        Drivers more = driversOf(score, node);
-        drivers.groups.merge(more.groups);
-        drivers.triggers.merge(more.triggers);
-    }
+    // A scene's start does not play the layers that wait for an event.
+    const Drivers drivers =
+        target && score.layers.empty() ? driversOf(score, *target) : driversOf(score, score.layers);
     std::vector<std::string> changes;
     for (const auto& [ref, group] : score.groups) {
         for (const Identity& value : group.values) {
@@ -70,7 +61,8 @@ Shortcuts readShortcuts(const Arguments& arguments, const std::vector<std::strin
 }
 
 /// Without a TARGET, a source that has many things to play waits for its first event.
-std::optional<Target> playTarget(const Arguments& arguments, const Score& score) {
+std::optional<Target> playTarget(const Arguments& arguments, const Source& source) {
+    const Score& score = source.score();
     const std::string typed = arguments.text("TARGET").value_or("");
     if (typed.empty() && score.startEvent == 0 && listTargets(score).size() > 1) {
         report({.severity = Severity::note,
@@ -80,7 +72,7 @@ std::optional<Target> playTarget(const Arguments& arguments, const Score& score)
         return std::nullopt;
     }
     Diagnostics notes;
-    Target target = resolveTarget(score, typed, notes);
+    Target target = resolveTarget(source.names(), typed, notes);
     report(notes.all());
     return target;
 }
@@ -213,16 +205,10 @@ ExitStatus runPlay(const Arguments& arguments) {
     }
     const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
     ExitStatus status = report(source.diagnostics());
-    const auto target = playTarget(arguments, source.score());
+    const auto target = playTarget(arguments, source);
     const auto likely = likelyChanges(source.score(), target);
 
-    // Opened now, so that a bad path does not cost a whole session.
-    std::optional<OutputFile> saved;
-    const auto savePath = arguments.path("--save-script");
-    if (savePath) {
-        source.refuseAsOutput(*savePath);
-        saved.emplace(*savePath);
-    }
+    ScriptSaver saver(arguments, source);
 
     source.media().startReadingAhead();
     LiveSession session(source, target, script, options.rate);
@@ -237,12 +223,10 @@ ExitStatus runPlay(const Arguments& arguments) {
     status = std::max(status, PlayConsole(player, options.rate, readShortcuts(arguments, likely))
                                   .run(!script.length, !likely.empty() || !target));
     reportUnderruns(player.underruns());
-    if (saved) {
-        const std::string text = formatScript(session.script());
-        saved->write(0, std::as_bytes(std::span(text)));
-        saved->commit();
+    saver.save(session.script());
+    if (const auto path = arguments.text("--save-script")) {
         print(fmt::format("Saved {}; `segue render` plays it again with --script.\n",
-                          printable(toUtf8(*savePath))),
+                          printable(*path)),
               Stream::err);
     }
     return status;

@@ -21,9 +21,8 @@ void applyRenderFlags(const Arguments& arguments, Job& job) {
     job.planOptions.loop |= arguments.has("--loop");
     RenderOptions& options = job.renderOptions;
     if (const auto format = arguments.text("--format")) {
-        options.format = format == "s16"   ? SampleFormat::s16
-                         : format == "s24" ? SampleFormat::s24
-                                           : SampleFormat::f32;
+        options.format = static_cast<SampleFormat>(std::ranges::find(sampleFormatWords, *format) -
+                                                   sampleFormatWords.begin());
     }
     if (const auto type = arguments.text("--type")) {
         options.extension = '.' + *type;
@@ -45,10 +44,9 @@ void applyRenderFlags(const Arguments& arguments, Job& job) {
     }
 }
 
-bool namesAudioFile(const fs::path& path) {
-    const auto extension = toLower(toUtf8(path.extension()));
-    return extension == ".wav" || extension == ".flac" || extension == ".ogg" ||
-           extension == ".opus" || extension == ".mp3";
+/// Its extension in lower case, without the dot.
+std::string fileTypeOf(const fs::path& path) {
+    return toLower(toUtf8(path.extension())).erase(0, 1);
 }
 
 /// -o is a file for one target, and else a folder.
@@ -60,13 +58,22 @@ void placeOutputs(const Arguments& arguments, Batch& batch) {
     std::error_code error;
     const bool isFolder = fs::is_directory(*output, error) || !output->has_extension();
     const bool single = batch.jobs.size() == 1 && !arguments.has("--all");
-    if ((!single || arguments.has("--stems")) && !isFolder && namesAudioFile(*output)) {
+    if ((!single || arguments.has("--stems")) && !isFolder &&
+        std::ranges::count(fileTypeWords, fileTypeOf(*output)) > 0) {
         throw usageError(
             fmt::format("-o {} is one file, and there are several to write", toUtf8(*output)),
             "name a folder, and choose the kind of file with --type");
     }
     if (single && (arguments.has("--stems") || !isFolder)) {
         batch.jobs.front().renderOptions.output = *output;
+        if (const auto type = arguments.text("--type");
+            type && !arguments.has("--stems") && type != fileTypeOf(*output)) {
+            report({.severity = Severity::warning,
+                    .kind = "option-unused",
+                    .message = "its extension chooses the kind of file, so --type is not used",
+                    .file = toUtf8(*output),
+                    .cure = "end the name with ." + *type});
+        }
     } else {
         batch.folder = *output;
     }
@@ -86,8 +93,9 @@ Batch batchOf(const Arguments& arguments, const Source& source, const Job& flags
         const auto typed = arguments.all("TARGET");
         std::vector<std::string> targets(typed.begin(), typed.end());
         if (arguments.has("--all")) {
-            std::ranges::move(spellTargets(source.score(), allTargets(source.score())),
-                              std::back_inserter(targets));
+            for (const Target& target : allTargets(source.score())) {
+                targets.push_back(spellTarget(source.names(), target));
+            }
         }
         // With none named, the source's obvious one is meant.
         targets.resize(std::max<std::size_t>(targets.size(), 1));
@@ -189,12 +197,17 @@ ExitStatus reportResults(const std::vector<JobResult>& results) {
 
 ExitStatus runRender(const Arguments& arguments) {
     // A slip in a flag is told before a large project has been read.
+    if (arguments.text("--output") == "-") {
+        throw usageError("audio cannot go to the standard output",
+                         "name a file or a folder with -o");
+    }
     Job flags;
     applyRenderFlags(arguments, flags);
     const auto editor = arguments.has("--open") ? chosenEditor(arguments) : "";
     const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
     ExitStatus status = report(source.diagnostics());
     Batch batch = batchOf(arguments, source, flags);
+    ScriptSaver saver(arguments, source);
     // Audacity shows no markers from a WAV.
     if (toLower(toUtf8(toPath(editor).filename())).find("audacity") != std::string::npos) {
         for (Job& job : batch.jobs) {
@@ -208,11 +221,15 @@ ExitStatus runRender(const Arguments& arguments) {
     const auto results =
         renderBatch(bank ? bank->source() : source, batch, ProgressBar("Rendering").progress());
     status = std::max(status, reportResults(results));
+    const auto isUnknown = [](const JobResult& result) { return !result.target; };
+    if (arguments.text("--open") == "" && std::ranges::any_of(results, isUnknown)) {
+        print("To name an application, write --open=APP.\n", Stream::err);
+    }
     if (arguments.has("--json")) {
         print(renderJson(source, results));
     }
     if (status != ExitStatus::failed) {
-        saveScriptIfAsked(arguments, source, flags.script);
+        saver.save(flags.script);
     }
     const auto wrote = [](const JobResult& result) { return !result.rendered.files.empty(); };
     if (arguments.has("--open") && std::ranges::any_of(results, wrote)) {
@@ -243,16 +260,16 @@ std::vector<Option> outputOptions() {
         {.name = "--type",
          .values = "TYPE",
          .help = "The kind of file, where -o is a folder (default: wav)",
-         .choices = {"wav", "flac", "ogg", "opus", "mp3"}},
+         .choices = {fileTypeWords.begin(), fileTypeWords.end()}},
         {.name = "--format",
          .values = "FORMAT",
          .help = "The samples in a WAV or a FLAC (default: s24)",
-         .choices = {"s16", "s24", "f32"}},
+         .choices = {sampleFormatWords.begin(), sampleFormatWords.end()}},
         rateOption(),
         {.name = "--markers",
          .values = "EDITOR",
          .help = "Also write the markers as a file for that editor to import (default: both)",
-         .choices = {"audacity", "reaper"},
+         .choices = {sidecarWords.begin(), sidecarWords.end()},
          .valueIsOptional = true,
          .repeats = true},
         {.name = "--loudness", .help = "Print the integrated loudness and the true peak"},

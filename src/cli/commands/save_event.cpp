@@ -15,7 +15,7 @@ ExitStatus runSaveEvent(const Arguments& arguments) {
 
     Diagnostics diagnostics;
     const Target target =
-        resolveTarget(source.score(), arguments.text("TARGET").value_or(""), diagnostics);
+        resolveTarget(source.names(), arguments.text("TARGET").value_or(""), diagnostics);
     const auto event = saveAsEvent(authoring, source, target, script,
                                    arguments.text("--name").value_or(""), diagnostics);
     print(fmt::format("Made the Event {} {}. Save the project in Wwise to keep it.\n",

@@ -193,14 +193,20 @@ std::optional<Action> bindFader(const Score& score, const Change& change, Millis
                   .value = {decibels.value_or(0)}};
 }
 
-template <typename Map, typename GetIdentity>
-ShortId findByName(const Map& objects, std::string_view name, GetIdentity identityOf) {
-    for (const auto& [id, object] : objects) {
-        if (answersTo(std::invoke(identityOf, object), name)) {
+ShortId findTrigger(const Score& score, std::string_view name) {
+    for (const auto& [id, trigger] : score.triggers) {
+        if (answersTo(trigger, name)) {
             return id;
         }
     }
     return nothing;
+}
+
+/// As the game does, by the hash of its name or by its id.
+ShortId findEvent(const Score& score, std::string_view name) {
+    const ShortId id = score.events.contains(hashName(name)) ? hashName(name)
+                                                             : parseShortId(name).value_or(nothing);
+    return score.events.contains(id) ? id : nothing;
 }
 
 Error unknownPost(const Score& score, const std::string& name) {
@@ -221,11 +227,12 @@ Error unknownPost(const Score& score, const std::string& name) {
                      : suggestName(name, names, "`segue list` shows those that there are")});
 }
 
-Action bindPost(const Score& score, const std::string& typed, Diagnostics& diagnostics) {
+Action bindPost(const NameIndex& names, const std::string& typed, Diagnostics& diagnostics) {
+    const Score& score = names.score();
     std::string_view name = typed;
     const bool onlyTrigger = takePrefix(name, "trigger");
-    const ShortId trigger = findByName(score.triggers, name, std::identity{});
-    const ShortId event = onlyTrigger ? nothing : findByName(score.events, name, &Event::identity);
+    const ShortId trigger = findTrigger(score, name);
+    const ShortId event = onlyTrigger ? nothing : findEvent(score, name);
     if (event != nothing) {
         if (trigger != nothing) {
             diagnostics.add({.severity = Severity::note,
@@ -239,7 +246,7 @@ Action bindPost(const Score& score, const std::string& typed, Diagnostics& diagn
         return triggerAction(trigger);
     }
     try {
-        return startAction(resolveTarget(score, typed, diagnostics));
+        return startAction(resolveTarget(names, typed, diagnostics));
     } catch (const Error& error) {
         throw error.diagnostic.kind == "unknown-name" ? unknownPost(score, typed) : error;
     }
@@ -250,9 +257,9 @@ std::string spellSync(const Score& score, std::string_view prefix, const std::st
     return findSyncs(score, name).size() > 1 ? fmt::format("{}:{}", prefix, name) : name;
 }
 
-std::string spellPost(const Score& score, const Target& target) {
-    auto text = spellTarget(score, target);
-    if (text.empty() || findByName(score.triggers, text, std::identity{}) != nothing) {
+std::string spellPost(const NameIndex& names, const Target& target) {
+    auto text = spellTarget(names, target);
+    if (text.empty() || findTrigger(names.score(), text) != nothing) {
         return fmt::format("{}:{}", nameOf(target.type), target.identity.name);
     }
     return text;
@@ -265,8 +272,9 @@ Action startAction(const Target& target) {
                                             : playAction(target.identity.id);
 }
 
-std::vector<Action> bindChange(const Score& score, const Change& change, Milliseconds ramp,
+std::vector<Action> bindChange(const NameIndex& names, const Change& change, Milliseconds ramp,
                                Diagnostics& diagnostics) {
+    const Score& score = names.score();
     if (trim(change.name).empty()) {
         throw Error({.kind = "bad-value",
                      .message = "a change has no name",
@@ -276,10 +284,20 @@ std::vector<Action> bindChange(const Score& score, const Change& change, Millise
         const auto fader = bindFader(score, change, ramp);
         return fader ? std::vector{*fader} : bindAssignment(score, change, ramp, diagnostics);
     }
-    return {bindPost(score, change.name, diagnostics)};
+    return {bindPost(names, change.name, diagnostics)};
 }
 
-Change spellAction(const Score& score, const Action& action) {
+Change spellAction(const NameIndex& names, const Action& action) {
+    if (action.type == Action::Type::postEvent) {
+        return {spellPost(names, eventTarget(names.score(), action.target))};
+    }
+    if (action.type == Action::Type::play) {
+        return {spellPost(names, nodeTarget(names.score(), action.target))};
+    }
+    return spellGameSync(names.score(), action);
+}
+
+Change spellGameSync(const Score& score, const Action& action) {
     const auto id = std::to_string(action.target);
     switch (action.type) {
     case Action::Type::setGroup:
@@ -293,13 +311,9 @@ Change spellAction(const Score& score, const Action& action) {
     case Action::Type::trigger: {
         const auto found = score.triggers.find(action.target);
         const auto& name = found != score.triggers.end() ? found->second.name : id;
-        const bool shared = findByName(score.events, name, &Event::identity) != nothing;
+        const bool shared = findEvent(score, name) != nothing;
         return {shared ? "trigger:" + name : name};
     }
-    case Action::Type::postEvent:
-        return {spellPost(score, eventTarget(score, action.target))};
-    case Action::Type::play:
-        return {spellPost(score, nodeTarget(score, action.target))};
     default:
         throw Error({.kind = "bad-value",
                      .message = "a script can only set, post and play",
@@ -307,9 +321,10 @@ Change spellAction(const Score& score, const Action& action) {
     }
 }
 
-Script scriptFrom(const Score& score, const Target& target, std::span<const Input> inputs,
+Script scriptFrom(const NameIndex& names, const Target& target, std::span<const Input> inputs,
                   const SequencerOptions& options) {
-    Script script{.picks = spellPicks(score, options.steering), .seed = options.seed};
+    const Score& score = names.score();
+    Script script{.picks = spellPicks(names, options.steering), .seed = options.seed};
     const Action start = startAction(target);
     bool started = false;
     for (const auto& [at, action] : inputs) {
@@ -318,7 +333,7 @@ Script scriptFrom(const Score& score, const Target& target, std::span<const Inpu
             started = true;
             continue;
         }
-        Change change = spellAction(score, action);
+        Change change = spellAction(names, action);
         if (!atStart || !change.value || action.fade.value.count > 0) {
             script.at.push_back({shortestTime(at, options.rate), change, action.fade.value});
             continue;
@@ -336,7 +351,7 @@ Script scriptFrom(const Score& score, const Target& target, std::span<const Inpu
                 action.value.value = score.gameParameters.at(action.target).initial;
             }
             pinned.push_back({{}, action});
-            script.set.push_back(spellAction(score, action));
+            script.set.push_back(spellAction(names, action));
         }
     }
     return script;

@@ -17,6 +17,9 @@ unsigned lowerCodePoint(unsigned code) {
     if ((within(0xC0, 0xDE) && code != 0xD7) || within(0x391, 0x3A9) || within(0x410, 0x42F)) {
         return code + 0x20;
     }
+    if (within(0x400, 0x40F)) {
+        return code + 0x50;
+    }
     // Latin Extended-A alternates capitals and small letters, and changes step twice.
     if (within(0x100, 0x137) || within(0x14A, 0x177)) {
         return code | 1;
@@ -41,7 +44,7 @@ std::string foldName(std::string_view name) {
 }
 
 bool sameName(std::string_view a, std::string_view b) {
-    return a.size() == b.size() && foldName(a) == foldName(b);
+    return a.size() == b.size() && (a == b || foldName(a) == foldName(b));
 }
 
 std::optional<ShortId> parseShortId(std::string_view text) {

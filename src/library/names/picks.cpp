@@ -96,31 +96,33 @@ std::vector<std::size_t> bindPositions(const Node& node, const Pick& pick) {
     return positions;
 }
 
-Pick spellItems(const Score& score, const Node& node, const std::vector<ShortId>& ids) {
+std::vector<std::string> spellItems(const Score& score, const Node& node,
+                                    const std::vector<ShortId>& ids) {
     const auto items = leavesOf(node.as<Playlist>()->root);
     const auto names = segmentNames(score, items);
-    Pick pick{spellTarget(score, {ObjectType::playlist, node.identity})};
+    std::vector<std::string> choices;
     for (const ShortId id : ids) {
         const auto position = static_cast<std::size_t>(
             std::ranges::find(items, id, &PlaylistItem::id) - items.begin());
         if (position == items.size()) {
-            pick.choices.emplace_back("end");
+            choices.emplace_back("end");
             continue;
         }
         const std::string& name = names[position];
         const bool readsBack = name != "end" && name.find(',') == std::string::npos &&
                                trim(name) == name && findItem(names, name) == position;
-        pick.choices.push_back(readsBack ? name : fmt::format("#{}", position + 1));
+        choices.push_back(readsBack ? name : fmt::format("#{}", position + 1));
     }
-    return pick;
+    return choices;
 }
 
 } // namespace
 
-Steering bindPicks(const Score& score, std::span<const Pick> picks) {
+Steering bindPicks(const NameIndex& names, std::span<const Pick> picks) {
+    const Score& score = names.score();
     Steering steering;
     for (const Pick& pick : picks) {
-        const ShortId id = resolveNode(score, pick.object).identity.id;
+        const ShortId id = resolveNode(names, pick.object).identity.id;
         const Node& node = *score.node(id);
         if (node.as<Playlist>() != nullptr) {
             steering.playlistItems[id] = bindItems(score, node, pick);
@@ -131,17 +133,19 @@ Steering bindPicks(const Score& score, std::span<const Pick> picks) {
     return steering;
 }
 
-std::vector<Pick> spellPicks(const Score& score, const Steering& steering) {
+std::vector<Pick> spellPicks(const NameIndex& names, const Steering& steering) {
+    const Score& score = names.score();
     std::vector<Pick> picks;
     for (const auto& [id, items] : steering.playlistItems) {
         const Node* node = score.node(id);
         if (node != nullptr && node->as<Playlist>() != nullptr && !items.empty()) {
-            picks.push_back(spellItems(score, *node, items));
+            picks.push_back(
+                {spellTarget(names, nodeTarget(score, id)), spellItems(score, *node, items)});
         }
     }
     for (const auto& [id, positions] : steering.picks) {
         if (score.node(id) != nullptr && !positions.empty()) {
-            Pick& pick = picks.emplace_back(Pick{spellTarget(score, nodeTarget(score, id))});
+            Pick& pick = picks.emplace_back(Pick{spellTarget(names, nodeTarget(score, id))});
             for (const std::size_t position : positions) {
                 pick.choices.push_back(std::to_string(position + 1));
             }

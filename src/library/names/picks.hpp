@@ -1,5 +1,6 @@
 #pragma once
 
+#include "library/names/name_index.hpp"
 #include "library/script/script.hpp"
 #include "sequencer/sequencer.hpp"
 
@@ -7,7 +8,7 @@
 namespace segue {
 
 /// Throws Error for an object that makes no choice, and for a choice that it does not have.
-Steering bindPicks(const Score& score, std::span<const Pick> picks);
-std::vector<Pick> spellPicks(const Score& score, const Steering& steering);
+Steering bindPicks(const NameIndex& names, std::span<const Pick> picks);
+std::vector<Pick> spellPicks(const NameIndex& names, const Steering& steering);
 
 } // namespace segue

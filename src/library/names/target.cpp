@@ -22,16 +22,13 @@ bool canPlay(ObjectType type) {
     return type < ObjectType::track;
 }
 
-std::vector<Candidate> everyObject(const Score& score) {
-    std::vector<Candidate> all;
-    all.reserve(score.events.size() + score.nodes.size());
-    for (const auto& [id, event] : score.events) {
-        all.push_back({ObjectType::event, &event.identity});
+std::vector<Candidate> withTypes(const std::vector<NameIndex::Entry>& entries) {
+    std::vector<Candidate> candidates;
+    candidates.reserve(entries.size());
+    for (const auto& [identity, node] : entries) {
+        candidates.push_back({node != nullptr ? typeOf(*node) : ObjectType::event, identity});
     }
-    for (const auto& [id, node] : score.nodes) {
-        all.push_back({typeOf(node), &node.identity});
-    }
-    return all;
+    return candidates;
 }
 
 void sortCandidates(std::vector<Candidate>& candidates) {
@@ -40,17 +37,19 @@ void sortCandidates(std::vector<Candidate>& candidates) {
     });
 }
 
-/// Narrows `candidates` to the type before the colon, if there is one, and removes it from `typed`.
-void applyTypePrefix(std::string_view& typed, std::vector<Candidate>& candidates) {
+/// Removes the type before the colon from `typed`. Empty if there is none.
+std::string_view takeTypePrefix(std::string_view& typed) {
     for (const std::string_view prefix : objectTypeNames) {
         if (takePrefix(typed, prefix)) {
-            std::erase_if(candidates, [&](const Candidate& one) {
-                return nameOf(one.type) != prefix &&
-                       (prefix != "switch" || one.type != ObjectType::soundSwitch);
-            });
-            return;
+            return prefix;
         }
     }
+    return {};
+}
+
+bool suitsPrefix(ObjectType type, std::string_view prefix) {
+    return prefix.empty() || nameOf(type) == prefix ||
+           (prefix == "switch" && type == ObjectType::soundSwitch);
 }
 
 /// Those that match in the most direct way in which any does.
@@ -92,20 +91,31 @@ Error unknownTarget(const Score& score, std::string_view typed, std::string_view
     for (const Candidate& one : candidates) {
         names.push_back(one.identity->name);
     }
+    // In a path, a slip is most likely in the object's own name.
+    name.remove_prefix(name.find_last_of("/\\") + 1);
     return Error({.kind = "unknown-name",
                   .message = fmt::format("there is no \"{}\"", typed),
                   .file = score.files.empty() ? "" : score.files.front(),
                   .cure = suggestName(name, names, "`segue list` shows what can be played")});
 }
 
+enum class Among { everything, nodes };
+
 /// Never empty. The first is the winner, and the only one of its type.
-std::vector<Candidate> findObjects(const Score& score, std::string_view typed,
-                                   std::vector<Candidate> candidates) {
+std::vector<Candidate> findObjects(const NameIndex& names, std::string_view typed, Among among) {
     std::string_view name = trim(typed);
-    applyTypePrefix(name, candidates);
-    auto found = matchTyped(candidates, name);
+    const std::string_view prefix = takeTypePrefix(name);
+    const auto eligible = [&](const std::vector<NameIndex::Entry>& entries) {
+        auto candidates = withTypes(entries);
+        std::erase_if(candidates, [&](const Candidate& one) {
+            return !suitsPrefix(one.type, prefix) ||
+                   (among == Among::nodes && one.type == ObjectType::event);
+        });
+        return candidates;
+    };
+    auto found = matchTyped(eligible(names.candidatesFor(name)), name);
     if (found.empty()) {
-        throw unknownTarget(score, typed, name, std::move(candidates));
+        throw unknownTarget(names.score(), typed, name, eligible(names.all()));
     }
     std::vector<std::string> tied;
     for (const Candidate& one : found) {
@@ -124,7 +134,8 @@ std::vector<Candidate> findObjects(const Score& score, std::string_view typed,
     return found;
 }
 
-Target obviousTarget(const Score& score) {
+Target obviousTarget(const NameIndex& names) {
+    const Score& score = names.score();
     if (score.startEvent != 0) {
         return eventTarget(score, score.startEvent);
     }
@@ -140,15 +151,17 @@ Target obviousTarget(const Score& score) {
                                 choices[1].type != ObjectType::event)) {
         return choices.front();
     }
-    const auto names = spellTargets(score, choices);
+    std::vector<std::string> spellings;
+    spellings.reserve(choices.size());
+    for (const Target& choice : choices) {
+        spellings.push_back(spellTarget(names, choice));
+    }
     throw Error({.kind = "no-target",
                  .message = choices.empty() ? "holds nothing to play" : "has several targets",
                  .file = score.files.empty() ? "" : score.files.front(),
                  .cure = choices.empty() ? "check that it is the right source"
-                                         : "name one of " + listNames(names)});
+                                         : "name one of " + listNames(spellings)});
 }
-
-using ObjectsByName = std::unordered_map<std::string, std::vector<Candidate>>;
 
 std::string spellAmong(const Target& target, const std::vector<Candidate>& namesakes) {
     const Identity& identity = target.identity;
@@ -213,7 +226,7 @@ Target nodeTarget(const Score& score, ShortId node) {
 }
 
 std::vector<Target> listTargets(const Score& score) {
-    auto candidates = everyObject(score);
+    auto candidates = withTypes(NameIndex(score).all());
     sortCandidates(candidates);
     std::vector<Target> targets;
     for (const Candidate& one : candidates) {
@@ -232,15 +245,17 @@ std::vector<Target> allTargets(const Score& score) {
     return targets;
 }
 
-Target resolveTarget(const Score& score, std::string_view typed, Diagnostics& diagnostics) {
+Target resolveTarget(const NameIndex& names, std::string_view typed, Diagnostics& diagnostics) {
     if (trim(typed).empty()) {
-        return obviousTarget(score);
+        return obviousTarget(names);
     }
-    const auto found = findObjects(score, typed, everyObject(score));
+    const auto found = findObjects(names, typed, Among::everything);
     Target target{found.front().type, *found.front().identity};
     if (!canPlay(target.type)) {
         throw Error({.kind = "not-playable",
-                     .message = fmt::format("a {} cannot be played alone", nameOf(target.type)),
+                     .message = target.type == ObjectType::track
+                                    ? "a track cannot be played alone"
+                                    : "an actor-mixer cannot be played",
                      .file = target.identity.file,
                      .object = target.identity.label(),
                      .cure = target.type == ObjectType::track ? "render its segment with --stems"
@@ -262,42 +277,20 @@ Target resolveTarget(const Score& score, std::string_view typed, Diagnostics& di
     return target;
 }
 
-Target resolveNode(const Score& score, std::string_view typed) {
-    auto candidates = everyObject(score);
-    std::erase_if(candidates, [](const Candidate& one) { return one.type == ObjectType::event; });
-    const Candidate found = findObjects(score, typed, std::move(candidates)).front();
+Target resolveNode(const NameIndex& names, std::string_view typed) {
+    const Candidate found = findObjects(names, typed, Among::nodes).front();
     return {found.type, *found.identity};
 }
 
-std::string spellTarget(const Score& score, const Target& target) {
-    return spellTargets(score, {&target, 1}).front();
-}
-
-std::vector<std::string> spellTargets(const Score& score, std::span<const Target> targets) {
-    ObjectsByName byName;
-    std::vector<bool> wantedSizes;
-    for (const Target& target : targets) {
-        const std::string& name = target.identity.name;
-        byName[foldName(name)];
-        wantedSizes.resize(std::max(wantedSizes.size(), name.size() + 1));
-        wantedSizes[name.size()] = true;
+std::string spellTarget(const NameIndex& names, const Target& target) {
+    if (target.type == ObjectType::event && target.identity.id == names.score().startEvent) {
+        return "";
     }
-    for (const Candidate& one : everyObject(score)) {
-        const std::string& name = one.identity->name;
-        if (name.size() < wantedSizes.size() && wantedSizes[name.size()]) {
-            if (const auto found = byName.find(foldName(name)); found != byName.end()) {
-                found->second.push_back(one);
-            }
-        }
-    }
-    std::vector<std::string> spellings;
-    for (const Target& target : targets) {
-        const bool startsScene =
-            target.type == ObjectType::event && target.identity.id == score.startEvent;
-        spellings.push_back(
-            startsScene ? "" : spellAmong(target, byName.at(foldName(target.identity.name))));
-    }
-    return spellings;
+    auto namesakes = withTypes(names.candidatesFor(target.identity.name));
+    std::erase_if(namesakes, [&](const Candidate& one) {
+        return !sameName(one.identity->name, target.identity.name);
+    });
+    return spellAmong(target, namesakes);
 }
 
 } // namespace segue

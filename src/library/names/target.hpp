@@ -1,7 +1,6 @@
 #pragma once
 
-#include "score/score.hpp"
-#include <span>
+#include "library/names/name_index.hpp"
 
 namespace segue {
 
@@ -46,13 +45,11 @@ std::vector<Target> allTargets(const Score& score);
 /// {GUID} or a short id, perhaps after "type:". Where a name is shared between types, a note says
 /// which one won. An empty text is the source's obvious target: a scene's start, or the only
 /// thing there is to play. Throws Error with the nearest name, or with the paths of a tie.
-Target resolveTarget(const Score& score, std::string_view typed, Diagnostics& diagnostics);
+Target resolveTarget(const NameIndex& names, std::string_view typed, Diagnostics& diagnostics);
 /// The same among nodes only, tracks included.
-Target resolveNode(const Score& score, std::string_view typed);
+Target resolveNode(const NameIndex& names, std::string_view typed);
 
 /// The most readable text that resolves to `target` without a note. Empty for a scene's start.
-std::string spellTarget(const Score& score, const Target& target);
-/// The same for many, in time that does not grow with their number times the Score's size.
-std::vector<std::string> spellTargets(const Score& score, std::span<const Target> targets);
+std::string spellTarget(const NameIndex& names, const Target& target);
 
 } // namespace segue

@@ -10,12 +10,22 @@ struct LiveSession::State {
     Frames lookAhead;
     FramePos start;
     FramePos position = start;
-    std::unique_ptr<Performance> performance = std::make_unique<Performance>(programme);
+    /// Null from a post before the first pull until it is next needed.
+    std::unique_ptr<Performance> current = std::make_unique<Performance>(programme);
     /// Made by the first pull.
     std::unique_ptr<Mixer> mixer;
+    /// A sequencer that met a limit has stopped halfway through a frame, and cannot go on.
+    std::optional<Diagnostic> failure;
     std::size_t markersTaken = 0;
     /// Keeps the sequencer's diagnostics and the decoders' in one order of arrival.
     std::unique_ptr<Diagnostics> seen = std::make_unique<Diagnostics>();
+
+    Performance& performance() {
+        if (!current) {
+            current = std::make_unique<Performance>(programme);
+        }
+        return *current;
+    }
 };
 
 LiveSession::LiveSession(const Source& source, std::optional<Target> target, Script script,
@@ -32,18 +42,17 @@ LiveSession::~LiveSession() = default;
 
 FramePos LiveSession::post(const Change& change, Milliseconds ramp) {
     State& state = *state_;
-    const FramePos at = std::max(state.start, state.performance->sequencer().now());
-    const TimedChange timed{shortestTime(at, state.programme.rate), change, ramp};
+    FramePos at = state.start;
     if (state.mixer) {
-        state.performance->post(at, change, ramp);
-        state.programme.script.at.push_back(timed);
-        return at;
+        at = std::max(at, state.performance().sequencer().now());
+        state.performance().post(at, change, ramp);
+    } else {
+        // It may be a starting value, which belongs ahead of the Play that is already posted. So
+        // it is only tried here, and the performance begins afresh.
+        bindChange(state.programme.source->names(), change, ramp, *state.seen);
+        state.current.reset();
     }
-    // It may be a starting value, which belongs ahead of the Play that is already posted.
-    Programme amended = state.programme;
-    amended.script.at.push_back(timed);
-    state.performance = std::make_unique<Performance>(amended);
-    state.programme = std::move(amended);
+    state.programme.script.at.push_back({shortestTime(at, state.programme.rate), change, ramp});
     return at;
 }
 
@@ -53,10 +62,18 @@ void LiveSession::pull(std::span<float> stereo) {
     if (length.count == 0) {
         return;
     }
-    state.performance->advanceTo(state.position + length + state.lookAhead);
+    if (state.failure) {
+        throw Error(*state.failure);
+    }
+    try {
+        state.performance().advanceTo(state.position + length + state.lookAhead);
+    } catch (const Error& error) {
+        state.failure = error.diagnostic;
+        throw;
+    }
     if (!state.mixer) {
-        state.mixer =
-            std::make_unique<Mixer>(state.performance->timeline(), state.programme.source->media());
+        state.mixer = std::make_unique<Mixer>(state.performance().timeline(),
+                                              state.programme.source->media());
     }
     state.mixer->render(state.position, stereo.first(stereo.size() / 2 * 2));
     state.position += length;
@@ -67,26 +84,28 @@ FramePos LiveSession::position() const {
 }
 
 bool LiveSession::ended() const {
-    const auto end = state_->performance->sequencer().endedAt();
-    return state_->mixer && end && state_->programme.script.cycles.empty() &&
-           state_->position >= *end + state_->mixer->tail();
+    if (!state_->mixer || !state_->programme.script.cycles.empty()) {
+        return false;
+    }
+    const auto end = state_->performance().sequencer().endedAt();
+    return end && state_->position >= *end + state_->mixer->tail();
 }
 
 std::vector<Marker> LiveSession::takeMarkers() {
     State& state = *state_;
-    const auto& all = state.performance->timeline().markers;
+    const auto& all = state.performance().timeline().markers;
     std::vector<Marker> markers;
     for (; state.markersTaken < all.size() && all[state.markersTaken].at < state.position;
          ++state.markersTaken) {
         if (all[state.markersTaken].at >= state.start) {
-            markers.push_back(state.performance->named(all[state.markersTaken]));
+            markers.push_back(state.performance().named(all[state.markersTaken]));
         }
     }
     return markers;
 }
 
 std::vector<Diagnostic> LiveSession::diagnostics() const {
-    for (const Diagnostic& diagnostic : state_->performance->diagnostics()) {
+    for (const Diagnostic& diagnostic : state_->performance().diagnostics()) {
         state_->seen->add(diagnostic);
     }
     for (const Diagnostic& diagnostic : state_->programme.source->media().lateProblems()) {
@@ -96,7 +115,7 @@ std::vector<Diagnostic> LiveSession::diagnostics() const {
 }
 
 const std::vector<Change>& LiveSession::assumed() const {
-    return state_->performance->assumed();
+    return state_->performance().assumed();
 }
 
 Script LiveSession::script() const {

@@ -18,7 +18,7 @@ SequencerOptions sequencerOptionsOf(const Programme& programme) {
                                          limits::highestRate.hertz)});
     }
     Steering steering = programme.frozen;
-    Steering picked = bindPicks(programme.source->score(), programme.script.picks);
+    Steering picked = bindPicks(programme.source->names(), programme.script.picks);
     steering.playlistItems.merge(picked.playlistItems);
     steering.picks.merge(picked.picks);
     return {programme.rate, programme.script.seed, std::move(steering)};
@@ -46,7 +46,7 @@ int startingRank(const Input& input) {
 } // namespace
 
 Performance::Performance(const Programme& programme)
-    : score_(programme.source->score()), rate_(programme.rate),
+    : score_(programme.source->score()), names_(programme.source->names()), rate_(programme.rate),
       sequencer_(score_, programme.source->media(), diagnostics_, sequencerOptionsOf(programme)) {
     std::vector<Input> inputs;
     const auto add = [&](FramePos at, const std::vector<Action>& actions) {
@@ -83,7 +83,7 @@ void Performance::start(const std::optional<Target>& target, std::vector<Input> 
     }
     if (target) {
         for (const Action& action : assumedActions(score_, *target, inputs)) {
-            assumed_.push_back(spellAction(score_, action));
+            assumed_.push_back(spellGameSync(score_, action));
             send({{}, action});
         }
         send({{}, startAction(*target)});
@@ -94,7 +94,7 @@ void Performance::start(const std::optional<Target>& target, std::vector<Input> 
 }
 
 std::vector<Action> Performance::bind(const Change& change, Milliseconds ramp) {
-    auto actions = bindChange(score_, change, ramp, diagnostics_);
+    auto actions = bindChange(names_, change, ramp, diagnostics_);
     if (const Action& action = actions.front(); action.type == Action::Type::setGroup) {
         const auto group = score_.groupName(action.group);
         const auto value = score_.valueName(action.group, action.target);

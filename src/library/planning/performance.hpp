@@ -59,6 +59,7 @@ private:
     FramePos frameAt(Milliseconds time) const;
 
     const Score& score_;
+    const NameIndex& names_;
     SampleRate rate_;
     Diagnostics diagnostics_;
     Sequencer sequencer_;

@@ -1,6 +1,8 @@
 #include "library/planning/plan.hpp"
 
+#include "library/planning/assumed_values.hpp"
 #include "library/planning/endings/endings.hpp"
+#include "library/script/command_line.hpp"
 #include "mixer/mixer.hpp"
 #include "sequencer/muting.hpp"
 #include "sequencer/reach.hpp"
@@ -94,7 +96,33 @@ void warnOfMuting(const Score& score, Plan& plan) {
     }
 }
 
-void addRemarks(Plan& plan) {
+std::string cureForSilence(const Score& score, const Plan& plan) {
+    const Identity& target = plan.target.identity;
+    const auto sounded = [&](const Voice& voice) {
+        return !voice.span.empty() && voice.span.begin < plan.range.begin;
+    };
+    if (std::ranges::any_of(plan.timeline.voices, sounded)) {
+        return "it is silent by then, so give an earlier --from";
+    }
+    if (plan.target.type == ObjectType::event) {
+        const auto nodes = nodesPlayedBy(score, target.id);
+        if (nodes.empty()) {
+            return "it starts nothing itself, so post it while another target plays: --at TIME " +
+                   target.name;
+        }
+        std::vector<std::string> flags;
+        for (const Action& action :
+             assumedActions(score, nodeTarget(score, nodes[0]), plan.inputs)) {
+            flags.insert(flags.end(), {"--set", formatChange(spellGameSync(score, action))});
+        }
+        if (!flags.empty()) {
+            return "set what the game would, such as " + joinArguments(flags);
+        }
+    }
+    return "if it waits for a switch or a state, give one with --set; `segue list` shows them";
+}
+
+void addRemarks(const Score& score, Plan& plan) {
     const auto remark = [&](Severity severity, std::string kind, std::string message,
                             std::string cure) {
         plan.diagnostics.push_back({.severity = severity,
@@ -114,8 +142,7 @@ void addRemarks(Plan& plan) {
     const auto isError = [](const Diagnostic& one) { return one.severity == Severity::error; };
     if (std::ranges::none_of(plan.timeline.voices, heard) &&
         std::ranges::none_of(plan.diagnostics, isError)) {
-        remark(Severity::warning, "plays-nothing", "plays nothing",
-               "if it waits for a switch or a state, give one with --set; `segue list` shows them");
+        remark(Severity::warning, "plays-nothing", "plays nothing", cureForSilence(score, plan));
     }
     const bool late = std::ranges::any_of(plan.script.at, [&](const TimedChange& timed) {
         return FramePos{} + toFrames(timed.at, plan.timeline.rate) >= plan.range.end;
@@ -181,7 +208,7 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
     dropUnheardProblems(plan, source.media());
     std::ranges::copy(notes.all(), std::back_inserter(plan.diagnostics));
     warnOfMuting(source.score(), plan);
-    addRemarks(plan);
+    addRemarks(source.score(), plan);
     return plan;
 }
 

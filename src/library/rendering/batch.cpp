@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "library/names/names.hpp"
+#include "library/rendering/file_namer.hpp"
 
 #include <atomic>
 #include <future>
@@ -25,7 +26,7 @@ JobResult resolveJob(const Source& source, const Job& job) {
     try {
         Diagnostics notes;
         if (!result.failure) {
-            result.target = resolveTarget(source.score(), job.target, notes);
+            result.target = resolveTarget(source.names(), job.target, notes);
             result.name = nameForOutput(source, *result.target);
             result.rendered.diagnostics = notes.all();
         }

@@ -1,7 +1,8 @@
+#include "library/rendering/file_namer.hpp"
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "library/names/names.hpp"
-#include "library/rendering/render.hpp"
 
 #include <fmt/format.h>
 
@@ -44,14 +45,15 @@ std::string safeStem(std::string_view objectName) {
 std::filesystem::path FileNamer::name(std::string_view objectName, std::string_view extension) {
     const auto stem = safeStem(objectName);
     auto name = fmt::format("{}{}", stem, extension);
-    for (int number = 2; !taken_.insert(foldName(name)).second; ++number) {
-        name = fmt::format("{} ({}){}", stem, number, extension);
+    const auto plain = foldName(name);
+    while (!taken_.try_emplace(foldName(name), 1).second) {
+        name = fmt::format("{} ({}){}", stem, ++taken_.at(plain), extension);
     }
     return toPath(name);
 }
 
 void FileNamer::reserve(const std::filesystem::path& name) {
-    taken_.insert(foldName(toUtf8(name)));
+    taken_.try_emplace(foldName(toUtf8(name)), 1);
 }
 
 } // namespace segue

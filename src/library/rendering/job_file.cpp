@@ -3,8 +3,12 @@
 #include "library/rendering/batch.hpp"
 #include "library/script/script_table.hpp"
 
+#include <fmt/format.h>
+
 namespace segue {
 namespace {
+
+constexpr std::size_t mostJobs = 100'000;
 
 /// Those of a job that may also stand at the top of the file, for every job.
 std::vector<std::string> sharedJobKeys(std::initializer_list<std::string> more) {
@@ -17,21 +21,19 @@ std::vector<std::string> sharedJobKeys(std::initializer_list<std::string> more) 
 
 void readOutputKeys(const TomlValue& table, RenderOptions& options) {
     if (const TomlValue* format = table.find("format")) {
-        options.format = static_cast<SampleFormat>(format->choice({"s16", "s24", "f32"}));
+        options.format = static_cast<SampleFormat>(format->choice(sampleFormatWords));
     }
     if (const TomlValue* type = table.find("type")) {
-        constexpr std::array extensions{".wav", ".flac", ".ogg", ".opus", ".mp3"};
-        options.extension = extensions.at(type->choice({"wav", "flac", "ogg", "opus", "mp3"}));
+        options.extension = fmt::format(".{}", wordFor(type->choice(fileTypeWords), fileTypeWords));
     }
     if (const TomlValue* stems = table.find("stems")) {
-        options.stems = stems->isBoolean()
-                            ? (stems->boolean() ? Stems::byTrack : Stems::none)
-                            : static_cast<Stems>(stems->choice({"none", "track", "bus"}));
+        options.stems = stems->isBoolean() ? (stems->boolean() ? Stems::byTrack : Stems::none)
+                                           : static_cast<Stems>(stems->choice(stemsWords));
     }
     if (const TomlValue* markers = table.find("markers")) {
         options.sidecars.clear();
         for (const TomlValue& item : markers->items()) {
-            options.sidecars.push_back(static_cast<Sidecar>(item.choice({"audacity", "reaper"})));
+            options.sidecars.push_back(static_cast<Sidecar>(item.choice(sidecarWords)));
         }
     }
     if (const TomlValue* loudness = table.find("loudness")) {
@@ -89,7 +91,15 @@ Batch parseJobFile(std::string_view text, const std::filesystem::path& file,
 
     const TomlValue* named = top.find("folder");
     Batch batch{.folder = folder.value_or(named != nullptr ? named->path() : file.parent_path())};
-    for (const TomlValue& table : top.require("job").items()) {
+    const TomlValue& jobs = top.require("job");
+    if (jobs.items().empty()) {
+        throw jobs.error("is empty", "add a [[job]] with a target");
+    }
+    if (jobs.items().size() > mostJobs) {
+        throw jobs.error(fmt::format("has more than the limit of {} jobs", mostJobs),
+                         "divide them among several files");
+    }
+    for (const TomlValue& table : jobs.items()) {
         batch.jobs.push_back(readJob(table, defaults, batch.folder));
     }
     return batch;

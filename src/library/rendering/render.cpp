@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "library/rendering/file_namer.hpp"
 #include "library/rendering/stems.hpp"
 #include "mixer/mixer.hpp"
 
@@ -47,15 +48,15 @@ public:
                  FrameCounter& counter)
         : source_(source), plan_(plan), options_(options), counter_(counter) {}
 
-    /// Measures the whole mix, so that stems keep their balance.
-    void normalize(Decibels target) {
+    /// Measures the whole mix, so that stems keep their balance. False if it has no loudness.
+    bool normalize(Decibels target) {
         MixMeter meter(plan_.timeline.rate);
         stream({.jobs = options_.jobs, .busEffects = options_.stems == Stems::none},
                Mixer::Order::inOrder,
                [&](FramePos, std::span<const float> stereo) { meter.add(stereo); });
-        if (const auto measured = meter.result().integrated) {
-            gain_ = toGain({target.value - measured->value});
-        }
+        const auto measured = meter.result().integrated;
+        gain_ = measured ? toGain({target.value - measured->value}) : 1;
+        return measured.has_value();
     }
 
     RenderedFile write(const Part& part) {
@@ -210,17 +211,34 @@ std::vector<Diagnostic> damageIn(const Plan& plan, MediaStore& media) {
 
 RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOptions& options,
                         const Progress& progress) {
+    // Much below it, the measure's filters lie past half the rate and give nonsense.
+    constexpr SampleRate lowestForLoudness{8000};
+    if ((options.measureLoudness || options.normalizeTo) &&
+        plan.timeline.rate < lowestForLoudness) {
+        throw Error({.kind = "limit",
+                     .message = fmt::format("loudness cannot be measured below {} Hz",
+                                            lowestForLoudness.hertz),
+                     .cure = "choose a higher --rate"});
+    }
     const auto parts = partsOf(source.score(), plan, options);
     for (const Part& part : parts) {
         source.refuseAsOutput(part.path);
+        for (const Sidecar kind : options.sidecars) {
+            source.refuseAsOutput(sidecarPath(kind, part.path));
+        }
     }
     const auto passes = static_cast<std::int64_t>(parts.size()) + (options.normalizeTo ? 1 : 0);
     FrameCounter counter(progress, plan.range.length() * passes);
     PlanRenderer renderer(source, plan, options, counter);
-    if (options.normalizeTo) {
-        renderer.normalize(*options.normalizeTo);
-    }
     RenderResult result{.diagnostics = plan.diagnostics};
+    if (options.normalizeTo && !renderer.normalize(*options.normalizeTo)) {
+        result.diagnostics.push_back(
+            {.severity = Severity::warning,
+             .kind = "not-normalized",
+             .message =
+                 "is shorter than 400 ms or quieter than -70 LUFS, so its level is unchanged",
+             .object = plan.target.identity.label()});
+    }
     for (const Part& part : parts) {
         // If this fails, so does the writer, which says why.
         std::error_code ignored;

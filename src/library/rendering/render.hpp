@@ -8,6 +8,19 @@ namespace segue {
 
 enum class Stems { none, byTrack, byBus };
 
+/// What flags, job files and the C API call the values of these, in the order of the values.
+using OptionWords = std::initializer_list<std::string_view>;
+inline const OptionWords sampleFormatWords{"s16", "s24", "f32"};
+inline const OptionWords stemsWords{"none", "track", "bus"};
+inline const OptionWords sidecarWords{"audacity", "reaper"};
+/// The extensions that can be written, without their dots.
+inline const OptionWords fileTypeWords{"wav", "flac", "ogg", "opus", "mp3"};
+
+template <typename Enum>
+std::string_view wordFor(Enum value, OptionWords words) {
+    return std::data(words)[static_cast<std::size_t>(value)];
+}
+
 /// R 128 counts nothing quieter, so nothing can be normalised to less.
 inline constexpr Decibels quietestTarget{-70};
 
@@ -49,18 +62,5 @@ struct RenderResult {
 /// an earlier output is then still whole.
 RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOptions& options,
                         const Progress& progress = {});
-
-/// Turns the names of objects into file names that are safe on every system, stay inside their
-/// folder, and differ from each other even where letter case is ignored.
-class FileNamer {
-public:
-    /// `extension` has its dot, or is empty for a folder.
-    std::filesystem::path name(std::string_view objectName, std::string_view extension);
-    /// For a name in the same folder that the user chose.
-    void reserve(const std::filesystem::path& name);
-
-private:
-    std::unordered_set<std::string> taken_;
-};
 
 } // namespace segue

@@ -56,7 +56,7 @@ std::vector<std::string> outputArguments(const PlanOptions& plan, const RenderOp
         words.emplace_back("--loop");
     }
     if (render.format != SampleFormat::s24) {
-        appendWords(words, {"--format", render.format == SampleFormat::s16 ? "s16" : "f32"});
+        appendWords(words, {"--format", std::string(wordFor(render.format, sampleFormatWords))});
     }
     if (render.stems != Stems::none) {
         words.emplace_back(render.stems == Stems::byTrack ? "--stems" : "--stems=bus");
@@ -65,8 +65,7 @@ std::vector<std::string> outputArguments(const PlanOptions& plan, const RenderOp
         appendWords(words, {"--type", render.extension.substr(1)});
     }
     for (const Sidecar sidecar : render.sidecars) {
-        words.emplace_back(sidecar == Sidecar::audacity ? "--markers=audacity"
-                                                        : "--markers=reaper");
+        words.push_back(fmt::format("--markers={}", wordFor(sidecar, sidecarWords)));
     }
     if (render.measureLoudness) {
         words.emplace_back("--loudness");
@@ -153,9 +152,10 @@ std::string renderCommandLine(const Source& source, std::span<const Target> targ
                               const RenderOptions& renderOptions) {
     const auto ofSource = sourceArguments(source);
     std::vector<std::string> words{"segue", "render", ofSource.front()};
-    for (const std::string& target : spellTargets(source.score(), targets)) {
-        if (!target.empty() || targets.size() > 1) {
-            words.push_back(target);
+    for (const Target& target : targets) {
+        if (auto typed = spellTarget(source.names(), target);
+            !typed.empty() || targets.size() > 1) {
+            words.push_back(std::move(typed));
         }
     }
     words.insert(words.end(), ofSource.begin() + 1, ofSource.end());

@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "library/script/script_table.hpp"
 
 #include <fmt/format.h>
@@ -34,6 +35,11 @@ void readTimedTable(const TomlValue& table, Script& script) {
             {time, {entry.key(), entry.asText()}, over != nullptr ? over->time() : Milliseconds{}});
     }
     if (post != nullptr) {
+        if (script.at.size() + post->items().size() > limits::voicesPerRender) {
+            throw post->error(fmt::format("takes the script past the limit of {} changes",
+                                          limits::voicesPerRender),
+                              "divide it among several renders");
+        }
         for (std::string& name : textsOf(*post)) {
             script.at.push_back({time, {std::move(name)}});
         }
@@ -116,6 +122,12 @@ void readScriptKeys(const TomlValue& table, Script& script) {
 Script parseScript(std::string_view text, const std::filesystem::path& file) {
     const TomlValue table = TomlValue::parse(text, file);
     table.checkVersion();
+    if (const TomlValue* job = table.find("job")) {
+        throw job->error("makes this a job file, and not a script", "give it with --batch");
+    }
+    if (const TomlValue* layers = table.find("layers")) {
+        throw layers->error("makes this a scene, and not a script", "give it as the SOURCE");
+    }
     auto keys = scriptKeys();
     keys.emplace_back("version");
     table.allowOnly(keys);

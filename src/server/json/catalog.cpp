@@ -15,15 +15,15 @@ std::string scriptNameOf(const Score& score, GroupRef ref) {
     const Group* group = score.group(ref);
     return group == nullptr || group->values.empty()
                ? score.groupName(ref)
-               : spellAction(score, setGroupAction(ref, group->values.front().id)).name;
+               : spellGameSync(score, setGroupAction(ref, group->values.front().id)).name;
 }
 
 std::string parameterNameOf(const Score& score, ShortId parameter) {
-    return spellAction(score, setGameParameterAction(parameter, 0)).name;
+    return spellGameSync(score, setGameParameterAction(parameter, 0)).name;
 }
 
 std::string triggerNameOf(const Score& score, ShortId trigger) {
-    return spellAction(score, triggerAction(trigger)).name;
+    return spellGameSync(score, triggerAction(trigger)).name;
 }
 
 /// Rows and not objects, because a studio's project has tens of thousands.

@@ -14,8 +14,8 @@ std::string checkCommandLine(const Source& source, std::span<const Target> targe
                              const std::filesystem::path& baseline) {
     std::vector<std::string> arguments{"segue", "check"};
     std::ranges::move(sourceArguments(source), std::back_inserter(arguments));
-    for (std::string& spelt : spellTargets(source.score(), targets)) {
-        if (!spelt.empty()) {
+    for (const Target& target : targets) {
+        if (std::string spelt = spellTarget(source.names(), target); !spelt.empty()) {
             arguments.insert(arguments.end(), {"--only", std::move(spelt)});
         }
     }

@@ -4,6 +4,7 @@
 #include "base/process.hpp"
 #include "library/preferences.hpp"
 #include "library/rendering/batch.hpp"
+#include "library/rendering/file_namer.hpp"
 #include "library/script/command_line.hpp"
 #include "server/json/json.hpp"
 
@@ -103,8 +104,8 @@ Reply renderOrder(Desk& desk, const Json& arguments) {
     Tasks::Running task(desk.tasks, arguments.value("task", ""));
     const Order order = orderFrom(desk, arguments);
     Batch batch{.folder = order.folder};
-    for (std::string& target : spellTargets(order.source->score(), order.targets)) {
-        batch.jobs.push_back({.target = std::move(target),
+    for (const Target& target : order.targets) {
+        batch.jobs.push_back({.target = spellTarget(order.source->names(), target),
                               .script = order.script,
                               .renderOptions = {.extension = order.extension}});
     }

@@ -180,7 +180,7 @@ TEST_F(BankCorpus, AProjectAndItsVorbisBanksSoundAlike) {
     const fs::path folder = corpus / "animalfps-2019" / "Animal FPS_WwiseProject";
     const auto render = [&](const fs::path& path) {
         const Source source(path);
-        LiveSession session(source, resolveTarget(source.score(), "Start_Music", diagnostics), {},
+        LiveSession session(source, resolveTarget(source.names(), "Start_Music", diagnostics), {},
                             {});
         std::vector<float> stereo(2 * 12 * 48000);
         session.pull(stereo);
