@@ -216,6 +216,37 @@ TEST_F(Planted, StingerThatClips) {
     expectCured("clip", "lower the volume of Hit");
 }
 
+TEST_F(Planted, AGainOnTheBusMakesItClipAndALimiterCuresThat) {
+    studio.segment("Theme", chord(4), 4);
+    studio.playlist("Story", {"Theme"});
+    studio.addBusEffect(EffectType::gain, {{"FullBandGain", 6}});
+    expectClean();
+
+    studio.addBusEffect(EffectType::gain, {{"FullBandGain", 12}});
+    EXPECT_THAT(findingOf(studio.check(), "clip").measurement, HasSubstr("+4.5 dBFS"));
+
+    studio.addBusEffect(EffectType::peakLimiter, {{"Threshold", -3}, {"Ratio", 50}});
+    expectClean();
+}
+
+TEST_F(Planted, ADelayOnTheBusFillsAGapThatALimiterDoesNot) {
+    studio.segment("Theme", faded(chord(3.95), 0.005), 4);
+    studio.playlist("Story", {"Theme"});
+    studio.addBusEffect(EffectType::peakLimiter, {});
+    EXPECT_THAT(alarmsOf(studio.check()), Contains(HasSubstr("gap")));
+
+    studio.addBusEffect(EffectType::delay, {{"DelayTime", 0.5}, {"WetDryMix", 50}});
+    EXPECT_THAT(alarmsOf(studio.check()), testing::Not(Contains(HasSubstr("gap"))));
+}
+
+TEST_F(Planted, ALoopIsHeardAtTheGainOfItsBlendTrack) {
+    studio.loopingSound("Gust", chord(2, 0.3, 220.125));
+    studio.blend("Weather", "Gust", 1);
+    EXPECT_THAT(alarmsOf(studio.check()), Contains("error click"));
+    studio.blend("Weather", "Gust", 1e-4);
+    expectClean();
+}
+
 TEST_F(Planted, LoopOffTheBeatGrid) {
     studio.segment("Theme", faded(chord(4.02), 0.02), 4);
     studio.playlist("Story", {"Theme"});

@@ -98,6 +98,29 @@ void Studio::addTrigger(const std::string& name) {
     score_.triggers[hashName(name)] = named(name);
 }
 
+void Studio::addBusEffect(EffectType type, const std::map<std::string, double>& parameters) {
+    const auto id = static_cast<ShortId>(score_.effects.size() + 1);
+    Effect& effect = score_.effects[id] = {.identity = {.id = id, .name = "Effect"}, .type = type};
+    for (const auto& [name, value] : parameters) {
+        effect.parameters[name].slider.value = value;
+    }
+    Bus& bus = score_.busses[hashName("Main")];
+    bus.identity = named("Main");
+    bus.effects.push_back(id);
+    for (auto& [each, node] : score_.nodes) {
+        node.outputBus = {bus.identity.id, each};
+    }
+}
+
+void Studio::blend(const std::string& name, const std::string& sound, double gain) {
+    const ShortId wind = hashName("Wind");
+    score_.gameParameters[wind].identity = named("Wind");
+    node(sound).parent = hashName(name);
+    const Curve curve{{{0, gain}, {100, gain}}};
+    add(name).body =
+        Blend{{{.crossfadeInput = {.id = wind}, .gainByChild = {{hashName(sound), curve}}}}};
+}
+
 CheckReport Studio::check(const CheckOptions& options) {
     finished_ = score_;
     finishScore(finished_);

@@ -32,6 +32,10 @@ public:
     }
     std::vector<Clip>& clips(const std::string& segment);
     void addTrigger(const std::string& name);
+    /// Adds it to the one bus, through which everything then plays.
+    void addBusEffect(EffectType type, const std::map<std::string, double>& parameters);
+    /// A blend container of that sound, which the game parameter "Wind" holds at this gain.
+    void blend(const std::string& name, const std::string& sound, double gain);
     void setDigest(std::uint64_t digest) { score_.digest = digest; }
 
     /// With media opened afresh, as a new run would.

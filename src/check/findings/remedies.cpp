@@ -228,10 +228,10 @@ private:
 
     /// By how many frames the outgoing side should run on, for its waveform to meet the incoming.
     Offset bestMatch() {
-        Excerpt would =
-            listenTo(voicesPlayingOn(window_, media_, seam_.at), window_, media_, BusEffects::off);
-        Excerpt joined =
-            listenTo(voicesJoinedAt(window_, media_, seam_.at), window_, media_, BusEffects::off);
+        Excerpt would = listenTo(voicesPlayingOn(window_, media_, seam_.at), window_, media_,
+                                 BusEffects::onlyGains);
+        Excerpt joined = listenTo(voicesJoinedAt(window_, media_, seam_.at), window_, media_,
+                                  BusEffects::onlyGains);
         // Music must stay on its grid.
         const Offset reach = would.frames(loopingVoice() != nullptr ? 25 : 4);
         constexpr Offset compared = 16;

@@ -69,6 +69,8 @@ struct MaskingSpan {
     Offset ear = 0;
     Offset from = 0;
     Offset to = 0;
+
+    Offset hop() const { return ear / 8; }
 };
 
 MaskingSpan maskingSpan(const Excerpt& audio, Offset at) {
@@ -163,22 +165,28 @@ void allowForSplash(Bands& threshold, const Bands& masker, const Bands& before,
     }
 }
 
+Burst burstAbove(const Bands& threshold, Excerpt& mix, Offset at, const MaskingSpan& span) {
+    const Bands heard = bandPowers(mix.stereo(at - span.ear / 2, at + span.ear / 2), mix.rate());
+    Burst burst;
+    for (std::size_t band = firstClickBand; band <= lastClickBand; ++band) {
+        const double excess = powerToDecibels(heard[band] / threshold[band]);
+        if (excess > burst.decibels) {
+            burst = {excess, band, powerToDecibels(heard[band])};
+        }
+    }
+    return burst;
+}
+
 Burst burstOver(Excerpt& mix, std::span<const float> smooth, Offset at, const MaskingSpan& span) {
-    const Bands masker = highestOf(bandPowersOverTime(smooth, mix.rate(), span.ear, span.ear / 8));
+    const Bands masker = highestOf(bandPowersOverTime(smooth, mix.rate(), span.ear, span.hop()));
     Bands threshold = maskedThreshold(masker);
     const bool unbroken = isUnbroken(mix, at);
     if (unbroken) {
         allowForSplash(threshold, masker, bandPowers(mix.stereo(at - span.ear, at), mix.rate()),
                        bandPowers(mix.stereo(at, at + span.ear), mix.rate()));
     }
-    const Bands heard = bandPowers(mix.stereo(at - span.ear / 2, at + span.ear / 2), mix.rate());
-    Burst burst;
-    for (std::size_t band = firstClickBand; band <= lastClickBand; ++band) {
-        const double excess = powerToDecibels(heard[band] / threshold[band]);
-        if (excess > burst.decibels) {
-            burst = {excess, band, powerToDecibels(heard[band]), unbroken};
-        }
-    }
+    Burst burst = burstAbove(threshold, mix, at, span);
+    burst.unbroken = unbroken;
     return burst;
 }
 
@@ -288,8 +296,15 @@ std::optional<Fault> judgeClick(Excerpt& joined, Excerpt& mix, Offset at) {
 
 std::optional<Fault> judgeKnownCut(Excerpt& mix, Excerpt& smooth, Offset at) {
     const MaskingSpan span = maskingSpan(mix, at);
+    constexpr double heardFromDecibels = 3;
+    // Most cuts are masked by the stretch that lies on them alone, and the others only mask more.
+    const Offset nearest = at - span.ear / 2 - (at - span.ear / 2 - span.from) % span.hop();
+    const Bands masker = bandPowers(smooth.stereo(nearest, nearest + span.ear), mix.rate());
+    if (burstAbove(maskedThreshold(masker), mix, at, span).decibels < heardFromDecibels) {
+        return std::nullopt;
+    }
     const Burst burst = burstOver(mix, smooth.stereo(span.from, span.to), at, span);
-    if (burst.decibels < 3) {
+    if (burst.decibels < heardFromDecibels) {
         return std::nullopt;
     }
     return clickFault(burst, at, gradeBurst(burst, 5));

@@ -5,18 +5,20 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <mutex>
 #include <numbers>
 
 namespace segue {
 namespace {
 
-/// What one length of transform needs.
-struct Transform {
-    explicit Transform(std::size_t length) : window(length), input(length), output(length) {
+/// What one length of transform needs, and takes longer to work out than to use.
+struct Plan {
+    explicit Plan(std::size_t length) : window(length) {
         std::size_t bytes = 0;
         kiss_fft_alloc(static_cast<int>(length), 0, nullptr, &bytes);
         memory.resize(bytes);
-        plan = kiss_fft_alloc(static_cast<int>(length), 0, memory.data(), &bytes);
+        twiddles = kiss_fft_alloc(static_cast<int>(length), 0, memory.data(), &bytes);
         for (std::size_t at = 0; at < length; ++at) {
             const double turn = (static_cast<double>(at) + 0.5) / static_cast<double>(length);
             window[at] = static_cast<float>(std::pow(std::sin(std::numbers::pi * turn), 2));
@@ -24,21 +26,35 @@ struct Transform {
     }
 
     std::vector<std::byte> memory;
-    kiss_fft_cfg plan = nullptr;
+    kiss_fft_cfg twiddles = nullptr;
     std::vector<float> window;
+};
+
+/// There are few lengths: a handful for each sample rate.
+const Plan& planFor(std::size_t length) {
+    static std::mutex mutex;
+    static std::map<std::size_t, Plan> plans;
+    const std::scoped_lock lock(mutex);
+    return plans.try_emplace(length, length).first->second;
+}
+
+struct Transform {
+    explicit Transform(std::size_t length) : plan(planFor(length)), input(length), output(length) {}
+
+    const Plan& plan;
     std::vector<kiss_fft_cpx> input;
     std::vector<kiss_fft_cpx> output;
 };
 
 Bands bandPowersBy(Transform& transform, std::span<const float> stereo, SampleRate rate) {
-    const std::size_t length = transform.window.size();
+    const std::size_t length = transform.plan.window.size();
     // With left as the real part and right as the imaginary, a bin and its mirror image together
     // hold the power of both channels.
     for (std::size_t at = 0; at < length; ++at) {
-        const float gain = transform.window[at];
+        const float gain = transform.plan.window[at];
         transform.input[at] = {stereo[2 * at] * gain, stereo[2 * at + 1] * gain};
     }
-    kiss_fft(transform.plan, transform.input.data(), transform.output.data());
+    kiss_fft(transform.plan.twiddles, transform.input.data(), transform.output.data());
 
     const auto size = static_cast<double>(length);
     const double hannPower = 3.0 / 8;

@@ -51,7 +51,7 @@ public:
     WindowJudge(const SeamWindow& window, MediaStore& media)
         : window_(window), media_(media), mix_(take(window.timeline.voices)) {
         if (hasBusEffect(window.timeline)) {
-            wet_ = listenTo(window.timeline.voices, window, media, BusEffects::on);
+            wet_ = listenTo(window.timeline.voices, window, media, BusEffects::all);
         }
     }
 
@@ -84,12 +84,8 @@ private:
     }
 
     Excerpt take(std::vector<Voice> voices) const {
-        return listenTo(std::move(voices), window_, media_, BusEffects::off);
+        return listenTo(std::move(voices), window_, media_, BusEffects::onlyGains);
     }
-
-    /// Bus effects take long to warm up, and seldom make a fault at a seam, though they may hide
-    /// one. So they are rendered only to confirm one, unless a Gain is among them.
-    Excerpt& searched() { return hasBusEffect(window_.timeline, EffectType::gain) ? *wet_ : mix_; }
 
     /// Whether a compressor or a limiter takes most of a step in level away.
     bool isEvenedOut() {
@@ -100,7 +96,7 @@ private:
             return std::abs(powerToDecibels(audio.power(0, moment)) -
                             powerToDecibels(audio.power(-moment, 0)));
         };
-        return wet_ && step(*wet_) < step(searched()) / 2;
+        return wet_ && step(*wet_) < step(mix_) / 2;
     }
 
     Excerpt playingOn(FramePos at) const { return take(voicesPlayingOn(window_, media_, at)); }
@@ -184,8 +180,10 @@ private:
         const Rests rests =
             window_.kind == Seam::Kind::soundLoop ? Rests::unexpected : Rests::expected;
         const auto judge = [&](Excerpt& audio) { return judgeGap(audio, rests); };
-        std::optional<Fault> fault = judge(searched());
-        if (fault && wet_) {
+        std::optional<Fault> fault = judge(mix_);
+        const bool echoes = hasBusEffect(window_.timeline, EffectType::delay) ||
+                            hasBusEffect(window_.timeline, EffectType::stereoDelay);
+        if (fault && wet_ && echoes) {
             fault = judge(*wet_);
         }
         if (!fault || isWritten(*fault, judge, 2)) {
@@ -258,7 +256,7 @@ private:
         if (!window_.continuous || (faded && std::abs(incoming - outgoing) < 6)) {
             return std::nullopt;
         }
-        std::optional<Fault> fault = judgeLevel(searched());
+        std::optional<Fault> fault = judgeLevel(mix_);
         if (!fault || isWritten(*fault, judgeLevel, 3) || isEvenedOut()) {
             return std::nullopt;
         }
@@ -318,9 +316,8 @@ private:
                 loudest = at;
             }
         }
-        // A compressor or an equaliser may add some gain, and a Gain any.
-        return (peak > 0.7F || hasBusEffect(window_.timeline, EffectType::gain)) &&
-               wet_->peak(loudest, loudest + step) > 1;
+        // A compressor or an equaliser may add some gain.
+        return peak > 0.7F && wet_->peak(loudest, loudest + step) > 1;
     }
 
     std::optional<Fault> overload() {
@@ -355,8 +352,10 @@ private:
 
     const SeamWindow& window_;
     MediaStore& media_;
-    /// Without the bus effects, as every take is, and with them if there are any.
+    /// Of the bus effects it has only the Gains, as every take does.
     Excerpt mix_;
+    /// With all of them, if there are any. They take long to warm up, and seldom make a fault at a
+    /// seam, so this is rendered only to see whether they hide one.
     std::optional<Excerpt> wet_;
     std::vector<Fault> faults_;
 };

@@ -5,6 +5,7 @@
 #include "mixer/mixer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace segue {
 namespace {
@@ -123,6 +124,21 @@ bool isContinuous(const Score& score, const Seam& seam) {
     }
 }
 
+/// A Gain holds no state, so it can join the fader when the other effects are left out.
+void keepOnlyGains(BusStrip& bus, const SeamWindow& window) {
+    const auto valueAtSeam = [&](SignalIndex signal) {
+        return window.timeline.signals.at(signal).at(window.at);
+    };
+    for (const EffectUse& use : std::exchange(bus.effects, {})) {
+        const auto gain = use.parameters.find("FullBandGain");
+        if (use.effect->type == EffectType::gain && gain != use.parameters.end() &&
+            use.bypass.evaluate(valueAtSeam) == 0) {
+            bus.decibels.constant += gain->second.constant;
+            std::ranges::copy(gain->second.terms, std::back_inserter(bus.decibels.terms));
+        }
+    }
+}
+
 } // namespace
 
 Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
@@ -178,6 +194,11 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, T
     }
     window.timeline.busses = std::move(timeline.busses);
     window.timeline.signals = std::move(timeline.signals);
+    window.timeline.curves = std::move(timeline.curves);
+    window.plainBusses = window.timeline.busses;
+    for (BusStrip& bus : window.plainBusses) {
+        keepOnlyGains(bus, window);
+    }
     return window;
 }
 
@@ -212,10 +233,10 @@ Excerpt listenTo(std::vector<Voice> voices, const SeamWindow& window, MediaStore
     take->timeline.voices = std::move(voices);
     const auto render = [take, &window, &media, effects](FramePos from, std::span<float> stereo) {
         if (!take->mixer) {
-            take->timeline.busses = window.timeline.busses;
+            take->timeline.busses =
+                effects == BusEffects::all ? window.timeline.busses : window.plainBusses;
             take->timeline.signals = window.timeline.signals;
-            take->mixer.emplace(take->timeline, media,
-                                MixOptions{.busEffects = effects == BusEffects::on});
+            take->mixer.emplace(take->timeline, media);
         }
         take->mixer->render(from, stereo);
     };

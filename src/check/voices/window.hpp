@@ -34,6 +34,8 @@ struct SeamWindow {
     Timeline timeline;
     /// One for each of those voices.
     std::vector<Part> parts;
+    /// Its busses with no effects, and with each Gain in the fader.
+    std::vector<BusStrip> plainBusses;
 
     Frames frames(double milliseconds) const {
         return toFrames(Milliseconds{milliseconds}, timeline.rate);
@@ -55,7 +57,7 @@ std::vector<const MediaSource*> missingIn(const SeamWindow& window, MediaCatalog
 /// The frame of its media, with the loop unrolled, that a voice plays at `at`.
 double streamFrameAt(const Voice& voice, FramePos at, SampleRate sourceRate, SampleRate rate);
 
-enum class BusEffects { off, on };
+enum class BusEffects { onlyGains, all };
 
 /// `voices` through the window's busses. The window and the store must outlive it.
 Excerpt listenTo(std::vector<Voice> voices, const SeamWindow& window, MediaStore& media,

@@ -105,7 +105,7 @@ std::vector<std::string> sourceNames(const Arguments& arguments) {
 /// One SOURCE, from its opening to its report.
 struct Subject {
     std::string name;
-    /// Kept only while an output still needs its audio.
+    /// Among several, it is kept only if an output needs its audio.
     std::unique_ptr<Source> source;
     std::vector<Diagnostic> diagnostics;
     std::optional<CheckReport> report;
@@ -225,7 +225,7 @@ private:
             }
             subject.diagnostics.push_back(error.diagnostic);
         }
-        if (!subject.report || !needsAudio()) {
+        if (!subject.report || (!needsAudio() && subjects_.size() > 1)) {
             subject.source.reset();
         }
     }
@@ -300,6 +300,14 @@ private:
     std::vector<Diagnostic> failures_;
 };
 
+ExitStatus checkSources(const Arguments& arguments) {
+    // Never freed: the program ends next, and freeing a large project takes a tenth of a second
+    // check.
+    static CheckRun* volatile run = nullptr;
+    run = new CheckRun(arguments);
+    return run->run();
+}
+
 std::vector<Option> checkOptions() {
     return {{.name = "--only",
              .values = "TARGET",
@@ -355,7 +363,7 @@ Command checkCommand() {
                          {"check loops/*.wav", "Each file at its markers, else at its loop wrap"},
                          {"check Game.wproj --baseline known.json --junit seams.xml",
                           "In CI: fail only on new errors"}},
-            .run = [](const Arguments& arguments) { return CheckRun(arguments).run(); }};
+            .run = checkSources};
 }
 
 } // namespace segue::cli
