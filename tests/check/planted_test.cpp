@@ -148,6 +148,16 @@ TEST_F(Planted, SilenceAtTheWrapOfASound) {
     expectCured("gap", "loop from frame 5");
 }
 
+TEST_F(Planted, SilenceAtTheWrapOfASoundThatABlendTrackCrossfades) {
+    studio.loopingSound("Rain", joined(chord(2), silent(0.05)));
+    studio.loopingSound("Weather", chord(1));
+    const Curve half{{{0, 0.5}, {100, 0.5}}};
+    studio.node("Weather").body =
+        Blend{{{.crossfadeInput = {.id = 1}, .gainByChild = {{hashName("Rain"), half}}}}};
+    studio.node("Rain").parent = hashName("Weather");
+    EXPECT_THAT(alarmsOf(studio.check()), Contains("error gap"));
+}
+
 TEST_F(Planted, LoopThatIsAFewFramesTooLong) {
     studio.loopingSound("Hum", chord(2, 0.3, 440));
     expectClean();
