@@ -231,5 +231,14 @@ TEST_F(Playlists, ObeysPauseSeekBreakAndStop) {
     EXPECT_EQ(endedAt, FramePos{6100});
 }
 
+TEST_F(Playlists, SegmentsThatPileUpWaitingForAFarClipAreRefused) {
+    playlist("List", "", {"A"});
+    segment("A", "List", 1000);
+    body<Track>("A track").subTracks.at(0).clips.at(0).playAt = {2e9};
+    play("List");
+    EXPECT_THAT([&] { run(5'000'000); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("4096 segments are under way")));
+}
+
 } // namespace
 } // namespace segue::test

@@ -1,7 +1,10 @@
 #include "sequencer/music/passage.hpp"
 
+#include "base/limits.hpp"
 #include "sequencer/music/rules.hpp"
 #include "sequencer/music/sync_points.hpp"
+
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -69,6 +72,13 @@ Passage::Passage(Orchestra& orchestra, const MusicTime& time, Itinerary itinerar
 }
 
 Slot& Passage::append(const Node& segment, ShortId item, Role role, FramePos entry) {
+    // Those that wait for a clip have no voice yet, so the limit on voices does not bound them.
+    if (slots_.size() >= limits::simultaneousVoices) {
+        refuseAtLimit(
+            fmt::format("more than {} segments are under way at once", limits::simultaneousVoices),
+            slots_.front().segment->identity,
+            "look for a clip or an event cue far past its exit cue");
+    }
     const auto cues = cuesOf(segment, orchestra_.desk.stage.options.rate);
     scheduledUntil_ = entry + cues.length();
     emptyInARow_ = cues.length() == Frames{} ? emptyInARow_ + 1 : 0;
