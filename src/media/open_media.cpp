@@ -63,10 +63,14 @@ std::unique_ptr<Decoder> openByContent(const FileRegion& file, const SourceEdits
 FileRegion locateMedia(const MediaFile& media) {
     const auto path = findIgnoringCase(toPath(media.path));
     if (!path || media.path.empty()) {
+        const bool ascii = std::ranges::all_of(toUtf8(toPath(media.path).filename()),
+                                               [](unsigned char byte) { return byte < 0x80; });
         throw Error({.kind = "missing-media",
                      .message = "is missing",
                      .file = media.path,
-                     .cure = "restore the file, or correct the path that refers to it"});
+                     .cure = ascii ? "restore the file, or correct the path that refers to it"
+                                   : "restore the file; if it seems to be there, its accented "
+                                     "letters differ in case or in Unicode form, so rename it"});
     }
     const FileRegion file(*path);
     refuseLfsPointer(file.bytes(0, 64), *path);

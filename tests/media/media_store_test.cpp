@@ -41,6 +41,8 @@ TEST_F(Store, MediaThatCannotPlayAreNamedWithACure) {
     EXPECT_THAT(problemOf(missing),
                 AllOf(HasSubstr("missing-media"), HasSubstr("gone.wav"), HasSubstr("restore")));
     EXPECT_THAT(read(missing, 0, 2), ElementsAre(0, 0));
+    EXPECT_THAT(problemOf({"", MediaFile{toUtf8(folder / "e\u0301te\u0301.wav")}}),
+                HasSubstr("Unicode form"));
     EXPECT_THAT(problemOf(sourceOf("version https://git-lfs.github.com/spec/v1\n")),
                 HasSubstr("git lfs pull"));
     EXPECT_THAT(problemOf(sourceOf("")), HasSubstr("empty"));

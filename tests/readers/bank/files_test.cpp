@@ -198,6 +198,10 @@ TEST_F(BankFiles, NamesAGitLfsPointer) {
         scratch.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
         EXPECT_THAT([&] { read(name); }, ThrowsMessage<Error>(HasSubstr("LFS")));
     }
+    writeInit("names/");
+    scratch.write("names/Init.txt", "version https://git-lfs.github.com/spec/v1\n");
+    read("names");
+    EXPECT_THAT(messages(), ElementsAre(HasSubstr("LFS")));
 }
 
 TEST_F(BankFiles, EveryCutIsNamedWithItsFileAndOffset) {

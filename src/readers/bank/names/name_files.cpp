@@ -154,6 +154,7 @@ Names readNames(const std::vector<std::filesystem::path>& files, Diagnostics& di
             std::string problem = "it is not well formed";
             try {
                 const std::string text = readFile(file);
+                refuseLfsPointer(text, file);
                 if (extension == ".xml"    ? readXmlNames(text, names)
                     : extension == ".json" ? readJsonNames(text, names)
                                            : readTextNames(text, names)) {
