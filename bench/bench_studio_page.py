@@ -32,8 +32,10 @@ def run(bench: Bench) -> None:
     bench.figure("ms to accept a finding", got["accept"], at_most=500)
     bench.figure("ms for a key in the findings' filter, worst", max(got["filter"]), at_most=200)
     bench.figure(f"ms to open a matrix of {studio.LEVELS} by {studio.LEVELS}", got["matrix"])
+    bench.figure("s from the waveform of a saved WAV to new findings, worst",
+                 max(got["rechecks"]) / 1000)
     bench.figure("elements on the page", got["elements"], at_most=3000)
-    bench.figure("peak MiB of the server", got["peakKib"] / 1024)
+    bench.figure("peak MiB of the server, over 8 saves and 5 checks", got["peakKib"] / 1024)
     bench.figure("s that --report adds to a check", got["writeReport"] / 1000)
     bench.figure("  MB of the report", got["reportBytes"] / 1e6)
     bench.figure("  s to open it", got["openReport"] / 1000)

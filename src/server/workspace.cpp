@@ -1,6 +1,7 @@
 #include "server/workspace.hpp"
 
 #include "base/files.hpp"
+#include "server/memory.hpp"
 
 namespace segue::server {
 namespace {
@@ -107,6 +108,7 @@ void Workspace::keepWatch(const std::stop_token& stop) {
         lock.unlock();
         if (!saved.empty()) {
             takeSave(saved);
+            returnFreedMemory();
         }
     }
 }

@@ -83,7 +83,13 @@ async function timeChecking(page) {
         await appearance(page, '[role=rowheader]', 'Levels_0');
     });
     const elements = await page.locator('*').count();
-    return { check, findings, clicks, accept, filter, matrix, elements };
+    const rechecks = [];
+    for (let i = 0; i < 4; i++) {
+        await page.locator('.notices').evaluate((notices) => notices.replaceChildren());
+        await timeSave(page, wav);
+        rechecks.push(await time(() => appearance(page, '.notices', 'Checked again')));
+    }
+    return { check, findings, clicks, accept, filter, matrix, elements, rechecks };
 }
 
 async function timeReport(browser, sandbox) {

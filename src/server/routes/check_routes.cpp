@@ -4,6 +4,7 @@
 #include "check/findings/seam_command.hpp"
 #include "library/script/command_line.hpp"
 #include "server/json/json.hpp"
+#include "server/memory.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -41,7 +42,9 @@ Reply startCheck(Desk& desk, const Json& arguments) {
     desk.review.check(source,
                       targetsFrom(source->score(), arguments.value("targets", Json::array())),
                       desk.baselineFile(), task.progress());
-    return lastCheck(desk);
+    Reply reply = lastCheck(desk);
+    returnFreedMemory();
+    return reply;
 }
 
 Reply acceptFinding(Desk& desk, const Json& arguments) {

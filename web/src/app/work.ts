@@ -62,7 +62,8 @@ export class Work {
         watch([this.running, serverState], () => {
             const done = serverState.get()?.tasks[this.running.get()?.task ?? ''];
             element.hidden = !this.running.get();
-            if (done === undefined) {
+            // A check stays at 0 while it searches.
+            if (!done) {
                 bar.removeAttribute('value');
             } else {
                 bar.value = done;

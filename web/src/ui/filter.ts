@@ -44,6 +44,7 @@ export class Filter<T> {
         const words = wordsOf(this.field.value);
         const kept = this.all.filter(({ text }) => words.every((word) => text.includes(word)));
         this.list.setItems(kept.map(({ item }) => item));
-        this.count.textContent = this.field.value && `${kept.length} of ${this.all.length}`;
+        const counts = [kept, this.all].map(({ length }) => length.toLocaleString('en'));
+        this.count.textContent = this.field.value && counts.join(' of ');
     }
 }
