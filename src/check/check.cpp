@@ -9,6 +9,7 @@
 #include "check/findings/missing_media.hpp"
 #include "check/findings/seam_command.hpp"
 #include "check/markers.hpp"
+#include "check/search/transition_plan.hpp"
 #include "check/settings/settings.hpp"
 #include "library/script/command_line.hpp"
 #include "sequencer/music/rules.hpp"
@@ -41,30 +42,45 @@ private:
     std::size_t total_;
 };
 
-SearchResult searchScore(const Score& score, const CheckOptions& options, Ledger& ledger) {
-    const SearchOptions& search = options.search;
-    Hasher key;
-    key.add("search", search.rate.hertz);
-    for (const auto* roots : {&search.nodes, &search.events}) {
-        key.add(roots->size());
-        std::ranges::for_each(*roots, [&](ShortId id) { key.add(id); });
+/// Takes from the ledger what an earlier search with the same options found.
+class RememberedSearch final : public SearchRunner {
+public:
+    RememberedSearch(const CheckOptions& options, Ledger& ledger)
+        : ledger_(ledger), ticker_(options, 0) {
+        key_.add(options.search.rate.hertz);
+        for (const auto* roots : {&options.search.nodes, &options.search.events}) {
+            key_.add(roots->size());
+            std::ranges::for_each(*roots, [&](ShortId id) { key_.add(id); });
+        }
     }
-    Ticker ticker(options, 0);
-    const auto run = [&](std::size_t number, const SearchPart& part) {
-        ticker.tick(0);
-        return ledger.recall(Hasher(key).add(number).value(), part);
-    };
-    return findSeams(score, run, search);
-}
+
+    TransitionPlan plan(ShortId root, const std::function<TransitionPlan()>& work) override {
+        ticker_.tick(0);
+        return ledger_.recall(Hasher(key_).add("plan", root).value(),
+                              [&](MediaLog& /*unused*/) { return work(); });
+    }
+
+    SearchResult find(std::size_t number,
+                      const std::function<SearchResult(MediaCatalog&)>& work) override {
+        ticker_.tick(0);
+        return ledger_.recall(Hasher(key_).add("search", number).value(), work);
+    }
+
+private:
+    Ledger& ledger_;
+    Ticker ticker_;
+    Hasher key_;
+};
 
 SearchResult listSeams(const CheckSource& source, const CheckOptions& options, Ledger& ledger) {
+    RememberedSearch runner(options, ledger);
     if (!source.isAudioFile) {
-        return searchScore(source.score, options, ledger);
+        return findSeams(source.score, runner, options.search);
     }
     SearchResult result{markerSeams(source)};
     if (result.seams.empty() || source.media.info(source.score.media.front()).loop) {
         const std::string name = toUtf8(toPath(source.name).filename());
-        for (Seam& wrap : searchScore(source.score, options, ledger).seams) {
+        for (Seam& wrap : findSeams(source.score, runner, options.search).seams) {
             wrap.key = wrap.family = "wrap/" + name;
             result.seams.push_back(std::move(wrap));
         }
@@ -172,6 +188,11 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
 
     mergeFaults(source, report);
     rankFindings(report);
+    parallelFor(report.findings.size(), options.search.jobs, [&](std::size_t index, int) {
+        Finding& finding = report.findings[index];
+        finding.command = commandFor(source, report.seams[finding.seams.front()].seam);
+        ticker.tick(0);
+    });
     findCures(source, judge, cache.ledger, report, options.search.jobs, [&] { ticker.tick(0); });
     report.notRendered = judge.notRendered();
     if (options.seams.empty() && (options.shard.index == 1 || report.coverage.notJudged > 0)) {

@@ -2,6 +2,7 @@
 
 #include "check/cache/ledger.hpp"
 #include "check/seam_judge.hpp"
+#include "check/search/transition_plan.hpp"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
@@ -38,6 +39,18 @@ void serialize(auto& archive, Seam& seam) {
 void serialize(auto& archive, SearchResult& result) {
     auto& [seams, sampled] = result;
     archive(seams, sampled);
+}
+
+void serialize(auto& archive, TransitionCase& pair) {
+    auto& [from, to, level, source, sourceItems, playsBefore, sourceIsBridge, destination,
+           destinationItem, rule, mostPoints] = pair;
+    archive(from, to, level, source, sourceItems, playsBefore, sourceIsBridge, destination,
+            destinationItem, rule, mostPoints);
+}
+
+void serialize(auto& archive, TransitionPlan& plan) {
+    auto& [cases, sampled] = plan;
+    archive(cases, sampled);
 }
 
 void serialize(auto& archive, Fault& fault) {
@@ -88,6 +101,7 @@ SEGUE_PACKS(std::pair<std::uint64_t, std::uint64_t>);
 SEGUE_PACKS(std::vector<std::pair<std::uint64_t, std::uint64_t>>);
 SEGUE_PACKS(std::vector<Fault>);
 SEGUE_PACKS(LedgerEntry<SearchResult>);
+SEGUE_PACKS(LedgerEntry<TransitionPlan>);
 SEGUE_PACKS(LedgerEntry<Hearing>);
 SEGUE_PACKS(LedgerEntry<std::optional<std::string>>);
 SEGUE_PACKS(LedgerEntry<std::vector<std::size_t>>);

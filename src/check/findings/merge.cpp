@@ -1,6 +1,5 @@
 #include "check/findings/merge.hpp"
 
-#include "check/findings/seam_command.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/ranges.h>
@@ -92,7 +91,6 @@ Finding findingOf(const CheckSource& source, const CheckReport& report, const st
     finding.rule = worst.rule;
     finding.measurement = fault.measurement;
     finding.audibility = fault.audibility;
-    finding.command = commandFor(source, worst.seam);
     for (const Member& member : members) {
         finding.seams.push_back(member.seam);
     }

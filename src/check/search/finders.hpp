@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/search/scout.hpp"
+#include "check/search/transition_cases.hpp"
 
 // One function for each way in which seams come about. Each adds to `found`, and may add a seam
 // that another has found too.
@@ -20,10 +20,8 @@ void findStingerSeams(const Territory& territory, const Node& segment, const Nod
 /// For one of Scope::sounds.
 void findSoundSeams(const Territory& territory, const Node& node, SearchResult& found);
 
-/// The transitions of a switch container and of those nested in it. There can be very many, so
-/// this only lays out the work: each task finds a part.
-using SearchTask = std::function<void(const Territory&, SearchResult&)>;
-std::vector<SearchTask> planTransitionSearch(const Survey& survey, const Node& root,
-                                             SearchResult& found);
+/// `ways` are those that the case was made from.
+void findTransitionSeams(const Territory& territory, const std::vector<Way>& ways,
+                         const TransitionCase& pair, SearchResult& found);
 
 } // namespace segue

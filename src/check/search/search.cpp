@@ -3,14 +3,65 @@
 #include "base/parallel.hpp"
 #include "check/search/finders.hpp"
 #include "check/search/scope.hpp"
+#include "check/search/transition_plan.hpp"
 #include "sequencer/muting.hpp"
 
 #include <fmt/format.h>
 
+#include <span>
 #include <unordered_set>
 
 namespace segue {
 namespace {
+
+using SearchTask = std::function<void(const Territory&, SearchResult&)>;
+
+class PlainRunner final : public SearchRunner {
+public:
+    explicit PlainRunner(MediaCatalog& media) : media_(media) {}
+
+    TransitionPlan plan(ShortId /*root*/, const std::function<TransitionPlan()>& work) override {
+        return work();
+    }
+    SearchResult find(std::size_t /*number*/,
+                      const std::function<SearchResult(MediaCatalog&)>& work) override {
+        return work(media_);
+    }
+
+private:
+    MediaCatalog& media_;
+};
+
+/// Of one switch container that is played directly.
+struct Transitions {
+    std::vector<Way> ways;
+    TransitionPlan plan;
+};
+
+std::vector<Transitions> planAllTransitions(const Survey& survey, const Scope& scope,
+                                            SearchRunner& runner, int jobs) {
+    const std::vector<ShortId> roots(scope.switchRoots.begin(), scope.switchRoots.end());
+    std::vector<Transitions> all(roots.size());
+    parallelFor(roots.size(), jobs, [&](std::size_t index, int) {
+        Transitions& each = all[index];
+        each.ways = waysThrough(survey.score, *survey.score.node(roots[index]), {});
+        each.plan = runner.plan(roots[index], [&] { return planTransitions(survey, each.ways); });
+    });
+    return all;
+}
+
+void addTransitionTasks(const Transitions& transitions, std::vector<SearchTask>& tasks) {
+    constexpr std::size_t casesPerTask = 16;
+    for (std::span rest = transitions.plan.cases; !rest.empty();) {
+        const auto cases = rest.first(std::min(rest.size(), casesPerTask));
+        rest = rest.subspan(cases.size());
+        tasks.emplace_back([&transitions, cases](const Territory& territory, SearchResult& result) {
+            for (const TransitionCase& pair : cases) {
+                findTransitionSeams(territory, transitions.ways, pair, result);
+            }
+        });
+    }
+}
 
 std::map<ShortId, PlaylistMap> mapPlaylists(const Score& score, const Scope& scope, int jobs) {
     const std::vector<ShortId> ids(scope.playlists.begin(), scope.playlists.end());
@@ -24,7 +75,8 @@ std::map<ShortId, PlaylistMap> mapPlaylists(const Score& score, const Scope& sco
     return maps;
 }
 
-std::vector<SearchTask> planSearch(const Survey& survey, const Scope& scope, SearchResult& found) {
+std::vector<SearchTask> planSearch(const Survey& survey, const Scope& scope,
+                                   const std::vector<Transitions>& transitions) {
     const Score& score = survey.score;
     std::vector<SearchTask> tasks;
     std::set<ShortId> inPlaylists;
@@ -53,9 +105,8 @@ std::vector<SearchTask> planSearch(const Survey& survey, const Scope& scope, Sea
             }
         });
     }
-    for (const ShortId id : scope.switchRoots) {
-        std::ranges::move(planTransitionSearch(survey, *score.node(id), found),
-                          std::back_inserter(tasks));
+    for (const Transitions& each : transitions) {
+        addTransitionTasks(each, tasks);
     }
     for (const ShortId id : scope.sounds) {
         tasks.emplace_back(
@@ -124,11 +175,11 @@ std::string describe(const Seam& seam, const Score& score) {
 }
 
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options) {
-    return findSeams(
-        score, [&](std::size_t, const SearchPart& part) { return part(media); }, options);
+    PlainRunner runner(media);
+    return findSeams(score, runner, options);
 }
 
-SearchResult findSeams(const Score& score, const SearchRunner& run, const SearchOptions& options) {
+SearchResult findSeams(const Score& score, SearchRunner& runner, const SearchOptions& options) {
     const Scope scope = scopeOf(score, options);
     Survey survey{score, options.rate, mapPlaylists(score, scope, options.jobs)};
     for (const auto* heard : {&scope.playlists, &scope.loneSegments}) {
@@ -136,11 +187,14 @@ SearchResult findSeams(const Score& score, const SearchRunner& run, const Search
             survey.unmuting[id] = mutingParameters(score, id);
         }
     }
-    std::vector<SearchResult> parts(1);
-    const auto tasks = planSearch(survey, scope, parts.front());
-    parts.resize(tasks.size() + 1);
+    const auto transitions = planAllTransitions(survey, scope, runner, options.jobs);
+    const auto tasks = planSearch(survey, scope, transitions);
+    std::vector<SearchResult> parts(tasks.size() + 1);
+    for (const Transitions& each : transitions) {
+        std::ranges::copy(each.plan.sampled, std::back_inserter(parts.front().sampled));
+    }
     parallelFor(tasks.size(), options.jobs, [&](std::size_t index, int) {
-        parts[index + 1] = run(index, [&](MediaCatalog& media) {
+        parts[index + 1] = runner.find(index, [&](MediaCatalog& media) {
             SearchResult found;
             try {
                 tasks[index]({survey, media}, found);

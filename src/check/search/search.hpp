@@ -98,14 +98,21 @@ struct SearchResult {
     std::vector<std::string> sampled;
 };
 
-/// Finds some of the seams.
-using SearchPart = std::function<SearchResult(MediaCatalog&)>;
-/// Gives the result of a part, on any thread. The Score and the options fix each part's number.
-using SearchRunner = std::function<SearchResult(std::size_t number, const SearchPart& part)>;
+struct TransitionPlan;
+
+/// Runs the pieces of a search, on any thread. It may remember them, or cancel between them.
+class SearchRunner {
+public:
+    virtual ~SearchRunner() = default;
+    /// The plan for the transitions under a switch container, which rests on no media.
+    virtual TransitionPlan plan(ShortId root, const std::function<TransitionPlan()>& work) = 0;
+    /// Some of the seams. The Score and the options fix which, for each `number`.
+    virtual SearchResult find(std::size_t number,
+                              const std::function<SearchResult(MediaCatalog&)>& work) = 0;
+};
 
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options);
-/// For a caller that remembers parts, or may cancel between them.
-SearchResult findSeams(const Score& score, const SearchRunner& run, const SearchOptions& options);
+SearchResult findSeams(const Score& score, SearchRunner& runner, const SearchOptions& options);
 
 /// The recipe's timeline, final up to `end`. Given an edited copy of the Score, it shows what a
 /// cure would do.

@@ -2,6 +2,7 @@
 
 #include "sequencer/music/route.hpp"
 #include "sequencer/music/rules.hpp"
+#include "sequencer/music/sync_points.hpp"
 
 namespace segue {
 namespace {
@@ -118,8 +119,8 @@ void forEachCase(const Survey& survey, const std::vector<Way>& ways,
             }
             const Node& container = *routes[from][*level].container;
             for (TransitionCase& next : sources) {
-                next.from = &ways[from];
-                next.to = &ways[to];
+                next.from = from;
+                next.to = to;
                 next.level = *level;
                 for (const auto& [segment, item] :
                      destinationsOf(survey, container, next.source, ways[to].nodes.back())) {
@@ -131,6 +132,19 @@ void forEachCase(const Survey& survey, const std::vector<Way>& ways,
             }
         }
     }
+}
+
+std::vector<Frames> exitPointsOf(const Score& score, const Node& container,
+                                 const TransitionCase& pair, SampleRate rate) {
+    const Node* source = score.node(pair.source);
+    if (source == nullptr) {
+        return {Frames{}};
+    }
+    const TransitionRule& rule = ruleAt(container, pair.rule);
+    auto points = exitPointsOf(*source, pair.sourceIsBridge ? SyncPoint::exitCue : rule.exitAt,
+                               rule.exitCueFilter, rate);
+    // With none, ask all the same: the sequencer shows what becomes of the request.
+    return points.empty() ? std::vector{cuesOf(*source, rate).exit} : points;
 }
 
 } // namespace segue

@@ -6,9 +6,9 @@ namespace segue {
 
 /// One segment that a switch container can be playing, and one that it can then be asked for.
 struct TransitionCase {
-    /// They outlive the case.
-    const Way* from = nullptr;
-    const Way* to = nullptr;
+    /// Among the ways through the outermost container.
+    std::size_t from = 0;
+    std::size_t to = 0;
     /// Where the two ways part.
     std::size_t level = 0;
 
@@ -25,10 +25,16 @@ struct TransitionCase {
     ShortId destinationItem = 0;
     /// The rule that should win. The sequencer has the last word.
     std::size_t rule = noIndex;
+    /// At how many of its exit points the source is left, at most.
+    std::size_t mostPoints = noIndex;
 };
 
 /// Calls `visit` for each case between any two of the ways through one container.
 void forEachCase(const Survey& survey, const std::vector<Way>& ways,
                  const std::function<void(const TransitionCase&)>& visit);
+
+/// The places at which the case's source can be left, from its time 0. There is at least one.
+std::vector<Frames> exitPointsOf(const Score& score, const Node& container,
+                                 const TransitionCase& pair, SampleRate rate);
 
 } // namespace segue

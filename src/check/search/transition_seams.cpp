@@ -1,50 +1,28 @@
 #include "check/search/finders.hpp"
 
-#include "base/random.hpp"
-#include "check/search/transition_cases.hpp"
 #include "sequencer/music/rules.hpp"
 #include "sequencer/music/sync_points.hpp"
 
 #include <fmt/format.h>
 
-#include <memory>
-
 namespace segue {
 namespace {
 
-/// For one container. Past this its transitions are sampled, since their number grows with the
-/// square of its segments.
-constexpr std::size_t transitionSeamBudget = 30'000;
-constexpr std::size_t casesPerTask = 16;
-
-const Node& containerOf(const Score& score, const TransitionCase& pair) {
-    return *score.node(pair.from->nodes[pair.level]);
-}
-
-std::vector<Frames> exitPointsOf(const Score& score, const TransitionCase& pair, SampleRate rate) {
-    const Node* source = score.node(pair.source);
-    if (source == nullptr) {
-        return {Frames{}};
-    }
-    const TransitionRule& rule = ruleAt(containerOf(score, pair), pair.rule);
-    auto points = exitPointsOf(*source, pair.sourceIsBridge ? SyncPoint::exitCue : rule.exitAt,
-                               rule.exitCueFilter, rate);
-    // With none, ask all the same: the sequencer shows what becomes of the request.
-    return points.empty() ? std::vector{cuesOf(*source, rate).exit} : points;
-}
-
 class CaseSearch {
 public:
-    CaseSearch(const Territory& territory, const TransitionCase& pair, SearchResult& found)
+    CaseSearch(const Territory& territory, const std::vector<Way>& ways, const TransitionCase& pair,
+               SearchResult& found)
         : territory_(territory), score_(territory.score), pair_(pair), found_(found),
-          rule_(ruleAt(containerOf(score_, pair), pair.rule)),
+          from_(ways[pair.from]), to_(ways[pair.to]),
+          container_(*score_.node(from_.nodes[pair.level])), rule_(ruleAt(container_, pair.rule)),
           bridge_(bridgeOf(score_, rule_) != nullptr ? rule_.bridge->segment : nothing),
           rate_(territory.rateOf({pair.source, bridge_, pair.destination})) {}
 
-    void run(std::size_t mostPoints, std::size_t turn) {
-        GroupValues fixed = pair_.from->values;
-        fixed.insert(pair_.to->values.begin(), pair_.to->values.end());
-        const auto points = spread(exitPointsOf(score_, pair_, rate_), mostPoints, turn);
+    void run() {
+        GroupValues fixed = from_.values;
+        fixed.insert(to_.values.begin(), to_.values.end());
+        const auto points = spread(exitPointsOf(score_, container_, pair_, rate_), pair_.mostPoints,
+                                   pair_.source ^ pair_.destination);
         const Node* destination = score_.node(pair_.destination);
         const std::size_t entries =
             destination != nullptr ? entryChoices(rule_, *destination, nullptr, rate_).size() : 1;
@@ -69,22 +47,21 @@ public:
 
 private:
     bool restartsPlaylist() const {
-        return pair_.from->nodes.back() == pair_.to->nodes.back() && pair_.destinationItem != 0;
+        return from_.nodes.back() == to_.nodes.back() && pair_.destinationItem != 0;
     }
 
     Recipe sourceRecipe(const Variant& variant) const {
-        Recipe recipe =
-            startRecipe(territory_, rate_, pair_.from->nodes.front(), variant, pair_.from->values,
-                        {pair_.from->nodes.back(), pair_.to->nodes.back()});
+        Recipe recipe = startRecipe(territory_, rate_, from_.nodes.front(), variant, from_.values,
+                                    {from_.nodes.back(), to_.nodes.back()});
         auto& items = recipe.steering.playlistItems;
         if (pair_.destinationItem != 0) {
-            items[pair_.to->nodes.back()] = {pair_.destinationItem};
+            items[to_.nodes.back()] = {pair_.destinationItem};
         }
         if (!pair_.sourceItems.empty()) {
-            auto& source = items[pair_.from->nodes.back()];
+            auto& source = items[from_.nodes.back()];
             source.insert(source.end(), pair_.sourceItems.begin(), pair_.sourceItems.end());
         }
-        for (const Way* way : {pair_.from, pair_.to}) {
+        for (const Way* way : {&from_, &to_}) {
             for (const auto& [container, pick] : way->picks) {
                 recipe.steering.picks[container].push_back(pick);
             }
@@ -123,11 +100,11 @@ private:
     }
 
     void request(Recipe recipe, FramePos at, const Variant& variant) {
-        for (const auto& [group, value] : pair_.to->values) {
-            const auto before = pair_.from->values.find(group);
-            if (value != 0 && (before == pair_.from->values.end() || before->second != value)) {
+        for (const auto& [group, value] : to_.values) {
+            const auto before = from_.values.find(group);
+            if (value != 0 && (before == from_.values.end() || before->second != value)) {
                 // Groups that only the destination listens to go first, so that it is chosen once.
-                const auto place = before == pair_.from->values.end()
+                const auto place = before == from_.values.end()
                                        ? std::ranges::lower_bound(recipe.inputs, at, {}, &Input::at)
                                        : recipe.inputs.end();
                 recipe.inputs.insert(place, {at, setGroupAction(group, value)});
@@ -160,8 +137,8 @@ private:
     }
 
     void add(Seam seam, const Variant& variant, std::string_view detail) {
-        seam.fromTarget = pair_.from->nodes[pair_.level + 1];
-        seam.toTarget = pair_.to->nodes[pair_.level + 1];
+        seam.fromTarget = from_.nodes[pair_.level + 1];
+        seam.toTarget = to_.nodes[pair_.level + 1];
         nameSeam(seam, variant, detail);
         found_.seams.push_back(std::move(seam));
     }
@@ -170,103 +147,19 @@ private:
     const Score& score_;
     const TransitionCase& pair_;
     SearchResult& found_;
+    const Way& from_;
+    const Way& to_;
+    const Node& container_;
     const TransitionRule& rule_;
     ShortId bridge_;
     SampleRate rate_;
 };
 
-/// How many cases and seams one container has, and how they are thinned out to fit the budget.
-struct Census {
-    std::size_t cases = 0;
-    std::size_t seams = 0;
-
-    std::size_t stride() const { return (cases + transitionSeamBudget - 1) / transitionSeamBudget; }
-    std::size_t mostPoints() const {
-        return seams <= transitionSeamBudget
-                   ? seams
-                   : std::max<std::size_t>(transitionSeamBudget / cases, 1);
-    }
-};
-
-struct TransitionWork {
-    std::vector<Way> ways;
-    std::vector<TransitionCase> cases;
-    std::map<ShortId, Census> censusByContainer;
-};
-
-void chooseCases(const Survey& survey, TransitionWork& work) {
-    const Score& score = survey.score;
-    std::map<std::tuple<ShortId, ShortId, std::size_t>, std::size_t> pointCounts;
-    forEachCase(survey, work.ways, [&](const TransitionCase& pair) {
-        const ShortId container = pair.from->nodes[pair.level];
-        const auto [points, isNew] = pointCounts.try_emplace({container, pair.source, pair.rule});
-        points->second =
-            isNew ? exitPointsOf(score, pair, survey.fallbackRate).size() : points->second;
-        ++work.censusByContainer[container].cases;
-        work.censusByContainer[container].seams += points->second;
-    });
-    // Whatever is left out, each segment is still left and entered under each of its rules.
-    std::set<std::tuple<ShortId, ShortId, std::size_t>> sourcesSeen;
-    std::set<std::tuple<ShortId, ShortId, std::size_t>> destinationsSeen;
-    forEachCase(survey, work.ways, [&](const TransitionCase& pair) {
-        const ShortId container = pair.from->nodes[pair.level];
-        const bool newSource = sourcesSeen.emplace(container, pair.source, pair.rule).second;
-        const bool newDestination =
-            destinationsSeen.emplace(container, pair.destination, pair.rule).second;
-        const auto lot = RandomStream(pair.source, pair.destination).next();
-        if (newSource || newDestination ||
-            lot % work.censusByContainer.at(container).stride() == 0) {
-            work.cases.push_back(pair);
-        }
-    });
-}
-
-void noteSampling(const Score& score, const TransitionWork& work, SearchResult& found) {
-    for (const auto& [id, census] : work.censusByContainer) {
-        const Node& container = *score.node(id);
-        if (census.seams > transitionSeamBudget) {
-            const auto pairs = census.stride() > 1
-                                   ? fmt::format("one in {} of its {} pairs of segments",
-                                                 census.stride(), census.cases)
-                                   : "each pair of segments";
-            found.sampled.push_back(fmt::format(
-                "\"{}\" has about {} transitions: {} is tried at up to {} of its exit points.",
-                container.identity.name, census.seams, pairs, census.mostPoints()));
-        }
-        for (const TransitionRule& rule : container.rules()) {
-            if (rule.exitAt == SyncPoint::immediate) {
-                found.sampled.emplace_back(
-                    "An immediate transition is tried on each beat and halfway between beats.");
-            }
-            if (rule.syncTo == TransitionRule::SyncTo::lastExitPosition) {
-                found.sampled.emplace_back(
-                    "A rule that syncs to the last exit position is tried at the entry cue only.");
-            }
-        }
-    }
-}
-
 } // namespace
 
-std::vector<SearchTask> planTransitionSearch(const Survey& survey, const Node& root,
-                                             SearchResult& found) {
-    const auto work = std::make_shared<TransitionWork>();
-    work->ways = waysThrough(survey.score, root, {});
-    chooseCases(survey, *work);
-    noteSampling(survey.score, *work, found);
-    std::vector<SearchTask> tasks;
-    for (std::size_t first = 0; first < work->cases.size(); first += casesPerTask) {
-        tasks.emplace_back([work, first](const Territory& territory, SearchResult& result) {
-            for (std::size_t index = first;
-                 index < std::min(first + casesPerTask, work->cases.size()); ++index) {
-                const TransitionCase& pair = work->cases[index];
-                const Census& census = work->censusByContainer.at(pair.from->nodes[pair.level]);
-                CaseSearch(territory, pair, result)
-                    .run(census.mostPoints(), pair.source ^ pair.destination);
-            }
-        });
-    }
-    return tasks;
+void findTransitionSeams(const Territory& territory, const std::vector<Way>& ways,
+                         const TransitionCase& pair, SearchResult& found) {
+    CaseSearch(territory, ways, pair, found).run();
 }
 
 } // namespace segue
