@@ -1,6 +1,7 @@
 #include "refusal.hpp"
 
 #include "bank_writer/bank_writer.hpp"
+#include "media/media_store.hpp"
 
 #include <fmt/format.h>
 
@@ -170,6 +171,35 @@ TEST_F(Limits, TooManyVoicesInOneRenderAreRefused) {
                         segmentOf("Blip", {0, 5}, clipTrack("T", "loop.wav", 0, 5))));
     EXPECT_THAT(refusalOf(runCapped(renderWith({"Buzz", "-t", "90h"}), 2)),
                 HasSubstr("more than 1000000"));
+}
+
+TEST_F(Limits, TooManyObjectsAreRefused) {
+    BankWriter bank("Crowd", 154);
+    for (ShortId id = 1; id <= 2'000'001; ++id) {
+        bank.object(2, id, "");
+    }
+    folder.write("banks/Crowd.bnk", bank.bytes());
+    EXPECT_THAT(refusalOf(runCapped({"list", "banks"})), HasSubstr("more than 2000000 objects"));
+}
+
+TEST_F(Limits, AFileWithTooManyChannelsIsNamed) {
+    addAudio("intro.wav", {48000, 65, std::vector<float>(65 * 100)});
+    const auto result = runCapped({"render", ".", "Intro"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("intro.wav"), HasSubstr("channels")));
+}
+
+TEST_F(Limits, AMidiFileWithTooManyNotesIsNamed) {
+    using namespace std::string_literals;
+    // The track is 0x600001 bytes: one status byte, and three for each of 0x200000 events.
+    std::string midi = "MThd\0\0\0\6\0\0\0\1\0\x60MTrk\0\x60\0\1\1\x90\x3C\x40"s;
+    for (int event = 1; event < 0x200000; ++event) {
+        midi += event % 2 == 0 ? "\1\x3C\x40"s : "\1\x3C\0"s;
+    }
+    const MediaSource source{"dense.mid", MediaFile{toUtf8(folder.write("dense.mid", midi))}};
+    MediaStore media;
+    EXPECT_THAT(media.midi(source).problem.value_or(Diagnostic{}).message,
+                HasSubstr("limit of 1000000"));
 }
 
 TEST_F(Limits, TooManyChangesOrJobsAreRefused) {
