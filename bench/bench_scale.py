@@ -23,18 +23,10 @@ def _replace_one_wav(project: Path, key: int) -> None:
     studio.record(path, key, studio.SEGMENT_SECONDS + studio.TAIL_SECONDS)
 
 
-def _measure(bench: Bench, size: str, worlds: int) -> dict[str, Timing]:
-    project = studio.make_project(bench.folder / size, worlds)
-    loader = bench.build / "bench" / "load_project"
-    times = bench.time({
-        f"{size}: pugixml": [loader, "parse", project],
-        f"{size}: load": [loader, "read", project],
-        f"{size}: load, one thread": [loader, "read-serially", project],
-        f"{size}: render": [bench.segue, "render", project, PLAYLIST, "-t", "2m", "-o", "out.wav"],
-    })
-    times |= bench.time({f"{size}: check": _check(bench, project)}, runs=1)
+def _time_checks(bench: Bench, size: str, project: Path) -> dict[str, Timing]:
+    times = bench.time({f"{size}: check": _check(bench, project)}, runs=1)
     keys = iter(range(70, 80))
-    times |= bench.time({f"{size}: second check": _check(bench, project)}, runs=2,
+    times |= bench.time({f"{size}: second check": _check(bench, project)}, runs=3,
                         before=lambda _: _replace_one_wav(project, next(keys)))
 
     _replace_one_wav(project, next(keys))
@@ -42,6 +34,19 @@ def _measure(bench: Bench, size: str, worlds: int) -> dict[str, Timing]:
     coverage = json.JSONDecoder().raw_decode(printed, printed.index("{"))[0]["coverage"][0]
     bench.figure(f"{size}: seams", coverage["judged"])
     bench.figure(f"{size}: seams judged again", coverage["judged"] - coverage["cached"])
+    return times
+
+
+def _measure(bench: Bench, size: str, worlds: int, *, troubled: bool = False) -> dict[str, Timing]:
+    project = studio.make_project(bench.folder / size, worlds, troubled=troubled)
+    loader = bench.build / "bench" / "load_project"
+    times = bench.time({
+        f"{size}: pugixml": [loader, "parse", project],
+        f"{size}: load": [loader, "read", project],
+        f"{size}: load, one thread": [loader, "read-serially", project],
+        f"{size}: render": [bench.segue, "render", project, PLAYLIST, "-t", "2m", "-o", "out.wav"],
+    })
+    times |= _time_checks(bench, size, project)
     shutil.rmtree(project.parent)
     return {name.removeprefix(f"{size}: "): timing for name, timing in times.items()}
 
@@ -51,8 +56,9 @@ def run(bench: Bench) -> None:
     full = _measure(bench, "full", studio.WORLDS)
     bench.ratio(full["load"], full["pugixml"], at_most=2)
     bench.ratio(full["load, one thread"], full["pugixml"])
-    bench.ratio(full["check"], full["second check"], at_least=10)
-    bench.memory(full["check"], at_most=1024)
+    for project in (full, _measure(bench, "troubled", studio.WORLDS, troubled=True)):
+        bench.ratio(project["check"], project["second check"], at_least=10)
+        bench.memory(project["check"], at_most=1024)
     for job in ("load", "render", "check", "second check"):
         bench.ratio(full[job], tenth[job], at_most=MOST_GROWTH)
         bench.figure(f"peak memory of {job}, full / tenth",

@@ -1,4 +1,5 @@
 #include "base/random.hpp"
+#include "check/search/playlist_map.hpp"
 #include "check/search/search.hpp"
 #include "support/score_builder.hpp"
 
@@ -51,6 +52,24 @@ TEST_F(Search, ListsTheStepsThatAPlaylistCanTakeAndNoOther) {
                 UnorderedElementsAre("Intro > A", "Intro > B", "A > B", "B > A"));
     EXPECT_THAT(seamsOf(Seam::Kind::loopWrap), UnorderedElementsAre("the loop of Intro"));
     EXPECT_THAT(seamsOf(Seam::Kind::end), testing::IsEmpty());
+}
+
+TEST_F(Search, SamplesTheStepsOfAHugeRandomPlaylist) {
+    constexpr std::size_t count = 180;
+    PlaylistItem& root = playlist("List", "", {}).root;
+    root.mode = PlaylistItem::Mode::randomStep;
+    for (std::size_t number = 0; number < count; ++number) {
+        segment(std::to_string(number), "List", 1000);
+        root.children.push_back(itemOf(std::to_string(number)));
+    }
+    finishScore(score);
+    const PlaylistMap map = mapPlaylist(score, node("List"));
+    EXPECT_TRUE(map.isSampled);
+    EXPECT_EQ(map.steps.size(), 30'000U);
+    for (const PlaylistItem& item : root.children) {
+        EXPECT_NE(map.before(item.id), 0U);
+        EXPECT_NE(map.after(item.id), 0U);
+    }
 }
 
 TEST_F(Search, LeavesASegmentAtEveryPointThatItsRuleAllows) {

@@ -6,6 +6,9 @@
 namespace segue {
 namespace {
 
+/// A random group has as many steps as the square of its items, so this is about 170 of them.
+constexpr std::size_t mostSteps = 30'000;
+
 struct ItemCounts {
     std::size_t leaves = 0;
     std::size_t randomLeaves = 0;
@@ -56,6 +59,17 @@ bool resumes(const Score& score, const TransitionRule& rule, const Node& playlis
            std::ranges::any_of(playlist.children, covers);
 }
 
+/// Whether it is new. Once there are too many, only those that leave or reach a new item are.
+bool addStep(PlaylistMap& map, const PlaylistItem& from, const PlaylistItem* to) {
+    const std::pair<ShortId, ShortId> step{from.id, to != nullptr ? to->id : 0};
+    if (map.steps.size() >= mostSteps && to != nullptr && map.after(from.id) != 0 &&
+        map.segmentByItem.contains(to->id)) {
+        map.isSampled = map.isSampled || !map.steps.contains(step);
+        return false;
+    }
+    return map.steps.insert(step).second;
+}
+
 /// Walks from each of the jumps, where 0 is the start, and returns the items that came first.
 std::set<ShortId> walk(const PlaylistItem& root, ItemCounts counts,
                        const std::vector<ShortId>& jumps, PlaylistMap& map) {
@@ -80,8 +94,7 @@ std::set<ShortId> walk(const PlaylistItem& root, ItemCounts counts,
         for (std::size_t step = 0; item != nullptr && step < length; ++step) {
             map.segmentByItem.try_emplace(item->id, item->segment);
             const PlaylistItem* next = cursor.next();
-            stale =
-                map.steps.insert({item->id, next != nullptr ? next->id : 0}).second ? 0 : stale + 1;
+            stale = addStep(map, *item, next) ? 0 : stale + 1;
             item = next;
         }
         if (item != nullptr) {

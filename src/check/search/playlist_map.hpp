@@ -18,6 +18,8 @@ struct PlaylistMap {
     /// By the item that a rule jumps to: the items that can then come first.
     std::map<ShortId, std::set<ShortId>> firstsAfterJump;
     bool hasChance = false;
+    /// It has too many steps to list them all.
+    bool isSampled = false;
 
     /// An item that can come before it, or after it. 0 if there is none.
     ShortId before(ShortId item) const;

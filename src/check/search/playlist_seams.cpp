@@ -2,6 +2,8 @@
 
 #include "sequencer/music/rules.hpp"
 
+#include <fmt/format.h>
+
 namespace segue {
 namespace {
 
@@ -45,6 +47,11 @@ void findPlaylistSeams(const Territory& territory, const Node& playlist, SearchR
     const Score& score = territory.score;
     const ShortId id = playlist.identity.id;
     const PlaylistMap& map = territory.survey.playlists.at(id);
+    if (map.isSampled) {
+        found.sampled.push_back(
+            fmt::format("In \"{}\", {} of the steps are tried, which leave and enter each segment.",
+                        playlist.identity.name, map.steps.size()));
+    }
     std::set<std::pair<ShortId, ShortId>> done;
     for (const auto& [fromItem, toItem] : map.steps) {
         const ShortId from = map.segmentByItem.at(fromItem);
