@@ -107,7 +107,7 @@ TEST_F(SettingsCheck, TooManyCombinationsToTryAreSaidToBeUntried) {
     score.nodes.emplace(7, wide);
     finishScore(score);
     MediaStore media;
-    const auto found = checkSettings(score, media, {}, {.nodes = {7}});
+    const auto found = checkSettings(score, media, {}, {.nodes = {7}}, {});
     ASSERT_EQ(found.size(), 1U);
     EXPECT_THAT(found[0].message, HasSubstr("too many combinations"));
 }
