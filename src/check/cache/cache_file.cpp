@@ -72,7 +72,7 @@ std::optional<CacheFile::Hit> CacheFile::find(std::uint64_t key) {
 
 void CacheFile::add(std::uint64_t key, std::string bytes) {
     const std::scoped_lock lock(mutex_);
-    added_.try_emplace(key, std::move(bytes));
+    added_.emplace(key, std::move(bytes));
 }
 
 void CacheFile::save() const {
