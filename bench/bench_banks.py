@@ -1,14 +1,11 @@
 """Ten minutes of a real bank, with four streamed Vorbis stems and a post-exit, to 16-bit WAV."""
 
-import os
 import shutil
-from pathlib import Path
 
-from harness import ROOT, Bench, BenchmarkError, Command, dd
+from harness import SHARED, Bench, BenchmarkError, Command, dd
 
 SECONDS = 600
 RATE = 48000
-SHARED = Path(os.environ.get("SEGUE_SHARED", ROOT.parent / "shared"))
 BANKS = SHARED / "corpus/wwisecmake-2024-banks/soundbanks/Windows"
 
 

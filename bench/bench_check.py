@@ -1,13 +1,11 @@
 """`segue check` on all of Cube, against ffmpeg's loudness meter."""
 
 import json
-import os
 import sys
 from pathlib import Path
 
-from harness import ROOT, Bench, Command
+from harness import SHARED, Bench, Command
 
-SHARED = Path(os.environ.get("SEGUE_SHARED", ROOT.parent / "shared"))
 METERED_SECONDS = 600
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SHARED = Path(os.environ.get("SEGUE_SHARED", ROOT.parent / "shared"))
 
 Command = Sequence[str | Path]
 
