@@ -1,6 +1,7 @@
 """What the benchmarks share: timing commands in turns, and reporting ratios from one run."""
 
 import math
+import os
 import shlex
 import shutil
 import subprocess
