@@ -281,5 +281,22 @@ TEST_F(Delivery, ABatchGoesOnPastAFailure) {
     EXPECT_EQ(largestDifference(audioOf("jobs/done/Intro.wav"), loopAudio), 0);
 }
 
+TEST_F(Delivery, NoJobWritesOverTheSidecarsOrStemsOfAnother) {
+    writeSong();
+    folder.write("jobs.toml", R"(
+        folder = "done"
+        markers = "audacity"
+        job = [{ target = "Song", loops = 1 },
+               { target = "Song", loops = 2, type = "flac" },
+               { target = "Song", loops = 1, stems = "track", output = "stems/" },
+               { target = "Intro", output = "stems/band.flac" }])");
+    EXPECT_EQ(run({"render", ".", "--batch", "jobs.toml"}).status, 0);
+    EXPECT_LT(readFile(folder / "done/Song.labels.txt").size(),
+              readFile(folder / "done/Song.flac.labels.txt").size());
+    EXPECT_THAT(filesIn("done/stems"),
+                ElementsAre("Band (2).labels.txt", "Band (2).wav", "Horn.labels.txt", "Horn.wav",
+                            "band.flac", "band.labels.txt"));
+}
+
 } // namespace
 } // namespace segue::test

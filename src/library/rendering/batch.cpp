@@ -36,12 +36,14 @@ JobResult resolveJob(const Source& source, const Job& job) {
     return result;
 }
 
+/// The same for each spelling of a path, with or without a separator at its end.
+std::string keyOf(const fs::path& path) {
+    std::error_code error;
+    return foldName(toUtf8(fs::absolute(path / "", error).lexically_normal()));
+}
+
 /// One for each job. A job that would overwrite an earlier one's output is made to fail.
 std::vector<fs::path> chooseOutputs(const Batch& batch, std::vector<JobResult>& results) {
-    const auto keyOf = [](const fs::path& path) {
-        std::error_code error;
-        return foldName(toUtf8(fs::absolute(path, error).lexically_normal()));
-    };
     FileNamer namer;
     std::set<std::string> chosen;
     for (std::size_t i = 0; i < results.size(); ++i) {
@@ -67,6 +69,30 @@ std::vector<fs::path> chooseOutputs(const Batch& batch, std::vector<JobResult>& 
                               : options.output);
     }
     return outputs;
+}
+
+/// Each job's options, with an output, and with sidecars and stems that no other job writes.
+std::vector<RenderOptions> keepApart(const Batch& batch, std::vector<JobResult>& results) {
+    const auto outputs = chooseOutputs(batch, results);
+    std::vector<RenderOptions> all;
+    std::set<std::string> withSidecars;
+    std::map<std::string, std::vector<fs::path>> namesByFolder;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        RenderOptions& options = all.emplace_back(batch.jobs[i].renderOptions);
+        options.output = outputs[i];
+        if (!results[i].failure && options.stems == Stems::none) {
+            namesByFolder[keyOf(outputs[i] / "..")].push_back(outputs[i].filename());
+            options.sidecarsKeepExtension =
+                !options.sidecars.empty() &&
+                !withSidecars.insert(keyOf(fs::path(outputs[i]).replace_extension())).second;
+        }
+    }
+    for (RenderOptions& options : all) {
+        if (options.stems != Stems::none) {
+            options.besideStems = namesByFolder[keyOf(options.output)];
+        }
+    }
+    return all;
 }
 
 void runJob(const Source& source, const Job& job, const RenderOptions& options, JobResult& result,
@@ -126,11 +152,10 @@ std::vector<JobResult> renderBatch(const Source& source, const Batch& batch,
             throw cancelled();
         }
     }
-    const auto outputs = chooseOutputs(batch, results);
+    auto optionsByJob = keepApart(batch, results);
     const auto threads = static_cast<std::size_t>(workerCount(batch.threads));
     const auto work = [&](std::size_t i, const Progress& ofJob) {
-        RenderOptions options = batch.jobs[i].renderOptions;
-        options.output = outputs[i];
+        RenderOptions& options = optionsByJob[i];
         options.jobs = static_cast<int>((threads + results.size() - 1) / results.size());
         if (!results[i].failure) {
             runJob(source, batch.jobs[i], options, results[i], ofJob);

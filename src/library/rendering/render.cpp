@@ -42,6 +42,14 @@ struct Part {
     MixOptions mix;
 };
 
+std::filesystem::path sidecarPath(Sidecar kind, std::filesystem::path audio,
+                                  const RenderOptions& options) {
+    if (!options.sidecarsKeepExtension) {
+        audio.replace_extension();
+    }
+    return audio += sidecarExtension(kind);
+}
+
 class PlanRenderer {
 public:
     PlanRenderer(const Source& source, const Plan& plan, const RenderOptions& options,
@@ -78,7 +86,7 @@ public:
         std::vector<std::unique_ptr<OutputFile>> sidecars;
         for (const Sidecar kind : std::set(options_.sidecars.begin(), options_.sidecars.end())) {
             const auto text = formatSidecar(kind, file.spec);
-            file.sidecars.push_back(sidecarPath(kind, part.path));
+            file.sidecars.push_back(sidecarPath(kind, part.path, options_));
             sidecars.push_back(std::make_unique<OutputFile>(file.sidecars.back()));
             sidecars.back()->write(0, std::as_bytes(std::span(text)));
         }
@@ -162,6 +170,9 @@ std::vector<Part> partsOf(const Score& score, const Plan& plan, const RenderOpti
     }
     std::vector<Part> parts;
     FileNamer namer;
+    for (std::filesystem::path name : options.besideStems) {
+        namer.reserve(name.replace_extension(options.extension));
+    }
     for (Stem& stem : divideIntoStems(score, plan, options.stems)) {
         auto heard = [voices = std::move(stem.voices)](std::size_t voice) { return voices[voice]; };
         parts.push_back({options.output / namer.name(stem.name, options.extension),
@@ -224,7 +235,7 @@ RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOpti
     for (const Part& part : parts) {
         source.refuseAsOutput(part.path);
         for (const Sidecar kind : options.sidecars) {
-            source.refuseAsOutput(sidecarPath(kind, part.path));
+            source.refuseAsOutput(sidecarPath(kind, part.path, options));
         }
     }
     const auto passes = static_cast<std::int64_t>(parts.size()) + (options.normalizeTo ? 1 : 0);

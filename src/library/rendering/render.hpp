@@ -32,7 +32,11 @@ struct RenderOptions {
     Stems stems = Stems::none;
     /// Of the stems.
     std::string extension = ".wav";
+    /// The names of other files in the stems' folder. No stem takes one, under any extension.
+    std::vector<std::filesystem::path> besideStems;
     std::vector<Sidecar> sidecars;
+    /// "Story.ogg.labels.txt", for when "Story.labels.txt" belongs to a "Story.wav".
+    bool sidecarsKeepExtension = false;
     /// A marker whose label is empty is left out of the file.
     std::function<std::string(const Marker&)> labelFor = &Marker::label;
     bool measureLoudness = false;

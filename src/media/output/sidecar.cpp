@@ -55,9 +55,8 @@ std::string reaperMarkers(const OutputSpec& audio) {
 
 } // namespace
 
-std::filesystem::path sidecarPath(Sidecar kind, const std::filesystem::path& audio) {
-    return std::filesystem::path(audio).replace_extension(
-        kind == Sidecar::audacity ? ".labels.txt" : ".markers.csv");
+std::string_view sidecarExtension(Sidecar kind) {
+    return kind == Sidecar::audacity ? ".labels.txt" : ".markers.csv";
 }
 
 std::string formatSidecar(Sidecar kind, const OutputSpec& audio) {

@@ -12,8 +12,8 @@ enum class Sidecar {
     reaper,
 };
 
-/// Beside the audio: "Story.labels.txt", "Story.markers.csv".
-std::filesystem::path sidecarPath(Sidecar kind, const std::filesystem::path& audio);
+/// What ends its name: ".labels.txt" or ".markers.csv".
+std::string_view sidecarExtension(Sidecar kind);
 std::string formatSidecar(Sidecar kind, const OutputSpec& audio);
 
 } // namespace segue
