@@ -150,15 +150,16 @@ CheckSource checkSourceOf(const Source& source, std::string name) {
 }
 
 CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
-    CheckCache cache(source, options.cacheFolder);
+    CheckCache cache(source, options);
     SearchResult found = listSeams(source, options, cache.ledger);
     CheckReport report{.source = source.name};
     report.coverage.found = found.seams.size();
     report.coverage.sampled = std::move(found.sampled);
     std::vector<Finding> inSettings;
     if (options.seams.empty() && options.shard.index == 1) {
-        inSettings = checkSettings(source.score, source.media, found.seams, options.search,
-                                   [&](const Seam& seam) { return commandFor(source, seam); });
+        inSettings =
+            checkSettings(source.score, source.media, cache.ledger, found.seams, options.search,
+                          [&](const Seam& seam) { return commandFor(source, seam); });
     }
     if (options.shard.count > 1) {
         keepShard(found.seams, source, options.shard);

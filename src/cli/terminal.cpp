@@ -38,8 +38,7 @@ bool isTerminalDescriptor(int descriptor) {
 bool usesColour(Stream stream) {
     static const bool allowed =
         !environmentVariable("NO_COLOR") && environmentVariable("TERM") != "dumb";
-    static const std::array<bool, 2> terminal{isTerminal(Stream::out), isTerminal(Stream::err)};
-    return allowed && terminal.at(static_cast<std::size_t>(stream));
+    return allowed && isTerminal(stream);
 }
 
 /// Close enough for alignment: UTF-8's lead bytes E3 to ED hold kana, kanji and hangul, which are
@@ -58,7 +57,9 @@ std::size_t columnsOf(std::string_view text) {
 } // namespace
 
 bool isTerminal(Stream stream) {
-    return isTerminalDescriptor(stream == Stream::out ? 1 : 2);
+    // A check's progress asks once for each seam.
+    static const std::array<bool, 2> terminal{isTerminalDescriptor(1), isTerminalDescriptor(2)};
+    return terminal.at(static_cast<std::size_t>(stream));
 }
 
 bool readsFromTerminal() {

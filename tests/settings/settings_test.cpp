@@ -19,8 +19,12 @@ protected:
     std::vector<std::string> faults(const SearchOptions& options = {}) {
         finishScore(score);
         MediaStore media;
-        findings = checkSettings(score, media, findSeams(score, media, options).seams, options,
-                                 [&](const Seam& seam) { return "hear " + describe(seam, score); });
+        Fingerprinter fingerprinter(score);
+        Ledger ledger(folder / "ledger", score, media, fingerprinter);
+        findings =
+            checkSettings(score, media, ledger, findSeams(score, media, options).seams, options,
+                          [&](const Seam& seam) { return "hear " + describe(seam, score); });
+        ledger.save();
         std::erase_if(findings, [](const Finding& one) { return one.severity == Severity::note; });
         std::vector<std::string> kinds;
         kinds.reserve(findings.size());
@@ -107,7 +111,9 @@ TEST_F(SettingsCheck, TooManyCombinationsToTryAreSaidToBeUntried) {
     score.nodes.emplace(7, wide);
     finishScore(score);
     MediaStore media;
-    const auto found = checkSettings(score, media, {}, {.nodes = {7}}, {});
+    Fingerprinter fingerprinter(score);
+    Ledger ledger({}, score, media, fingerprinter);
+    const auto found = checkSettings(score, media, ledger, {}, {.nodes = {7}}, {});
     ASSERT_EQ(found.size(), 1U);
     EXPECT_THAT(found[0].message, HasSubstr("too many combinations"));
 }
@@ -216,6 +222,16 @@ TEST_F(SettingsCheck, AWavMadeFromAnMp3IsKnownByItsDelayAndItsEnd) {
     EXPECT_THAT(faults(), IsEmpty()) << "only a fade-in";
     useTone(1105, 48000, 0);
     EXPECT_THAT(faults(), IsEmpty()) << "only a late first note";
+}
+
+TEST_F(SettingsCheck, ASecondCheckRemembersAnMp3UntilTheFileIsReplaced) {
+    score.digest = 1;
+    useTone(2257, 48000, 700);
+    faults();
+    ASSERT_THAT(faults(), ElementsAre("mp3-padding"));
+    EXPECT_THAT(findings[0].cure, HasSubstr("first 2257 frames"));
+    useTone(0, 48000, 0);
+    EXPECT_THAT(faults(), IsEmpty());
 }
 
 } // namespace

@@ -7,8 +7,8 @@ namespace segue {
 
 /// All that one check of a source hands on to the next.
 struct CheckCache {
-    /// With an empty `folder`, nothing is read or written.
-    CheckCache(const CheckSource& source, const std::filesystem::path& folder);
+    /// Without a cache folder, nothing is read or written.
+    CheckCache(const CheckSource& source, const CheckOptions& options);
 
     void save() const;
 

@@ -170,6 +170,18 @@ std::optional<MediaIndex> indexOf(const MediaSource& source, const Score& score)
     return isOwn ? std::optional(static_cast<MediaIndex>(&source - first)) : std::nullopt;
 }
 
+Fingerprinter::Fingerprinter(const Score& score, bool ahead)
+    : score_(score), media_(score.media.size()) {
+    if (ahead) {
+        // Deferred, and so never run, where no thread is to be had.
+        lookingAhead_ = std::async(std::launch::async | std::launch::deferred, [this] {
+            for (std::size_t index = 0; index < media_.size() && isWanted_; ++index) {
+                of(score_.media[index]);
+            }
+        });
+    }
+}
+
 std::uint64_t Fingerprinter::of(const MediaSource& source) {
     const std::optional<MediaIndex> index = indexOf(source, score_);
     if (!index) {

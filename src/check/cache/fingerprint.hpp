@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <filesystem>
+#include <future>
 
 namespace segue {
 
@@ -20,7 +21,9 @@ std::optional<MediaIndex> indexOf(const MediaSource& source, const Score& score)
 /// agrees on which version of a file it heard. Any thread may use it.
 class Fingerprinter {
 public:
-    explicit Fingerprinter(const Score& score) : score_(score), media_(score.media.size()) {}
+    /// `ahead` has another thread look at all the media meanwhile, as far as it gets.
+    explicit Fingerprinter(const Score& score, bool ahead = false);
+    ~Fingerprinter() { isWanted_ = false; }
 
     /// Of all that a window's sound depends on, and nothing else: no name, no id, and no place in
     /// time but from the seam. So seams that sound alike share a verdict too.
@@ -34,6 +37,9 @@ private:
     const Score& score_;
     /// 0 until it is first asked for.
     std::vector<std::atomic<std::uint64_t>> media_;
+    std::atomic<bool> isWanted_{true};
+    /// Last, because its end waits for the thread that uses the rest.
+    std::future<void> lookingAhead_;
 };
 
 } // namespace segue

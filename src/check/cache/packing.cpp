@@ -16,6 +16,10 @@
 // Each type is taken apart by a structured binding, which fails to compile once it gains a field.
 namespace segue {
 
+void serialize(auto& archive, Frames& length) {
+    archive(length.count);
+}
+
 void serialize(auto& archive, Input& input) {
     // The search makes only actions that these say all about.
     Action& action = input.action;
@@ -103,6 +107,7 @@ SEGUE_PACKS(std::vector<Fault>);
 SEGUE_PACKS(LedgerEntry<SearchResult>);
 SEGUE_PACKS(LedgerEntry<TransitionPlan>);
 SEGUE_PACKS(LedgerEntry<Hearing>);
+SEGUE_PACKS(LedgerEntry<std::optional<Frames>>);
 SEGUE_PACKS(LedgerEntry<std::optional<std::string>>);
 SEGUE_PACKS(LedgerEntry<std::vector<std::size_t>>);
 

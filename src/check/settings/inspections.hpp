@@ -8,6 +8,7 @@ namespace segue::settings {
 struct Inspection {
     const Score& score;
     MediaStore& media;
+    Ledger& ledger;
     std::span<const Seam> seams;
     const SeamCommand& commandFor;
     int jobs = 0;

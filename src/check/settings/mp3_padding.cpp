@@ -1,5 +1,6 @@
 #include "check/settings/inspections.hpp"
 
+#include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 
@@ -58,11 +59,11 @@ std::pair<Frames, float> onsetOf(MediaReader& reader, int channels, FramePos fro
 
 /// A decoded MP3 starts after a delay that is typical of its encoder. A late first note can look
 /// the same, so the file must also end as an MP3 does: on a whole MP3 frame, or in padding.
-std::optional<Frames> bakedCodecDelay(MediaStore& media, const MediaSource& source) {
+std::optional<Frames> bakedCodecDelay(MediaStore& media, const MediaSource& source,
+                                      const MediaInfo& info) {
     constexpr std::int64_t mp3Frame = 1152;
     constexpr std::array<std::int64_t, 5> usualDelays{528, 576, 1105, 2209, 2257};
     constexpr float audible = 0.003F;
-    const MediaInfo& info = media.info(source);
     const auto* file = std::get_if<MediaFile>(&source.content);
     const bool wrapsWhole = !info.loop || info.loop->begin == FramePos{};
     if (file == nullptr || toLower(file->path).ends_with(".mp3") || !wrapsWhole ||
@@ -118,7 +119,12 @@ void reportPadding(Inspection& inspection, const JoinedMedia& use) {
 void inspectMp3Padding(Inspection& inspection) {
     auto uses = mediaAtJoins(inspection);
     parallelFor(uses.size(), inspection.jobs, [&](std::size_t at, int) {
-        uses[at].codecDelay = bakedCodecDelay(inspection.media, *uses[at].source);
+        const MediaSource& source = *uses[at].source;
+        const Hasher key =
+            Hasher().add("codec delay", indexOf(source, inspection.score).value_or(0));
+        uses[at].codecDelay = inspection.ledger.recall(key.value(), [&](MediaLog& log) {
+            return bakedCodecDelay(inspection.media, source, log.info(source));
+        });
     });
     std::set<std::pair<std::string, std::uint64_t>> reported;
     for (const JoinedMedia& use : uses) {

@@ -68,12 +68,12 @@ std::string spoken(Milliseconds time) {
 
 } // namespace settings
 
-std::vector<Finding> checkSettings(const Score& score, MediaStore& media,
+std::vector<Finding> checkSettings(const Score& score, MediaStore& media, Ledger& ledger,
                                    std::span<const Seam> seams, const SearchOptions& options,
                                    const SeamCommand& commandFor) {
     using namespace settings;
-    Inspection inspection{score,      media,        seams,
-                          commandFor, options.jobs, nodesInScope(score, options)};
+    Inspection inspection{
+        score, media, ledger, seams, commandFor, options.jobs, nodesInScope(score, options)};
     inspectMp3Padding(inspection);
     for (const Node* node : inspection.nodes) {
         inspectRules(inspection, *node);
