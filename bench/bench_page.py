@@ -21,6 +21,8 @@ def run(bench: Bench) -> None:
     printed = bench.call([bench.segue, "plan", project, target, "-t", "1m", "--json"], (0, 1))
     plan = json.JSONDecoder().raw_decode(printed, printed.index('{'))[0]
     heard = {voice["media"].casefold() for voice in plan["voices"]}
+    if not heard:
+        raise SystemExit(f"{target} plays nothing by itself; set SEGUE_BENCH_TARGET to other music")
     wav = next(path for path in project.rglob("*") if path.name.casefold() in heard)
     work_unit = max(project.rglob("*.wwu"), key=lambda path: path.stat().st_size)
 

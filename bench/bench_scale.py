@@ -24,8 +24,9 @@ def _replace_one_wav(project: Path, key: int) -> None:
 
 
 def _time_checks(bench: Bench, size: str, project: Path) -> dict[str, Timing]:
+    cache = project.parent / "cache"
     times = bench.time({f"{size}: check": _check(bench, project)}, runs=3,
-                       before=lambda _: shutil.rmtree(project.parent / "cache", ignore_errors=True))
+                       before=lambda _: shutil.rmtree(cache, ignore_errors=True))
     keys = iter(range(70, 80))
     times |= bench.time({f"{size}: second check": _check(bench, project)}, runs=3,
                         before=lambda _: _replace_one_wav(project, next(keys)))
