@@ -7,6 +7,11 @@
 #include <numbers>
 #include <thread>
 
+#ifdef __linux__
+#include <sys/inotify.h>
+#include <unistd.h>
+#endif
+
 namespace segue::test {
 namespace {
 
@@ -283,6 +288,23 @@ TEST_F(Render, TheEditorGetsTheFileAsOneArgumentAndIsRemembered) {
         EXPECT_EQ(readFile(seen), "[" + toUtf8(std::filesystem::canonical(folder / output)) + "]");
     }
     EXPECT_TRUE(std::filesystem::exists(folder / "c.labels.txt"));
+}
+#endif
+
+#ifdef __linux__
+TEST_F(Render, OpensOnlyTheMediaOfItsTarget) {
+    writeSong();
+    const auto opensLoop = [&](const std::string& target) {
+        const int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+        inotify_add_watch(watch, (folder / "Originals/SFX/loop.wav").c_str(), IN_OPEN);
+        render({target});
+        std::array<char, sizeof(inotify_event)> event{};
+        const bool wasOpened = read(watch, event.data(), event.size()) > 0;
+        close(watch);
+        return wasOpened;
+    };
+    EXPECT_FALSE(opensLoop("Intro"));
+    EXPECT_TRUE(opensLoop("Loop"));
 }
 #endif
 
