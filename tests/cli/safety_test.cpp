@@ -137,10 +137,11 @@ TEST_F(NothingLost, AFullDiskLeavesTheEarlierOutputWhole) {
 }
 
 TEST_F(NothingLost, AFullDiskLeavesEveryKindOfOutputWhole) {
-    // The messages go through a pipe, which the limit does not touch.
-    expectEachOutputSurvives(
-        R"sh(said=$(ulimit -f 0; "$@" 2>&1); status=$?; echo "$said" >&2; exit $status)sh",
-        "free some disk space");
+    // The messages go through a pipe, which the limit does not touch. The shell ignores the
+    // limit's signal, as ThreadSanitizer writes a file before main() can.
+    const std::string hinder = R"sh(said=$(trap '' XFSZ; ulimit -f 0; "$@" 2>&1); status=$?
+                                    echo "$said" >&2; exit $status)sh";
+    expectEachOutputSurvives(hinder, "free some disk space");
 }
 
 TEST_F(NothingLost, AReadOnlyFolderLeavesEveryKindOfOutputWhole) {
