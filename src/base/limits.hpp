@@ -19,6 +19,10 @@ inline constexpr std::size_t objects = 2'000'000;
 inline constexpr std::size_t simultaneousVoices = 4096;
 /// Of voices, and of markers, in one render.
 inline constexpr std::size_t voicesPerRender = 1'000'000;
+/// Of actions, and of sounds and containers, that start on one frame or are under way.
+inline constexpr std::size_t stepsAtOnce = 16 * simultaneousVoices;
+/// Of sounds and containers that start in one render.
+inline constexpr std::size_t startsPerRender = 16 * voicesPerRender;
 /// Of one render.
 inline constexpr Milliseconds duration{100.0 * 3'600'000};
 inline constexpr SampleRate lowestRate{300};

@@ -19,10 +19,10 @@ Performer::Performer(Stage& stage)
 void Performer::countAction(const Identity& origin) {
     actionsOnFrame_ =
         std::exchange(countedFrame_, stage_.now) == stage_.now ? actionsOnFrame_ + 1 : 1;
-    constexpr std::size_t mostActions = 16 * limits::simultaneousVoices;
-    if (actionsOnFrame_ > mostActions || stage_.agenda.size() > mostActions) {
-        refuseAtLimit(fmt::format("more than {} actions are due or waiting at once", mostActions),
-                      origin, "look for events that post each other");
+    if (actionsOnFrame_ > limits::stepsAtOnce || stage_.agenda.size() > limits::stepsAtOnce) {
+        refuseAtLimit(
+            fmt::format("more than {} actions are due or waiting at once", limits::stepsAtOnce),
+            origin, "look for events that post each other");
     }
 }
 

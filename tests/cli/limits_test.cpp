@@ -24,6 +24,22 @@ protected:
 #endif
     }
 
+    /// Of endless containers, one within the other, round a sound that has no source.
+    std::string refusalOfEmptyLoops(int depth, int transitionType) {
+        std::string inner = object("Sound", "Nothing", "");
+        const auto endless = props(fmt::format(
+            "PlayMechanismStepOrContinuous=0; PlayMechanismLoop=True; "
+            "PlayMechanismSpecialTransitions=True; PlayMechanismSpecialTransitionsType={}; "
+            "PlayMechanismSpecialTransitionsValue=0.001",
+            transitionType));
+        for (int level = depth; level > 0; --level) {
+            inner = object("RandomSequenceContainer", fmt::format("Level{}", level),
+                           endless + children(inner));
+        }
+        setMusic(inner);
+        return refusalOf(runCapped(renderWith({"Level1", "-t", "90h"})));
+    }
+
     /// Of a script that posts this many times on one frame.
     std::string refusalOfPosts(const std::string& name, int count) const {
         std::string script = "[[at]]\ntime = 1\npost = [";
@@ -81,6 +97,16 @@ TEST_F(Limits, AnEndlessLoopOfEmptySegmentsDoesNotHang) {
     const auto result = runCapped({"render", ".", "Spin"});
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.errors, AllOf(HasSubstr("Spin"), HasSubstr("segments of no length")));
+}
+
+TEST_F(Limits, LoopsThatMultiplyWithoutAVoiceAreRefused) {
+    constexpr int sampleAccurate = 2;
+    constexpr int triggerRate = 3;
+    EXPECT_THAT(refusalOfEmptyLoops(8, sampleAccurate), HasSubstr("would start at once"));
+    EXPECT_THAT(refusalOfEmptyLoops(8, triggerRate), HasSubstr("would be under way"));
+#ifndef SEGUE_SANITIZED
+    EXPECT_THAT(refusalOfEmptyLoops(1, triggerRate), HasSubstr("more than 16000000"));
+#endif
 }
 
 TEST_F(Limits, ATriggerRateNearZeroIsRefused) {

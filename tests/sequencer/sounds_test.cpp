@@ -85,6 +85,29 @@ TEST_F(Sounds, ACrossfadeKeepsThePowerAndTakesAtMostHalfASound) {
     EXPECT_EQ(fadeGain(1, 1400), 1);
 }
 
+class EmptyItems : public Sounds, public testing::WithParamInterface<Between> {};
+
+TEST_P(EmptyItems, StopAnEndlessLoopWithAWarning) {
+    sequence(GetParam(), 0, 0);
+    infoOf("A").length = infoOf("B").length = {};
+    run(10'000);
+    EXPECT_EQ(timeline.voices.size(), 64U);
+    EXPECT_TRUE(endedAt);
+    EXPECT_THAT(messages(), ElementsAre(testing::HasSubstr("items of no length")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Transitions, EmptyItems,
+                         testing::Values(Between::none, Between::delay, Between::sampleAccurate,
+                                         Between::crossfadeAmplitude, Between::crossfadePower));
+
+TEST_F(Sounds, EmptyItemsAmongOthersDoNotStopACrossfade) {
+    sequence(Between::crossfadePower, 100, 100);
+    infoOf("A").length = {};
+    run(1'000'000);
+    EXPECT_EQ(timeline.voices.size(), 200U);
+    EXPECT_THAT(messages(), ElementsAre());
+}
+
 TEST_F(Sounds, SampleAccurateItemsShareOneStream) {
     options.rate = {48'000};
     sequence(Between::sampleAccurate, 0, 0);

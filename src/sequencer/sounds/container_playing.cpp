@@ -190,6 +190,9 @@ public:
         if (!hasNextItem()) {
             return broken_ ? std::nullopt : parent_.handOver(overlap, voice);
         }
+        if (stopsAfterEmptyItems(Frames{})) {
+            return std::nullopt;
+        }
         const bool constantPower = container_.transition == ItemTransition::crossfadePower;
         last_ = {voice};
         playNextItem(
@@ -295,14 +298,29 @@ private:
         if (container_.transition == ItemTransition::delay) {
             gap = std::max(stage_.frames(transitionTime()), Frames{});
         }
-        // An endless loop of items with no length has to end somewhere.
-        emptyInARow_ = itemStart_ == stage_.now && gap == Frames{} ? emptyInARow_ + 1 : 0;
+        if (!hasNextItem() || stopsAfterEmptyItems(gap)) {
+            return;
+        }
         if (container_.transition == ItemTransition::none) {
             gap = gapUntilNextAudioFrame(stage_.now, stage_.options.rate);
         }
+        playNextAfter(gap);
+    }
+
+    /// Counts the item that is over, since a loop in which no time passes has to end somewhere.
+    bool stopsAfterEmptyItems(Frames gap) {
+        emptyInARow_ = itemStart_ == stage_.now && gap == Frames{} ? emptyInARow_ + 1 : 0;
         if (emptyInARow_ < mostEmptyItemsInARow) {
-            playNextAfter(gap);
+            return false;
         }
+        stage_.diagnostics.add({.severity = Severity::warning,
+                                .kind = "empty-loop",
+                                .message = "it loops over items of no length, which stops it",
+                                .file = node_.identity.file,
+                                .object = node_.identity.label(),
+                                .cure = "give its sounds audio, or take them off its playlist"});
+        broken_ = true;
+        return true;
     }
 
     void playNextAfter(Frames gap) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sequencer/mix/desk.hpp"
+#include "sequencer/sounds/census.hpp"
 #include "sequencer/sounds/container_cursor.hpp"
 
 #include <list>
@@ -12,6 +13,7 @@ struct SoundWorld {
     Desk& desk;
     /// By container. There is one game object, so global and per-object memory are the same.
     std::map<ShortId, ContainerCursor> cursors;
+    Census census;
 
     ContainerCursor& cursorOf(const Node& container);
     /// The container's next item, by that cursor unless it is steered.
@@ -59,7 +61,7 @@ public:
     static std::unique_ptr<Playing> start(SoundWorld& world, const Node& node, Parent& parent,
                                           Cueing cueing, Frames extraDelay = {});
 
-    virtual ~Playing() = default;
+    virtual ~Playing() { world_.census.leave(); }
     Playing(const Playing&) = delete;
     Playing& operator=(const Playing&) = delete;
 
