@@ -33,8 +33,8 @@ protected:
             "PlayMechanismSpecialTransitionsValue=0.001",
             transitionType));
         for (int level = depth; level > 0; --level) {
-            inner = object("RandomSequenceContainer", fmt::format("Level{}", level),
-                           endless + children(inner));
+            const auto body = endless + children(inner);
+            inner = object("RandomSequenceContainer", fmt::format("Level{}", level), body);
         }
         setMusic(inner);
         return refusalOf(runCapped(renderWith({"Level1", "-t", "90h"})));
