@@ -153,24 +153,26 @@ pageTest(
     'a cancelled check is not run after a save, and an old one says so',
     async (sandbox, open) => {
         const project = sandbox.copyExample('lantern');
-        const page = await open(await sandbox.serve(project, 'Story', '--check'), { rates: [] });
+        const asked = [];
+        // After the first, a check gets no answer, like a long one.
+        const answerFirst = (route) =>
+            asked.push(route.request().postDataJSON().targets) === 1 && route.continue();
+        const page = await open(await sandbox.serve(project, 'Story', '--check'), {
+            rates: [],
+            routes: { '**/api/check': answerFirst },
+        });
         await page.getByRole('group', { name: 'Result of the check' }).waitFor();
         const outdated = page.getByText('from before the last save');
         assert.ok(await outdated.isHidden());
 
-        // From here on a check gets no answer, like a long one.
-        const asked = [];
-        await page.route('**/api/check', (route) =>
-            asked.push(route.request().postDataJSON().targets),
-        );
         await page.keyboard.press('e');
-        await until(() => asked.length === 1);
+        await until(() => asked.length === 2);
         await page.getByRole('button', { name: 'Cancel checking' }).click();
         appendFileSync(sandbox.path(project, workUnit), '\n');
-        await until(() => asked.length === 2);
+        await until(() => asked.length === 3);
         assert.deepEqual(
             asked.map((targets) => targets.length),
-            [0, 1],
+            [1, 0, 1],
         );
         await outdated.waitFor();
     },

@@ -21,9 +21,10 @@ export function launch() {
 
 /**
  * In a laptop's window. `rates` are those to listen at: the ear's worklet is against the page's
- * policy on scripts, so with none the policy stays in force.
+ * policy on scripts, so with none the policy stays in force. `routes` are handlers by URL pattern,
+ * set before the page loads: Chromium can miss a request that comes just after a route is added.
  */
-export async function openPage(browser, url, { rates = [48000], problems = [] } = {}) {
+export async function openPage(browser, url, { rates = [48000], problems = [], routes = {} } = {}) {
     const viewport = { width: 1366, height: 768 };
     const page = await browser.newPage({ viewport, bypassCSP: rates.length > 0 });
     page.setDefaultTimeout(patience);
@@ -33,6 +34,9 @@ export async function openPage(browser, url, { rates = [48000], problems = [] } 
             problems.push(message.text());
         }
     });
+    for (const [pattern, handler] of Object.entries(routes)) {
+        await page.route(pattern, handler);
+    }
     await page.addInitScript(installEar, rates);
     await page.goto(url);
     await page.evaluate(() => window.ear.isReady);
