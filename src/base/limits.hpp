@@ -21,8 +21,8 @@ inline constexpr std::size_t simultaneousVoices = 4096;
 inline constexpr std::size_t voicesPerRender = 1'000'000;
 /// Of actions, and of sounds and containers, that start on one frame or are under way.
 inline constexpr std::size_t stepsAtOnce = 16 * simultaneousVoices;
-/// Of sounds and containers that start in one render.
-inline constexpr std::size_t startsPerRender = 16 * voicesPerRender;
+/// Of sounds and containers that start in one render. The refusal waits until all have started.
+inline constexpr std::size_t startsPerRender = 4 * voicesPerRender;
 /// Of one render.
 inline constexpr Milliseconds duration{100.0 * 3'600'000};
 inline constexpr SampleRate lowestRate{300};

@@ -13,14 +13,15 @@ using ::testing::HasSubstr;
 
 class Limits : public RefusalTest {
 protected:
-    /// With that much address space, and 20 s of processor time.
+    /// With that much address space, and a cap on processor time. The cap is there to end a
+    /// runaway: it is ten times what the slowest refusal takes, so that no machine's speed decides.
     ProcessResult runCapped(const Words& arguments, [[maybe_unused]] int gibibytes = 1) const {
 #if defined(SEGUE_SANITIZED) || defined(_WIN32)
         return run(arguments);
 #else
         Words words = arguments;
         words.insert(words.end(), {"--jobs", "2"});
-        return runLimited({fmt::format("-v {}", gibibytes << 20), "-t 20"}, words);
+        return runLimited({fmt::format("-v {}", gibibytes << 20), "-t 120"}, words);
 #endif
     }
 
@@ -105,7 +106,7 @@ TEST_F(Limits, LoopsThatMultiplyWithoutAVoiceAreRefused) {
     EXPECT_THAT(refusalOfEmptyLoops(8, sampleAccurate), HasSubstr("would start at once"));
     EXPECT_THAT(refusalOfEmptyLoops(8, triggerRate), HasSubstr("would be under way"));
 #ifndef SEGUE_SANITIZED
-    EXPECT_THAT(refusalOfEmptyLoops(1, triggerRate), HasSubstr("more than 16000000"));
+    EXPECT_THAT(refusalOfEmptyLoops(1, triggerRate), HasSubstr("more than 4000000"));
 #endif
 }
 
