@@ -9,6 +9,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 set(SEGUE_SANITIZERS "" CACHE STRING "Comma-separated values for -fsanitize")
+option(SEGUE_WHOLE_TARGETS "Compile each target in one piece: quicker once, slower after an edit" OFF)
 
 find_program(SEGUE_CCACHE ccache)
 if(SEGUE_CCACHE)
@@ -21,13 +22,26 @@ endif()
 if(MSVC)
   add_compile_options(/W4 /utf-8 /fp:precise)
 else()
-  # Targets that loop over samples ask for more: see HOT in Targets.cmake.
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+  # Code that loops over samples asks for more: see HOT in Targets.cmake. Optimising instrumented
+  # code is slow, and only a fuzzer runs all of it long enough to gain by that.
+  if(NOT SEGUE_SANITIZERS)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+    set(SEGUE_HOT_OPTIONS $<$<CONFIG:Release>:-O3>)
+  elseif(SEGUE_SANITIZERS MATCHES "fuzzer")
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+  else()
+    set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+    set(SEGUE_HOT_OPTIONS -O1)
+  endif()
   # A fused multiply-add rounds differently, and a render must not depend on the processor.
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # GCC 12's std::stable_sort calls a function that it has itself deprecated.
     add_compile_options(-Wno-deprecated-declarations)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC takes each source file of a unit for a header.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   endif()
   if(SEGUE_CCACHE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_compile_options(-fpch-preprocess)
@@ -42,8 +56,6 @@ if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wa,-muse-unaligned-vector-move)
   # A whole folder in one object can have more sections than the usual format holds.
   add_compile_options(-Wa,-mbig-obj)
-  # In a unity build GCC takes each source file for a header.
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   add_link_options(-static)
 endif()
 

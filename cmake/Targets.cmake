@@ -1,5 +1,4 @@
-# Each folder is one target made of the .cpp files in and below it, so that an include that points
-# the wrong way fails to link.
+# Each folder with a CMakeLists.txt is one target, made of the .cpp files in and below it.
 
 # segue_add_folders(FIRST ROOTS...) adds every folder below ROOTS that has a CMakeLists.txt.
 # FIRST goes ahead of them, because they share its precompiled header.
@@ -16,21 +15,49 @@ function(segue_add_folders first)
   endforeach()
 endfunction()
 
-# segue_library(NAME [HOT] [PUBLIC targets...] [PRIVATE targets...]) defines segue_NAME.
-# HOT is for code whose speed users notice; the rest is optimised lightly and builds faster.
+# segue_units(RESULT [HOT folders...] [EXCEPT files...]) joins this folder's sources into units, since
+# most of the time that a lone file takes goes into the headers that it shares with its neighbours.
+# There is one unit for each subfolder, or with SEGUE_WHOLE_TARGETS one in all.
+# HOT names the subfolders whose speed users notice, or is * for all. The rest are optimised lightly.
+function(segue_units result)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT;EXCEPT")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(REMOVE_ITEM sources ${arg_EXCEPT} "")
+  foreach(source IN LISTS sources)
+    string(REGEX MATCH "^[^/]+/" name ${source})
+    string(REPLACE "/" "" name "${name}")
+    set(heat cold)
+    if("*" IN_LIST arg_HOT OR name IN_LIST arg_HOT)
+      set(heat hot)
+    endif()
+    if(SEGUE_WHOLE_TARGETS OR NOT name)
+      set(name all)
+    endif()
+    list(APPEND names ${name}_${heat})
+    # Relative, so that checkouts in different folders share the compiler cache.
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+    string(APPEND text_${name}_${heat} "#include \"${path}\"\n")
+  endforeach()
+  list(REMOVE_DUPLICATES names)
+  foreach(name IN LISTS names)
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    file(CONFIGURE OUTPUT ${unit} CONTENT "${text_${name}}" @ONLY)
+    if(name MATCHES "_hot$")
+      set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS "${SEGUE_HOT_OPTIONS}")
+    endif()
+    list(APPEND units ${unit})
+  endforeach()
+  set(${result} ${units} PARENT_SCOPE)
+endfunction()
+
+# segue_library(NAME [HOT ...] [EXCEPT ...] [PUBLIC targets...] [PRIVATE targets...]) defines
+# segue_NAME.
 function(segue_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "PUBLIC;PRIVATE")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT;EXCEPT;PUBLIC;PRIVATE")
+  segue_units(sources HOT ${arg_HOT} EXCEPT ${arg_EXCEPT})
   add_library(segue_${name} STATIC ${sources})
   target_include_directories(segue_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(segue_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  if(arg_HOT AND NOT MSVC AND NOT SEGUE_SANITIZERS)
-    target_compile_options(segue_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
-  endif()
-  # Optimising instrumented code is slow, and only a fuzzer runs it long enough to gain by it.
-  if(NOT arg_HOT AND SEGUE_SANITIZERS AND NOT SEGUE_SANITIZERS MATCHES "fuzzer")
-    target_compile_options(segue_${name} PRIVATE -O0)
-  endif()
   if(name STREQUAL "base")
     target_precompile_headers(segue_base PRIVATE ${SEGUE_COMMON_HEADERS})
   else()
@@ -38,11 +65,13 @@ function(segue_library name)
   endif()
 endfunction()
 
-# segue_tests(NAME targets...) defines the GoogleTest program NAME_tests.
+# segue_tests(NAME targets... [EXCEPT files...]) defines the GoogleTest program NAME_tests.
 function(segue_tests name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT")
+  segue_units(sources EXCEPT ${arg_EXCEPT})
   add_executable(${name}_tests ${sources})
-  target_link_libraries(${name}_tests PRIVATE segue_test_support GTest::gmock_main ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE segue_test_support GTest::gmock_main
+                        ${arg_UNPARSED_ARGUMENTS})
   target_precompile_headers(${name}_tests REUSE_FROM segue_test_support)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

@@ -2,7 +2,7 @@
 
 add_library(segue_fuzz_common STATIC common/edge_numbers.cpp common/play.cpp)
 target_include_directories(segue_fuzz_common PUBLIC .)
-target_link_libraries(segue_fuzz_common PUBLIC segue_library)
+target_link_libraries(segue_fuzz_common PUBLIC segue_app)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS sources)

@@ -1,6 +1,6 @@
+#include "app/rendering/batch.hpp"
+#include "app/script/command_line.hpp"
 #include "base/temporary_folder.hpp"
-#include "library/rendering/batch.hpp"
-#include "library/script/command_line.hpp"
 
 #include <cstdint>
 #include <cstdlib>

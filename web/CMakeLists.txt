@@ -21,4 +21,4 @@ add_custom_command(
 add_library(segue_web_assets STATIC ${assets})
 target_include_directories(segue_web_assets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # Generated, so not for the linter.
-set_target_properties(segue_web_assets PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
+set_target_properties(segue_web_assets PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -1,1 +1,1 @@
-segue_library(base HOT PUBLIC fmt::fmt Threads::Threads)
+segue_library(base PUBLIC fmt::fmt Threads::Threads)

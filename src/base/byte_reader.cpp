@@ -8,7 +8,7 @@
 namespace segue {
 
 void throwDamage(const std::string& file, std::uint64_t offset, std::string_view what) {
-    throw Error({.kind = "damaged",
+    throw Error({.kind = DiagnosticKind::damaged,
                  .message = fmt::format("damaged or cut off at offset {}: {}", offset, what),
                  .file = file,
                  .cure = "copy it again, or generate the SoundBanks again"});
@@ -23,7 +23,7 @@ std::string readBytes(const InputFile& input, const std::string& file, std::uint
         cutOff();
     }
     if (size > limits::fileBytes) {
-        throw Error({.kind = "limit",
+        throw Error({.kind = DiagnosticKind::limit,
                      .message = fmt::format("the part at offset {} is larger than {} MiB", offset,
                                             limits::fileBytes >> 20),
                      .file = file,

@@ -1,8 +1,11 @@
 #include "base/diagnostics.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace segue {
 
@@ -11,6 +14,22 @@ std::string_view nameOf(Severity severity) {
         return "note";
     }
     return severity == Severity::warning ? "warning" : "error";
+}
+
+std::string_view nameOf(DiagnosticKind kind) {
+    static const auto names = [] {
+#define SEGUE_SPELLING(name) #name,
+        std::vector<std::string> words{SEGUE_DIAGNOSTIC_KINDS(SEGUE_SPELLING)};
+#undef SEGUE_SPELLING
+        for (std::string& word : words) {
+            for (const char letter : std::exchange(word, {})) {
+                word += letter >= 'A' && letter <= 'Z' ? '-' + toLower({&letter, 1})
+                                                       : std::string(1, letter);
+            }
+        }
+        return words;
+    }();
+    return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string describe(const Diagnostic& diagnostic) {
@@ -35,7 +54,7 @@ void Diagnostics::add(Diagnostic diagnostic) {
 
 void Diagnostics::notRendered(std::string_view feature, std::string object, std::string file) {
     add({.severity = Severity::warning,
-         .kind = "not-rendered",
+         .kind = DiagnosticKind::notRendered,
          .message = fmt::format("{} is not rendered", feature),
          .file = std::move(file),
          .object = std::move(object)});

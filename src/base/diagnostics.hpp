@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/diagnostic_kind.hpp"
+
 #include <mutex>
 #include <stdexcept>
 #include <string>
@@ -17,8 +19,7 @@ std::string_view nameOf(Severity severity);
 /// Something that the user should know, with all that they need to act on it.
 struct Diagnostic {
     Severity severity = Severity::error;
-    /// A stable word for programs, such as "missing-media" or "not-rendered".
-    std::string kind;
+    DiagnosticKind kind = DiagnosticKind::unexpected;
     /// What is wrong: no capital, no full stop.
     std::string message;
     std::string file;

@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Error cannotRead(const fs::path& path, const std::error_code& error) {
-    return Error({.kind = "unreadable",
+    return Error({.kind = DiagnosticKind::unreadable,
                   .message = "cannot be read: " + error.message(),
                   .file = toUtf8(path),
                   .cure = "check the path and its permissions"});
@@ -25,7 +25,7 @@ Error cannotRead(const fs::path& path, const std::error_code& error) {
 
 Error cannotWrite(const fs::path& path, const std::error_code& error) {
     const bool full = error == std::errc::no_space_on_device || error == std::errc::file_too_large;
-    return Error({.kind = "unwritable",
+    return Error({.kind = DiagnosticKind::unwritable,
                   .message = "cannot be written: " + error.message(),
                   .file = toUtf8(path),
                   .cure = full
@@ -116,7 +116,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     std::error_code error;
     // Renaming onto a device or a pipe would replace it.
     if (fs::exists(path_, error) && !fs::is_regular_file(path_, error)) {
-        throw Error({.kind = "unwritable",
+        throw Error({.kind = DiagnosticKind::unwritable,
                      .message = "is not a regular file",
                      .file = toUtf8(path_),
                      .cure = "name a file for the output"});
@@ -153,7 +153,7 @@ void OutputFile::commit() {
     fs::rename(partial_, path_, error);
     if (error) {
         // Windows refuses while a player or an editor has the earlier file open.
-        throw Error({.kind = "unwritable",
+        throw Error({.kind = DiagnosticKind::unwritable,
                      .message = "cannot be replaced: " + error.message(),
                      .file = toUtf8(path_),
                      .cure = "close it in any program that has it open, or choose another name"});
@@ -164,7 +164,7 @@ std::string readFile(const fs::path& path) {
     const InputFile file(path);
     if (file.size() > limits::fileBytes) {
         throw Error(
-            {.kind = "limit",
+            {.kind = DiagnosticKind::limit,
              .message = fmt::format("is larger than the limit of {} MiB", limits::fileBytes >> 20),
              .file = toUtf8(path),
              .cure = "check that it is the right file"});
@@ -182,7 +182,7 @@ void writeFile(const fs::path& path, std::string_view bytes) {
 
 void refuseLfsPointer(std::string_view start, const fs::path& path) {
     if (start.starts_with("version https://git-lfs")) {
-        throw Error({.kind = "lfs-pointer",
+        throw Error({.kind = DiagnosticKind::lfsPointer,
                      .message = "is a Git LFS pointer, not the file itself",
                      .file = toUtf8(path),
                      .cure = "run `git lfs pull` in its repository"});

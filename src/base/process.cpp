@@ -12,7 +12,7 @@ native::StreamFiles streamFilesIn(const TemporaryFolder& folder) {
 }
 
 Error cannotStart(std::string_view program, const std::error_code& error) {
-    return Error({.kind = "cannot-start",
+    return Error({.kind = DiagnosticKind::cannotStart,
                   .message = "cannot be started: " + error.message(),
                   .file = std::string(program),
                   .cure = "give the full path of the program"});
@@ -73,7 +73,7 @@ void openInDefaultApplication(std::string_view pathOrUrl) {
     const auto document =
         isUrl ? std::string(pathOrUrl) : toUtf8(std::filesystem::absolute(toPath(pathOrUrl)));
     if (const auto error = native::openDocument({}, document)) {
-        throw Error({.kind = "cannot-start",
+        throw Error({.kind = DiagnosticKind::cannotStart,
                      .message = "no default application could be started: " + error.message(),
                      .file = document,
                      .cure = "open it by hand"});

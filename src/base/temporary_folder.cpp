@@ -16,7 +16,7 @@ TemporaryFolder::TemporaryFolder() {
             fmt::format("segue-{:08x}{:08x}", random(), random());
     if (error || !std::filesystem::create_directory(path_, error)) {
         throw Error(
-            {.kind = "unwritable",
+            {.kind = DiagnosticKind::unwritable,
              .message = "a temporary folder cannot be made: " + error.message(),
              .file = toUtf8(path_),
              .cure = "point TMPDIR, or TEMP on Windows, at a folder that you may write to"});

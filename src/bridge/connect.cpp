@@ -1,14 +1,14 @@
 #include "bridge/connect.hpp"
 
+#include "app/source.hpp"
 #include "base/files.hpp"
-#include "library/source.hpp"
 
 namespace segue {
 
 wwise::Authoring connectToProject(int port, const std::filesystem::path& source) {
     const auto ours = findProjectFile(source);
     if (!ours) {
-        throw Error({.kind = "wwise-other-project",
+        throw Error({.kind = DiagnosticKind::wwiseOtherProject,
                      .message = "is not a Wwise project, so Wwise cannot have it open",
                      .file = toUtf8(source),
                      .cure = "name the .wproj, or leave out --wwise"});
@@ -16,7 +16,7 @@ wwise::Authoring connectToProject(int port, const std::filesystem::path& source)
     const wwise::Authoring authoring({.port = port});
     const auto theirs = authoring.projectFile();
     if (std::error_code error; !std::filesystem::equivalent(*ours, theirs, error)) {
-        throw Error({.kind = "wwise-other-project",
+        throw Error({.kind = DiagnosticKind::wwiseOtherProject,
                      .message = "Wwise has another project open, " + toUtf8(theirs),
                      .file = toUtf8(*ours),
                      .cure = "open this one in Wwise; if two Wwise windows run, give each its own "

@@ -1,6 +1,6 @@
 #include "bridge/save_event.hpp"
 
-#include "library/script/command_line.hpp"
+#include "app/script/command_line.hpp"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ constexpr std::size_t mostEventActions = 1000;
 const std::string& guidOfValue(const Group& group, ShortId value) {
     const auto found = std::ranges::find(group.values, value, &Identity::id);
     if (found == group.values.end() || found->guid.empty()) {
-        throw Error({.kind = "not-saveable",
+        throw Error({.kind = DiagnosticKind::notSaveable,
                      .message = "the script gives it a value that is no object in the project",
                      .object = group.identity.label(),
                      .cure = "choose one of the values that `segue list` shows"});
@@ -41,7 +41,7 @@ wwise::EventAction toEventAction(const Score& score, const Action& action) {
     case Action::Type::play:
         return {WwiseType::play, score.nodes.at(action.target).identity.guid};
     default:
-        throw Error({.kind = "not-saveable",
+        throw Error({.kind = DiagnosticKind::notSaveable,
                      .message = "the script sets a volume or a mute",
                      .object = score.nodeName(action.target),
                      .cure = "leave that out, and add it to the Event in Wwise"});
@@ -51,12 +51,12 @@ wwise::EventAction toEventAction(const Score& score, const Action& action) {
 void refuseWhatWwiseCannotHold(std::span<const wwise::EventAction> actions) {
     if (actions.size() > mostEventActions) {
         throw Error(
-            {.kind = "limit",
+            {.kind = DiagnosticKind::limit,
              .message = fmt::format("the Event would need more than {} actions", mostEventActions),
              .cure = "shorten -t, or lengthen --every"});
     }
     if (!actions.empty() && actions.back().delay > wwise::longestActionDelay) {
-        throw Error({.kind = "not-saveable",
+        throw Error({.kind = DiagnosticKind::notSaveable,
                      .message = fmt::format("a change comes at {}, and Wwise delays an action by "
                                             "10 minutes at most",
                                             formatTime(actions.back().delay)),
@@ -76,7 +76,7 @@ std::string eventName(const std::string& wanted, const Target& target) {
         return name;
     }
     if (!std::ranges::all_of(wanted, fitsEventName) || std::isdigit(wanted.front()) != 0) {
-        throw Error({.kind = "usage",
+        throw Error({.kind = DiagnosticKind::usage,
                      .message = fmt::format("Wwise cannot call an Event \"{}\"", wanted),
                      .cure = "use letters, digits and underscores, and start with a letter"});
     }
@@ -91,7 +91,7 @@ std::vector<wwise::EventAction> eventActions(const Source& source, const Target&
     if (!script.picks.empty() || script.seed != 0 || script.from.count > 0 ||
         script.fadeOut.count > 0) {
         diagnostics.add({.severity = Severity::warning,
-                         .kind = "not-saved",
+                         .kind = DiagnosticKind::notSaved,
                          .message = "an Event cannot hold a seed, picks, --from or --fade-out, so "
                                     "it plays from the start and Wwise makes its own choices"});
     }

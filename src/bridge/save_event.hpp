@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/planning/plan.hpp"
+#include "app/planning/plan.hpp"
 #include "wwise/authoring.hpp"
 
 namespace segue {

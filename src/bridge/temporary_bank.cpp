@@ -1,8 +1,8 @@
 #include "bridge/temporary_bank.hpp"
 
+#include "app/names/binding.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "library/names/binding.hpp"
 #include "readers/bank/bank_reader.hpp"
 
 #include <fmt/format.h>
@@ -55,8 +55,8 @@ public:
         try {
             authoring_.remove("Event:" + name_);
         } catch (const Error& error) {
-            if (created || error.diagnostic.kind != "wwise-refused") {
-                diagnostics_.add({.kind = "wwise-leftover",
+            if (created || error.diagnostic.kind != DiagnosticKind::wwiseRefused) {
+                diagnostics_.add({.kind = DiagnosticKind::wwiseLeftover,
                                   .message = "this temporary Event may be left in the project: " +
                                              error.diagnostic.message,
                                   .object = name_,
@@ -119,7 +119,7 @@ TemporaryBank::TemporaryBank(const wwise::Authoring& authoring, const Source& pr
         }
     }
     if (!bank) {
-        throw Error({.kind = "wwise-refused",
+        throw Error({.kind = DiagnosticKind::wwiseRefused,
                      .message = fmt::format("Wwise wrote no {}.bnk here", files_.name),
                      .file = toUtf8(files_.folder),
                      .cure = "see the SoundBank Generation log in Wwise"});

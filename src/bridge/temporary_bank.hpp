@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/rendering/batch.hpp"
+#include "app/rendering/batch.hpp"
 #include "wwise/authoring.hpp"
 
 namespace segue {

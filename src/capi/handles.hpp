@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/rendering/render.hpp"
 #include "capi/report.hpp"
-#include "library/rendering/render.hpp"
 
 #include <mutex>
 

@@ -1,11 +1,9 @@
 #include "capi/report.hpp"
 
-#include "library/progress.hpp"
+#include "app/progress.hpp"
 
 namespace segue::capi {
 namespace {
-
-constexpr std::string_view invalidArgument = "invalid-argument";
 
 static_assert(static_cast<int>(Severity::note) == SEGUE_NOTE &&
               static_cast<int>(Severity::warning) == SEGUE_WARNING &&
@@ -16,9 +14,9 @@ segue_status fail(segue_report& report, const Error& error) {
     cause.severity = Severity::error;
     report.add({&cause, 1});
     report.message = report.diagnostics.back().text;
-    return isCancellation(error)           ? SEGUE_CANCELLED
-           : cause.kind == invalidArgument ? SEGUE_INVALID_ARGUMENT
-                                           : SEGUE_FAILED;
+    return isCancellation(error)                           ? SEGUE_CANCELLED
+           : cause.kind == DiagnosticKind::invalidArgument ? SEGUE_INVALID_ARGUMENT
+                                                           : SEGUE_FAILED;
 }
 
 segue_status run(segue_report& report, const std::function<void(segue_report&)>& work) {
@@ -34,14 +32,14 @@ segue_status run(segue_report& report, const std::function<void(segue_report&)>&
     } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {
-        return fail(report, Error({.kind = "unexpected", .message = error.what()}));
+        return fail(report, Error({.kind = DiagnosticKind::unexpected, .message = error.what()}));
     }
 }
 
 } // namespace
 
 void throwInvalid(std::string message, std::string cure) {
-    throw Error({.kind = std::string(invalidArgument),
+    throw Error({.kind = DiagnosticKind::invalidArgument,
                  .message = std::move(message),
                  .cure = std::move(cure)});
 }
@@ -69,7 +67,7 @@ segue_status guarded(segue_report* report,
 void segue_report::add(std::span<const segue::Diagnostic> more) {
     for (const segue::Diagnostic& one : more) {
         diagnostics.push_back({.text = texts.keep(describe(one)),
-                               .kind = texts.keep(one.kind),
+                               .kind = nameOf(one.kind).data(),
                                .message = texts.keep(one.message),
                                .file = texts.keep(one.file),
                                .object = texts.keep(one.object),

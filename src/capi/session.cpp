@@ -1,5 +1,5 @@
+#include "app/planning/live_session.hpp"
 #include "capi/handles.hpp"
-#include "library/planning/live_session.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
+#include "app/json.hpp"
 #include "base/files.hpp"
 #include "capi/handles.hpp"
-#include "library/json.hpp"
 
 namespace segue::capi {
 namespace {

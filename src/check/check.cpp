@@ -4,14 +4,12 @@
 #include "base/files.hpp"
 #include "base/hasher.hpp"
 #include "base/parallel.hpp"
-#include "check/findings/cures.hpp"
-#include "check/findings/merge.hpp"
-#include "check/findings/missing_media.hpp"
-#include "check/findings/seam_command.hpp"
+#include "check/causes/cures.hpp"
+#include "check/causes/merge.hpp"
+#include "check/causes/missing_media.hpp"
 #include "check/markers.hpp"
 #include "check/search/transition_plan.hpp"
 #include "check/settings/settings.hpp"
-#include "library/script/command_line.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/format.h>
@@ -140,15 +138,6 @@ std::filesystem::path defaultCheckCache() {
     return cacheFolder() / "verdicts";
 }
 
-CheckSource checkSourceOf(const Source& source, std::string name) {
-    std::vector<std::string> flags = sourceArguments(source);
-    flags.erase(flags.begin());
-    std::shared_ptr<const NameIndex> borrowed(std::shared_ptr<void>{}, &source.names());
-    return {std::move(name),  source.score(),
-            source.media(),   source.kind() == SourceKind::audioFile,
-            std::move(flags), std::move(borrowed)};
-}
-
 CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
     CheckCache cache(source, options);
     SearchResult found = listSeams(source, options, cache.ledger);
@@ -158,8 +147,7 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
     std::vector<Finding> inSettings;
     if (options.seams.empty() && options.shard.index == 1) {
         inSettings =
-            checkSettings(source.score, source.media, cache.ledger, found.seams, options.search,
-                          [&](const Seam& seam) { return commandFor(source, seam); });
+            checkSettings(source.score, source.media, cache.ledger, found.seams, options.search);
     }
     if (options.shard.count > 1) {
         keepShard(found.seams, source, options.shard);
@@ -189,11 +177,9 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
 
     mergeFaults(source, report);
     rankFindings(report);
-    parallelFor(report.findings.size(), options.search.jobs, [&](std::size_t index, int) {
-        Finding& finding = report.findings[index];
-        finding.command = commandFor(source, report.seams[finding.seams.front()].seam);
-        ticker.tick(0);
-    });
+    for (Finding& finding : report.findings) {
+        finding.example = report.seams[finding.seams.front()].seam;
+    }
     findCures(source, judge, cache.ledger, report, options.search.jobs, [&] { ticker.tick(0); });
     report.notRendered = judge.notRendered();
     if (options.seams.empty() && (options.shard.index == 1 || report.coverage.notJudged > 0)) {

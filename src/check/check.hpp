@@ -1,7 +1,7 @@
 #pragma once
 
-#include "check/report.hpp"
-#include "library/names/name_index.hpp"
+#include "check/search/search.hpp"
+#include "findings/report.hpp"
 #include "media/media_store.hpp"
 
 #include <filesystem>
@@ -11,21 +11,13 @@
 namespace segue {
 
 struct CheckSource {
-    /// The path as given, for the report and for its commands.
+    /// The path as given, for the report.
     std::string name;
     const Score& score;
     MediaStore& media;
     /// The Score was made of one audio file, which is judged at its markers if it has any.
     bool isAudioFile = false;
-    /// What else a command needs to open it the same way: "--platform", "Mac".
-    std::vector<std::string> flags;
-    /// For spelling its commands.
-    std::shared_ptr<const NameIndex> names = std::make_shared<NameIndex>(score);
 };
-
-class Source;
-/// `source` must outlive the result.
-CheckSource checkSourceOf(const Source& source, std::string name);
 
 /// One of `count` parts of a check that together judge each seam once. `index` is from 1.
 struct Shard {

@@ -72,8 +72,8 @@ std::vector<Fault> judgeMarker(const CheckSource& source, const Seam& seam) {
     const bool isOpening =
         seam.place.starts_with("Entry: ") && -audio.first() < audio.frames(judgedReach.count);
     std::erase_if(faults, [&](const Fault& fault) {
-        const bool rises = fault.kind == Fault::Kind::level && fault.amount > 0;
-        return (isOverlay && (rises || fault.kind == Fault::Kind::gap)) || (isOpening && rises);
+        const bool rises = fault.kind == DiagnosticKind::level && fault.amount > 0;
+        return (isOverlay && (rises || fault.kind == DiagnosticKind::gap)) || (isOpening && rises);
     });
     return faults;
 }

@@ -76,8 +76,9 @@ void SeamJudge::judge(JudgedSeam& judged) {
         const SeamWindow window = windowOf(
             score, media, seam, playPastSeam(score, media, seam, judgedReach, diagnostics));
         Hearing hearing{.notRendered = diagnostics.all()};
-        std::erase_if(hearing.notRendered,
-                      [](const Diagnostic& entry) { return entry.kind != "not-rendered"; });
+        std::erase_if(hearing.notRendered, [](const Diagnostic& entry) {
+            return entry.kind != DiagnosticKind::notRendered;
+        });
         for (const MediaSource* missing : missingIn(window, media)) {
             hearing.missingMedia.push_back(missing->name);
         }

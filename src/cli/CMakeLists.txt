@@ -1,12 +1,8 @@
-segue_library(commands PUBLIC segue_library PRIVATE CLI11::CLI11)
+segue_library(commands EXCEPT main.cpp PUBLIC segue_app PRIVATE CLI11::CLI11)
 target_link_libraries(segue_commands PRIVATE segue_check)
 target_link_libraries(segue_commands PRIVATE segue_playback)
 target_link_libraries(segue_commands PRIVATE segue_bridge segue_server)
 target_compile_definitions(segue_commands PRIVATE "SEGUE_VERSION=\"${PROJECT_VERSION}\"")
-
-get_target_property(sources segue_commands SOURCES)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-set_property(TARGET segue_commands PROPERTY SOURCES ${sources})
 
 add_executable(segue_cli main.cpp)
 target_link_libraries(segue_cli PRIVATE segue_commands)

@@ -1,8 +1,8 @@
 #include "cli/command.hpp"
 
+#include "app/script/script.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "library/script/script.hpp"
 
 #include <fmt/format.h>
 
@@ -70,7 +70,8 @@ std::optional<std::int64_t> Arguments::integer(std::string_view name, std::int64
 }
 
 Error usageError(std::string message, std::string cure) {
-    return Error({.kind = "usage", .message = std::move(message), .cure = std::move(cure)});
+    return Error(
+        {.kind = DiagnosticKind::usage, .message = std::move(message), .cure = std::move(cure)});
 }
 
 Milliseconds timeValue(std::string_view name, std::string_view text) {

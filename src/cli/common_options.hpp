@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/script/script.hpp"
+#include "app/source.hpp"
 #include "base/files.hpp"
 #include "cli/command.hpp"
-#include "library/script/script.hpp"
-#include "library/source.hpp"
 
 // Options that several commands share, each beside the function that reads it.
 namespace segue::cli {

@@ -1,12 +1,12 @@
 #include "cli/program.hpp"
 
+#include "app/source_files.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/help.hpp"
 #include "cli/parser.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
-#include "library/source_files.hpp"
 
 #include <fmt/format.h>
 
@@ -65,7 +65,7 @@ void refuseSharedFiles(const Command& command, const Arguments& arguments) {
             const bool resaves = name.ends_with("script") && option.name.ends_with("script");
             if (!resaves && isSameFile(toPath(file), *path)) {
                 throw Error(
-                    {.kind = "usage",
+                    {.kind = DiagnosticKind::usage,
                      .message =
                          name.starts_with('-')
                              ? fmt::format("is named by both {} and {}", name, option.name)

@@ -72,7 +72,7 @@ void print(std::string_view text, Stream stream) {
         (text.empty() || std::fwrite(text.data(), 1, text.size(), file) == text.size()) &&
         std::fflush(file) == 0;
     if (!written && stream == Stream::out) {
-        throw Error({.kind = "unwritable",
+        throw Error({.kind = DiagnosticKind::unwritable,
                      .message = "the standard output cannot be written",
                      .cure = "free some disk space, or send it elsewhere"});
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/progress.hpp"
 #include "cli/command.hpp"
-#include "library/progress.hpp"
 
 #include <chrono>
 

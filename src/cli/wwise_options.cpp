@@ -1,11 +1,11 @@
 #include "cli/wwise_options.hpp"
 
+#include "app/source.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "bridge/connect.hpp"
 #include "cli/terminal.hpp"
-#include "library/source.hpp"
 
 #include <fmt/format.h>
 
@@ -48,7 +48,7 @@ void takeSelection(const wwise::Authoring& authoring, const Operand& target,
     }
     if (!values.contains(target.name)) {
         report({.severity = Severity::note,
-                .kind = "wwise-selection",
+                .kind = DiagnosticKind::wwiseSelection,
                 .message = "nothing that can be played is selected in Wwise"});
     }
 }
@@ -63,7 +63,7 @@ void offerToSave(const wwise::Authoring& authoring, const Arguments& arguments, 
         authoring.save();
     } else {
         report({.severity = Severity::warning,
-                .kind = "wwise-unsaved",
+                .kind = DiagnosticKind::wwiseUnsaved,
                 .message = "Wwise has unsaved edits, which Segue does not see",
                 .cure = "save the project, or add --save"});
     }

@@ -28,7 +28,10 @@ void requirePlayable(const MediaInfo& info, const std::string& file) {
         fault = "is longer than the limit of " + formatTime(limits::duration);
     }
     if (!fault.empty()) {
-        throw Error({.kind = "limit", .message = fault, .file = file, .cure = "export it again"});
+        throw Error({.kind = DiagnosticKind::limit,
+                     .message = fault,
+                     .file = file,
+                     .cure = "export it again"});
     }
 }
 
@@ -104,7 +107,7 @@ void DecodedAudio::read(FramePos from, std::span<float> interleaved) {
 
 void DecodedAudio::noteIfChanged() const {
     if (opened_ && opened_ != stampOfMedia(file_)) {
-        lateProblems_.add({.kind = "damaged-media",
+        lateProblems_.add({.kind = DiagnosticKind::damagedMedia,
                            .message = "changed while it was being read",
                            .file = file_,
                            .cure = "try again once it has been saved or synced"});
@@ -128,7 +131,7 @@ void DecodedAudio::decode(FramePos from, std::span<float> interleaved) {
     }
     if (!decoder_->isIntegerPcm() && silenceWildSamples(interleaved)) {
         lateProblems_.add({.severity = Severity::warning,
-                           .kind = "damaged-media",
+                           .kind = DiagnosticKind::damagedMedia,
                            .message = "has samples that are not numbers or are absurdly large, "
                                       "which play as silence",
                            .file = file_,

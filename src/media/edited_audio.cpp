@@ -76,7 +76,8 @@ void EditedAudio::placeLoop() {
     if (edits_.loopBegin || edits_.loopEnd) {
         info_.loop.reset();
         info_.loopOrigin.clear();
-        std::erase_if(info_.remarks, [](const Diagnostic& d) { return d.kind == "loop-points"; });
+        std::erase_if(info_.remarks,
+                      [](const Diagnostic& d) { return d.kind == DiagnosticKind::loopPoints; });
         setLoop(info_,
                 {edits_.loopBegin ? afterTrim(*edits_.loopBegin) : whole.begin,
                  edits_.loopEnd ? afterTrim(*edits_.loopEnd) : whole.end},

@@ -97,7 +97,7 @@ std::string FileRegion::bytes(std::uint64_t offset, std::size_t size) const {
 }
 
 Error FileRegion::damaged(std::string_view what) const {
-    return Error({.kind = "damaged-media",
+    return Error({.kind = DiagnosticKind::damagedMedia,
                   .message = fmt::format("is damaged: {}", what),
                   .file = toUtf8(path()),
                   .cure = "export it again, or restore it from version control"});

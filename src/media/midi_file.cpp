@@ -13,7 +13,7 @@ namespace segue {
 namespace {
 
 Error damagedMidi(const std::string& file, std::string_view what) {
-    return Error({.kind = "damaged-media",
+    return Error({.kind = DiagnosticKind::damagedMedia,
                   .message = fmt::format("is not a valid MIDI file: {}", what),
                   .file = file,
                   .cure = "export it again as a Standard MIDI File"});
@@ -115,7 +115,7 @@ private:
             add(controlChange);
         }
         if (events.size() > 2 * limits::voicesPerRender) {
-            throw Error({.kind = "limit",
+            throw Error({.kind = DiagnosticKind::limit,
                          .message = fmt::format("has more notes than the limit of {}",
                                                 limits::voicesPerRender),
                          .file = file_,

@@ -65,7 +65,7 @@ FileRegion locateMedia(const MediaFile& media) {
     if (!path || media.path.empty()) {
         const bool ascii = std::ranges::all_of(toUtf8(toPath(media.path).filename()),
                                                [](unsigned char byte) { return byte < 0x80; });
-        throw Error({.kind = "missing-media",
+        throw Error({.kind = DiagnosticKind::missingMedia,
                      .message = "is missing",
                      .file = media.path,
                      .cure = ascii ? "restore the file, or correct the path that refers to it"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/planning/live_session.hpp"
+#include "app/planning/live_session.hpp"
 #include "playback/sample_ring.hpp"
 #include "playback/sound_card.hpp"
 

@@ -26,7 +26,7 @@ void* sdlSymbol(const char* name) {
 #endif
     void* symbol = library != nullptr ? dlsym(library, name) : nullptr;
     if (symbol == nullptr) {
-        throw Error({.kind = "no-sound-device",
+        throw Error({.kind = DiagnosticKind::noSoundDevice,
                      .message = "live playback needs the SDL2 library, which cannot be loaded",
                      .cure = "install it (on Debian: libsdl2-2.0-0)"});
     }
@@ -39,7 +39,7 @@ void* sdlSymbol(const char* name) {
 
 Error noSoundDevice() {
     return Error(
-        {.kind = "no-sound-device",
+        {.kind = DiagnosticKind::noSoundDevice,
          .message = fmt::format("no sound device can be opened ({})", SEGUE_SDL(SDL_GetError)()),
          .cure = "connect one, or write a file with `segue render`"});
 }
@@ -93,7 +93,7 @@ bool SoundCard::hasDeadline() const {
 void SoundCard::start(const std::string& device, SampleRate rate, Callback callback) {
     if (const auto names = deviceNames();
         !device.empty() && std::ranges::count(names, device) == 0) {
-        throw Error({.kind = "no-sound-device",
+        throw Error({.kind = DiagnosticKind::noSoundDevice,
                      .message = fmt::format("there is no sound device \"{}\"", device),
                      .cure = names.empty()
                                  ? "connect one"

@@ -28,7 +28,7 @@ void checkParents(Map& objects) {
         for (ShortId above = object.parent; above != 0; above = objects.at(above).parent) {
             if (++depth > limits::nesting) {
                 throw Error(
-                    {.kind = "limit",
+                    {.kind = DiagnosticKind::limit,
                      .message = fmt::format("its parents form a cycle or nest more than {} deep",
                                             limits::nesting),
                      .file = object.identity.file,

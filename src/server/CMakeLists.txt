@@ -1,5 +1,5 @@
 add_subdirectory(${PROJECT_SOURCE_DIR}/web ${PROJECT_BINARY_DIR}/web)
 
 segue_library(server
-  PUBLIC segue_library segue_check
+  PUBLIC segue_app segue_check
   PRIVATE segue_bridge segue_web_assets nlohmann_json::nlohmann_json PkgConfig::cpp-httplib)

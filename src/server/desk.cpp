@@ -1,6 +1,6 @@
 #include "server/desk.hpp"
 
-#include "library/preferences.hpp"
+#include "app/preferences.hpp"
 
 namespace segue::server {
 

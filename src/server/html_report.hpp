@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/output/output.hpp"
+#include "app/checking/output/output.hpp"
 
 namespace segue {
 

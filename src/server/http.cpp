@@ -97,7 +97,7 @@ HttpServer::HttpServer(int port) : state_(std::make_unique<State>()) {
         state_->port = port;
     }
     if (state_->port <= 0) {
-        throw Error({.kind = "port",
+        throw Error({.kind = DiagnosticKind::port,
                      .message = fmt::format("cannot listen on port {} of {}", port, loopback),
                      .cure = "choose another with --port, or leave that out for a free one"});
     }

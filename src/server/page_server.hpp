@@ -1,7 +1,7 @@
 #pragma once
 
-#include "library/script/script.hpp"
-#include "library/source.hpp"
+#include "app/script/script.hpp"
+#include "app/source.hpp"
 
 #include <chrono>
 

@@ -109,7 +109,8 @@ std::function<bool(std::size_t)> voicesOf(const Passage& passage, Solo solo) {
         return {};
     }
     if (solo.mark >= passage.marks.size() || !passage.marks[solo.mark].sides) {
-        throw Error({.kind = "no-sides", .message = "this marker has no two sides to solo"});
+        throw Error(
+            {.kind = DiagnosticKind::noSides, .message = "this marker has no two sides to solo"});
     }
     return [&passage, solo](std::size_t voice) {
         const SeamSide side = sideOf(*passage.marks[solo.mark].sides, passage.timeline, voice);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/planning/plan.hpp"
 #include "check/audition.hpp"
-#include "library/planning/plan.hpp"
 #include "mixer/mixer.hpp"
 
 namespace segue::server {

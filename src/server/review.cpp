@@ -1,7 +1,8 @@
 #include "server/review.hpp"
 
+#include "app/checking/baseline.hpp"
+#include "app/checking/seam_command.hpp"
 #include "base/files.hpp"
-#include "check/baseline.hpp"
 #include "check/check.hpp"
 
 namespace segue::server {
@@ -46,7 +47,7 @@ void Review::check(std::shared_ptr<const Source> source, std::vector<Target> tar
             throw cancelled();
         }
     };
-    CheckReport report = runCheck(checkSourceOf(*source, toUtf8(source->path())), options);
+    CheckReport report = checkWithCommands(*source, options);
 
     const std::scoped_lock lock(mutex_);
     // One that was cancelled must not replace the check that took its place.
@@ -78,14 +79,14 @@ void Review::read(const Reader& reader) const {
 
 void Review::requireResult() const {
     if (!result_) {
-        throw Error({.kind = "no-check", .message = "nothing has been checked yet"});
+        throw Error({.kind = DiagnosticKind::noCheck, .message = "nothing has been checked yet"});
     }
 }
 
 const Finding& findingWithId(const CheckReport& report, std::string_view id) {
     const auto found = std::ranges::find(report.findings, id, &Finding::id);
     if (found == report.findings.end()) {
-        throw Error({.kind = "no-finding",
+        throw Error({.kind = DiagnosticKind::noFinding,
                      .message = "the last check does not have this finding",
                      .cure = "check again"});
     }

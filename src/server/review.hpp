@@ -1,9 +1,9 @@
 #pragma once
 
-#include "check/report.hpp"
-#include "library/names/target.hpp"
-#include "library/progress.hpp"
-#include "library/source.hpp"
+#include "app/names/target.hpp"
+#include "app/progress.hpp"
+#include "app/source.hpp"
+#include "findings/report.hpp"
 
 #include <set>
 

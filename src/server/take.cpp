@@ -64,7 +64,7 @@ Take::Take(std::shared_ptr<const Source> source, Passage passage)
 Take::Block Take::block(std::int64_t index, Solo solo) {
     if (index < 0 || index > passage_.range.length().count / blockLength.count ||
         rangeOf(index).empty()) {
-        throw Error({.kind = "no-block", .message = "that is outside the render"});
+        throw Error({.kind = DiagnosticKind::noBlock, .message = "that is outside the render"});
     }
     const bool isWholeMix = solo.side == SeamSide::both;
     if (Block found = isWholeMix ? kept(index) : nullptr) {
@@ -174,7 +174,7 @@ std::set<std::int64_t> Take::blocksWorthKeeping() const {
 
 void Take::refuseIfOutdated() const {
     if (outdated_) {
-        throw Error({.kind = "outdated",
+        throw Error({.kind = DiagnosticKind::outdated,
                      .message = "its audio files were saved over, and this part was not kept",
                      .cure = "play the whole mix near a seam"});
     }

@@ -28,7 +28,7 @@ std::shared_ptr<Take> TakeShelf::find(std::int64_t number) {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find(entries_, number, &Entry::number);
     if (found == entries_.end()) {
-        throw Error({.kind = "no-take",
+        throw Error({.kind = DiagnosticKind::noTake,
                      .message = "this render has made room for newer ones",
                      .cure = "select it again"});
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/progress.hpp"
+#include "app/progress.hpp"
 #include "server/news.hpp"
 
 #include <deque>

@@ -27,7 +27,7 @@ std::optional<Diagnostic> findHalfSaved(const Source& source, const FileNames& s
             return info.problem;
         }
         for (const Diagnostic& remark : info.remarks) {
-            if (remark.kind == "damaged-media") {
+            if (remark.kind == DiagnosticKind::damagedMedia) {
                 return remark;
             }
         }
@@ -85,7 +85,9 @@ Workspace::Status Workspace::status() const {
 std::shared_ptr<const Source> Workspace::source() const {
     const std::scoped_lock lock(statusMutex_);
     if (!status_.source) {
-        throw Error({.kind = "no-source", .message = "nothing is open", .cure = "open a source"});
+        throw Error({.kind = DiagnosticKind::noSource,
+                     .message = "nothing is open",
+                     .cure = "open a source"});
     }
     return status_.source;
 }
@@ -132,7 +134,7 @@ void Workspace::takeSave(const FileNames& saved) {
     } catch (const Error& error) {
         problem = error.diagnostic;
     } catch (const std::exception& error) {
-        problem = Diagnostic{.kind = "internal", .message = error.what()};
+        problem = Diagnostic{.kind = DiagnosticKind::internal, .message = error.what()};
     }
     const std::scoped_lock lock(statusMutex_);
     status_.saved = std::move(unread);

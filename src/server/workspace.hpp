@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/source.hpp"
+#include "app/source.hpp"
 #include "server/file_watch.hpp"
 #include "server/news.hpp"
 

@@ -1,1 +1,1 @@
-segue_library(timeline HOT PUBLIC segue_score)
+segue_library(timeline HOT * PUBLIC segue_score)

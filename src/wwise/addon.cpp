@@ -38,7 +38,7 @@ nlohmann::ordered_json commandFor(const MenuItem& item, const AddonOptions& opti
 }
 
 Error cannotChange(const std::filesystem::path& path, const std::error_code& error) {
-    return Error({.kind = "unwritable",
+    return Error({.kind = DiagnosticKind::unwritable,
                   .message = "cannot be changed: " + error.message(),
                   .file = toUtf8(path),
                   .cure = "check its permissions, or check it out of source control"});

@@ -22,7 +22,7 @@ auto ask(const Endpoint& endpoint, const std::string& function, const json& argu
     try {
         return read(result);
     } catch (const json::exception& error) {
-        throw Error({.kind = "wwise-garbled",
+        throw Error({.kind = DiagnosticKind::wwiseGarbled,
                      .message = fmt::format("the answer to ak.wwise.{} is not as documented: {}",
                                             function, error.what()),
                      .cure = fmt::format("check that it is Wwise, with a project open, that "
@@ -110,12 +110,12 @@ void reportGeneration(const json& result, Diagnostics& diagnostics) {
         if (severity == "Warning" || severity.ends_with("Error")) {
             diagnostics.add(
                 {.severity = severity == "Warning" ? Severity::warning : Severity::error,
-                 .kind = "wwise-log",
+                 .kind = DiagnosticKind::wwiseLog,
                  .message = "Wwise says: " + entry.value("message", "")});
         }
     }
     if (const auto error = result.value("error", ""); !error.empty()) {
-        throw Error({.kind = "wwise-refused",
+        throw Error({.kind = DiagnosticKind::wwiseRefused,
                      .message = "Wwise could not generate the bank: " + error,
                      .cure = "see the SoundBank Generation log in Wwise"});
     }
@@ -214,7 +214,7 @@ Platform Authoring::platform(std::string_view name) const {
         }
         names.push_back(platform.name);
     }
-    throw Error({.kind = "unknown-platform",
+    throw Error({.kind = DiagnosticKind::unknownPlatform,
                  .message = fmt::format("has no SoundBank path for the platform \"{}\"", name),
                  .file = toUtf8(projectFile()),
                  .cure = names.empty() ? "set one in Project Settings"

@@ -40,14 +40,14 @@ httplib::Response post(const Endpoint& endpoint, const std::string& uri, const s
     const httplib::Result result = client.Post("/waapi", call, "application/json");
     if (result.error() == httplib::Error::Connection ||
         result.error() == httplib::Error::ConnectionTimeout) {
-        throw Error({.kind = "wwise-unreachable",
+        throw Error({.kind = DiagnosticKind::wwiseUnreachable,
                      .message = fmt::format(
                          "nothing listens on port {}: Wwise is not running, or WAAPI is off", port),
                      .cure = "start Wwise and turn on Enable Wwise Authoring API under Project > "
                              "User Preferences; if its HTTP port differs, give --wwise=PORT"});
     }
     if (!result) {
-        throw Error({.kind = "wwise-silent",
+        throw Error({.kind = DiagnosticKind::wwiseSilent,
                      .message = fmt::format("port {} gave no answer to {}: Wwise is busy, or "
                                             "another program holds that port",
                                             port, uri),
@@ -64,18 +64,18 @@ nlohmann::json interpret(const httplib::Response& reply, int port, const std::st
     }
     const auto errorUri = textAt(body, "uri");
     if (errorUri == "ak.wwise.locked") {
-        throw Error({.kind = "wwise-locked",
+        throw Error({.kind = DiagnosticKind::wwiseLocked,
                      .message = "Wwise is waiting on a dialog, or is loading a project",
                      .cure = "close the dialog in Wwise, and try again"});
     }
     if (!errorUri.empty()) {
-        throw Error({.kind = "wwise-refused",
+        throw Error({.kind = DiagnosticKind::wwiseRefused,
                      .message = fmt::format("Wwise refused {}: {} ({})", uri,
                                             textAt(body, "message"), errorUri),
                      .cure = "see the Logs view in Wwise"});
     }
     throw Error(
-        {.kind = "wwise-garbled",
+        {.kind = DiagnosticKind::wwiseGarbled,
          .message = fmt::format("port {} answered {} with HTTP {} and \"{}\", which is no "
                                 "WAAPI answer",
                                 port, uri, reply.status, excerpt(reply.body)),
@@ -87,7 +87,7 @@ nlohmann::json interpret(const httplib::Response& reply, int port, const std::st
 int parsePort(const std::string& text) {
     const auto port = parseNumber(text);
     if (!port || *port < 1 || *port > 65535 || *port != std::floor(*port)) {
-        throw Error({.kind = "usage",
+        throw Error({.kind = DiagnosticKind::usage,
                      .message = fmt::format("\"{}\" is not a port", text),
                      .cure = "give WAAPI's HTTP port, a number from 1 to 65535"});
     }
@@ -114,7 +114,7 @@ nlohmann::json callWaapi(const Endpoint& endpoint, const std::string& function,
             return interpret(post(endpoint, uri, text), endpoint.port, uri);
         } catch (const Error& error) {
             // Only a locked call is known not to have run, so only that one is safe to repeat.
-            if (error.diagnostic.kind != "wwise-locked" ||
+            if (error.diagnostic.kind != DiagnosticKind::wwiseLocked ||
                 std::chrono::steady_clock::now() >= giveUp) {
                 throw;
             }

@@ -1,6 +1,6 @@
+#include "app/checking/output/output.hpp"
 #include "base/files.hpp"
 #include "base/random.hpp"
-#include "check/output/output.hpp"
 #include "studio.hpp"
 
 #include <fmt/ranges.h>

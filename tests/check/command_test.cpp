@@ -22,7 +22,7 @@ protected:
     }
 
     ProcessResult segue(std::vector<std::string> words) const {
-        words.insert(words.begin(), SEGUE_PROGRAM);
+        words.insert(words.begin(), toUtf8(buildFolder() / "segue"));
         return runProcess({.arguments = words,
                            .folder = folder.path(),
                            .environment = {{"SEGUE_CACHE_DIR", toUtf8(folder / "cache")}}});

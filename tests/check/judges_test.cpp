@@ -82,7 +82,7 @@ TEST(AudioJudges, HearASpliceAtEveryRate) {
 TEST(AudioJudges, FindTheCutWhenTheMarkerIsALittleOff) {
     const std::vector<Fault> faults = faultsIn(joined(chord(3), chord(3, -0.3)), -30);
     ASSERT_EQ(faults.size(), 1U);
-    EXPECT_EQ(faults[0].kind, Fault::Kind::click);
+    EXPECT_EQ(faults[0].kind, DiagnosticKind::click);
     EXPECT_NEAR(static_cast<double>(faults[0].offset.count), 30, 1);
 }
 
@@ -109,7 +109,7 @@ TEST(AudioJudges, MusicThatClicksOnEveryBeatIsLeftAlone) {
 
 TEST(AudioJudges, MeasureAGap) {
     const std::vector<Fault> faults = faultsIn(joined(joined(chord(3), silent(0.04)), chord(3)));
-    const auto gap = std::ranges::find(faults, Fault::Kind::gap, &Fault::kind);
+    const auto gap = std::ranges::find(faults, DiagnosticKind::gap, &Fault::kind);
     ASSERT_NE(gap, faults.end());
     EXPECT_EQ(gap->severity, Severity::error);
     EXPECT_NEAR(gap->amount, 40, 0.6);

@@ -56,7 +56,7 @@ TEST_F(Planted, ClickAtALoopWrap) {
     EXPECT_EQ(finding.file, "Music.wwu");
     EXPECT_THAT(finding.rule, HasSubstr("Story"));
     EXPECT_THAT(finding.measurement, HasSubstr("dB above"));
-    EXPECT_THAT(finding.command, testing::StartsWith("segue render Game.wproj Story "));
+    EXPECT_EQ(finding.example.value().owner, hashName("Story"));
 }
 
 TEST_F(Planted, ClickAtOneExitBarOfSixteen) {
@@ -278,7 +278,7 @@ TEST_F(Planted, OneCauseIsOneFindingWhateverFollows) {
     studio.musicSwitch("Music", {"Drone list", "B list", "C list"}).exitAt = SyncPoint::bar;
     const CheckReport report = studio.check();
     const auto leavesDrone = std::ranges::find_if(report.findings, [](const Finding& finding) {
-        return finding.kind == "click" && finding.message.starts_with("Drone >");
+        return finding.kind == DiagnosticKind::click && finding.message.starts_with("Drone >");
     });
     ASSERT_NE(leavesDrone, report.findings.end());
     std::set<ShortId> destinations;

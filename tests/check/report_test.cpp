@@ -1,7 +1,7 @@
+#include "app/checking/baseline.hpp"
+#include "app/checking/output/output.hpp"
 #include "base/files.hpp"
 #include "check/audition.hpp"
-#include "check/baseline.hpp"
-#include "check/output/output.hpp"
 #include "media/cue_markers.hpp"
 #include "studio.hpp"
 
@@ -55,14 +55,14 @@ TEST_F(Ring, ProgressCanCancel) {
     const auto stop = [](std::size_t done, std::size_t total) {
         if (done == 2) {
             EXPECT_EQ(total, 4U);
-            throw Error({.kind = "cancelled"});
+            throw Error({.kind = DiagnosticKind::cancelled});
         }
     };
     EXPECT_THROW(studio.check({.progress = stop}), Error);
 
     const auto stopAtOnce = [](std::size_t, std::size_t total) {
         EXPECT_EQ(total, 0U) << "the search is still running";
-        throw Error({.kind = "cancelled"});
+        throw Error({.kind = DiagnosticKind::cancelled});
     };
     EXPECT_THROW(studio.check({.progress = stopAtOnce}), Error);
 }
@@ -92,9 +92,9 @@ TEST_F(Ring, ABaselineSurvivesUnrelatedEditsButHidesNothingNew) {
 TEST(BaselineFile, TodaysFormatOpensAndAFindingThatGrowsWorseCountsAgain) {
     const Baseline baseline = Baseline::load(sourceFolder() / "tests/check/baseline.json");
     CheckReport report;
-    report.findings = {{{.severity = Severity::warning, .kind = "click"}, "1/2"},
-                       {{.severity = Severity::error, .kind = "click"}, "1/2"},
-                       {{.severity = Severity::warning, .kind = "gap"}, "1/2"}};
+    report.findings = {{{.severity = Severity::warning, .kind = DiagnosticKind::click}, "1/2"},
+                       {{.severity = Severity::error, .kind = DiagnosticKind::click}, "1/2"},
+                       {{.severity = Severity::warning, .kind = DiagnosticKind::gap}, "1/2"}};
     baseline.apply(report);
     EXPECT_TRUE(report.findings[0].accepted) << report.findings[0].id();
     EXPECT_FALSE(report.findings[1].accepted);
@@ -127,7 +127,7 @@ TEST(BaselineFile, AsPeopleSaveItOrARefusalThatSaysWhy) {
 
 TEST(BaselineFile, AnUpdateKeepsWhatTheTeamWroteInIt) {
     const ScratchFolder folder;
-    const Finding click{{.severity = Severity::error, .kind = "click"}, "1/2"};
+    const Finding click{{.severity = Severity::error, .kind = DiagnosticKind::click}, "1/2"};
     const nlohmann::json entry{{"id", click.id()}, {"severity", "note"}, {"why", "a stutter"}};
     const nlohmann::json written{{"owner", "audio"}, {"accepted", {entry}}};
     const std::filesystem::path file = folder.write("known.json", written.dump());

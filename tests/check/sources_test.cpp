@@ -1,5 +1,5 @@
+#include "app/source.hpp"
 #include "base/files.hpp"
-#include "library/source.hpp"
 #include "studio.hpp"
 
 #include <gmock/gmock.h>
@@ -41,7 +41,7 @@ TEST(AudioFile, IsJudgedAtItsMarkersElseAtItsWrap) {
     ASSERT_EQ(marked.seams.size(), 2U);
     EXPECT_EQ(marked.seams[0].verdict(), Verdict::clean);
     EXPECT_EQ(marked.seams[1].verdict(), Verdict::error);
-    EXPECT_THAT(marked.findings.at(0).command, HasSubstr("--seam " + marked.seams[1].id));
+    EXPECT_EQ(marked.findings.at(0).example.value().key, marked.seams[1].seam.key);
 
     const CheckReport plain = checkFile(folder.write("plain.wav", encode(audio, Codec::wav16)));
     ASSERT_EQ(plain.seams.size(), 1U);

@@ -132,14 +132,15 @@ std::vector<std::string> alarmsOf(const CheckReport& report) {
     std::vector<std::string> alarms;
     for (const Finding& finding : report.findings) {
         if (finding.severity != Severity::note) {
-            alarms.push_back(fmt::format("{} {}", nameOf(finding.severity), finding.kind));
+            alarms.push_back(fmt::format("{} {}", nameOf(finding.severity), nameOf(finding.kind)));
         }
     }
     return alarms;
 }
 
 const Finding& findingOf(const CheckReport& report, std::string_view kind) {
-    const auto found = std::ranges::find(report.findings, kind, &Finding::kind);
+    const auto found = std::ranges::find(report.findings, kind,
+                                         [](const Finding& one) { return nameOf(one.kind); });
     return report.findings.at(static_cast<std::size_t>(found - report.findings.begin()));
 }
 

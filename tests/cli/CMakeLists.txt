@@ -1,4 +1,4 @@
-segue_tests(cli segue_library segue_project_reader segue_test_audio segue_test_banks
+segue_tests(cli segue_app segue_project_reader segue_test_audio segue_test_banks
             nlohmann_json::nlohmann_json)
 target_sources(cli_tests PRIVATE ../project/sketch.cpp)
 add_dependencies(cli_tests segue_cli)

@@ -1,6 +1,6 @@
 #include "program.hpp"
 
-#include "library/planning/plan.hpp"
+#include "app/planning/plan.hpp"
 
 namespace segue::test {
 namespace {
@@ -39,7 +39,7 @@ protected:
         std::map<std::string, std::set<std::string>> byObject;
         for (const Target& target : listTargets(source.score())) {
             for (const auto& said : makePlan(source, target, {.length = {{20'000}}}).diagnostics) {
-                if (said.kind == "not-rendered") {
+                if (said.kind == DiagnosticKind::notRendered) {
                     byObject[said.object].insert(said.message);
                 }
             }

@@ -1,6 +1,6 @@
 #include "program.hpp"
 
-#include "library/source.hpp"
+#include "app/source.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "check/diff/diff_json.hpp"
 
-#include "library/source.hpp"
+#include "app/source.hpp"
 #include "support/lantern.hpp"
 
 #include <gmock/gmock.h>

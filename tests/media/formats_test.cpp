@@ -88,7 +88,8 @@ TEST_P(EachFormat, FileThatIsCaughtHalfwayIsNamed) {
             std::vector<float> samples(info.length.count * info.channels);
             reader.read({}, samples);
             EXPECT_TRUE(info.problem || !fresh.lateProblems().empty() ||
-                        std::ranges::count(info.remarks, "damaged-media", &Diagnostic::kind) > 0)
+                        std::ranges::count(info.remarks, DiagnosticKind::damagedMedia,
+                                           &Diagnostic::kind) > 0)
                 << percent << "%" << (isPadded ? ", padded" : "");
         }
     }
@@ -208,7 +209,7 @@ TEST_F(Formats, Mp3DelayAndPaddingCanBeStated) {
 TEST_F(Formats, UntaggedMp3ThatEndsInsideAFrameIsNamed) {
     const std::string bytes = withoutLameHeader(encode(loopingNoise(22050, 44100), Codec::mp3));
     const auto firstRemarkOn = [&](const std::string& file) {
-        return store.info(sourceOf(file)).remarks.at(0).kind;
+        return nameOf(store.info(sourceOf(file)).remarks.at(0).kind);
     };
     EXPECT_EQ(firstRemarkOn(bytes), "estimated-trim");
     EXPECT_EQ(firstRemarkOn(bytes + "TAG" + std::string(125, ' ')), "estimated-trim");
@@ -244,7 +245,8 @@ TEST_F(Formats, RealLoopsHaveTheirDeclaredPoints) {
     EXPECT_EQ(store.info(real("solarus_carrousel.ogg")).loop, (FrameRange{{14227}, {2233451}}));
     for (const auto& entry : std::filesystem::directory_iterator(sharedFolder() / "loops")) {
         const MediaInfo& info = store.info(real(toUtf8(entry.path().filename()).c_str()));
-        EXPECT_EQ(std::ranges::count(info.remarks, "damaged-media", &Diagnostic::kind), 0)
+        EXPECT_EQ(std::ranges::count(info.remarks, DiagnosticKind::damagedMedia, &Diagnostic::kind),
+                  0)
             << entry.path();
     }
     for (const char* name :

@@ -30,7 +30,7 @@ protected:
 
     std::string problemOf(const MediaSource& source) {
         const auto& problem = store.info(source).problem;
-        return problem ? problem->kind + ": " + describe(*problem) : "none";
+        return problem ? std::string(nameOf(problem->kind)) + ": " + describe(*problem) : "none";
     }
 
     ScratchFolder folder;

@@ -81,7 +81,7 @@ TEST_F(Midi, DamageIsNamed) {
     EXPECT_THAT(problem(midiFile({"00 903c40"}, "0000")), HasSubstr("division"));
     EXPECT_THAT(problem(midiFile({"00 903c40"}).substr(0, 24)), HasSubstr("ends before"));
     EXPECT_EQ(store.midi({"", MediaFile{toUtf8(folder / "gone.mid")}}).problem->kind,
-              "missing-media");
+              DiagnosticKind::missingMedia);
 }
 
 } // namespace

@@ -177,7 +177,7 @@ TEST_F(Wem, NamesAPlatformCodecAsMissingMedia) {
             open(wemOf({.codec = codec}, "audio"));
             ADD_FAILURE() << name;
         } catch (const Error& error) {
-            EXPECT_EQ(error.diagnostic.kind, "missing-media");
+            EXPECT_EQ(error.diagnostic.kind, DiagnosticKind::missingMedia);
             EXPECT_THAT(error.what(), HasSubstr(name));
         }
     }

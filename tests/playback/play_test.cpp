@@ -32,7 +32,7 @@ protected:
     }
 
     ProcessRequest command(std::vector<std::string> arguments, std::string input = {}) const {
-        arguments.insert(arguments.begin(), SEGUE_PROGRAM);
+        arguments.insert(arguments.begin(), toUtf8(buildFolder() / "segue"));
         return {std::move(arguments),
                 folder.path(),
                 {{"SDL_AUDIODRIVER", "disk"},

@@ -25,7 +25,7 @@ TEST_F(ProjectFiles, ANestedUnitInheritsFromWhereItsStubIs) {
 TEST_F(ProjectFiles, AMissingNestedUnitIsNamed) {
     loadNodes(ref(R"(WorkUnit PersistMode="Reference")", "Inner"));
     ASSERT_EQ(said.size(), 1U);
-    EXPECT_EQ(said[0].kind, "missing-work-unit");
+    EXPECT_EQ(said[0].kind, DiagnosticKind::missingWorkUnit);
     EXPECT_EQ(said[0].object, R"(\Containers\U\Inner)");
 }
 
@@ -62,7 +62,7 @@ TEST_F(ProjectFiles, UnitsThatContainEachOtherAreNamed) {
              ref(R"(WorkUnit PersistMode="Reference")", inner), R"(PersistMode="Nested")");
     }
     load();
-    EXPECT_EQ(std::ranges::count(said, "missing-work-unit", &Diagnostic::kind), 4);
+    EXPECT_EQ(std::ranges::count(said, DiagnosticKind::missingWorkUnit, &Diagnostic::kind), 4);
 }
 
 TEST_F(ProjectFiles, AMissingUnitThatOthersReferToIsNamedOnce) {
@@ -84,9 +84,9 @@ TEST_F(ProjectFiles, EndlessNestingIsRefused) {
         items = object("MusicPlaylistItem", std::to_string(depth), children(items));
     }
     unit("Containers/U.wwu", folders);
-    EXPECT_EQ(refusal().kind, "limit");
+    EXPECT_EQ(refusal().kind, DiagnosticKind::limit);
     unit("Containers/U.wwu", object("MusicPlaylistContainer", "L", wrap("Playlist", items)));
-    EXPECT_EQ(refusal().kind, "limit");
+    EXPECT_EQ(refusal().kind, DiagnosticKind::limit);
 }
 
 TEST_F(ProjectFiles, ValuesAndInclusionFollowThePlatform) {
@@ -198,20 +198,20 @@ TEST_F(ProjectFiles, ANewerSchemaIsTriedWithAWarning) {
     loadNodes(object("Sound", "A"));
     EXPECT_EQ(score.nodes.size(), 1U);
     ASSERT_EQ(said.size(), 1U);
-    EXPECT_EQ(said[0].kind, "newer-schema");
+    EXPECT_EQ(said[0].kind, DiagnosticKind::newerSchema);
     EXPECT_EQ(said[0].severity, Severity::warning);
 }
 
 TEST_F(ProjectFiles, DamageIsRefusedWithItsFileAndLine) {
     folder.write("Events/E.wwu", "<WwiseDocument>\r\n<Events>\r\n</Oops>");
-    EXPECT_EQ(refusal().kind, "broken-xml");
+    EXPECT_EQ(refusal().kind, DiagnosticKind::brokenXml);
     EXPECT_EQ(refusal().line, 3);
     EXPECT_THAT(refusal().file, HasSubstr("E.wwu"));
     folder.write("Events/E.wwu", "<WwiseDocument>\n<<<<<<< HEAD\n</WwiseDocument>");
     EXPECT_THAT(refusal().message, HasSubstr("merge conflict"));
     EXPECT_EQ(refusal().line, 2);
     folder.write("Events/E.wwu", "version https://git-lfs.github.com/spec/v1\n");
-    EXPECT_EQ(refusal().kind, "lfs-pointer");
+    EXPECT_EQ(refusal().kind, DiagnosticKind::lfsPointer);
     folder.write("Events/E.wwu", "");
     EXPECT_EQ(refusal().message, "is empty");
     folder.write("Events/E.wwu", "<WwiseDocument>\n<Events>\n<WorkUn");

@@ -117,7 +117,7 @@ Diagnostic ProjectTest::refusal(const ProjectOptions& options) {
     } catch (const Error& error) {
         return error.diagnostic;
     }
-    return {.kind = "loaded"};
+    return {.message = "loaded"};
 }
 
 std::string ProjectTest::pathOf(MediaIndex media) const {

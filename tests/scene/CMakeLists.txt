@@ -1,1 +1,1 @@
-segue_tests(scene segue_scene_reader segue_library segue_mixer segue_test_audio)
+segue_tests(scene segue_scene_reader segue_app segue_mixer segue_test_audio)

@@ -1,6 +1,6 @@
+#include "app/planning/plan.hpp"
 #include "audio_files/audio_files.hpp"
 #include "base/files.hpp"
-#include "library/planning/plan.hpp"
 #include "mixer/mixer.hpp"
 #include "support/folders.hpp"
 
@@ -351,7 +351,8 @@ TEST_F(Soundscape, MissingFilesAreNamedWhenTheyWouldPlay) {
     std::vector<std::string> named;
     named.reserve(plan.diagnostics.size());
     for (const Diagnostic& diagnostic : plan.diagnostics) {
-        named.push_back(diagnostic.kind + " " + toUtf8(toPath(diagnostic.file).filename()));
+        named.push_back(std::string(nameOf(diagnostic.kind)) + " " +
+                        toUtf8(toPath(diagnostic.file).filename()));
     }
     EXPECT_THAT(named,
                 testing::UnorderedElementsAre("missing-media gone.ogg", "missing-media lost.ogg"));

@@ -22,14 +22,13 @@ protected:
         Fingerprinter fingerprinter(score);
         Ledger ledger(folder / "ledger", score, media, fingerprinter);
         findings =
-            checkSettings(score, media, ledger, findSeams(score, media, options).seams, options,
-                          [&](const Seam& seam) { return "hear " + describe(seam, score); });
+            checkSettings(score, media, ledger, findSeams(score, media, options).seams, options);
         ledger.save();
         std::erase_if(findings, [](const Finding& one) { return one.severity == Severity::note; });
         std::vector<std::string> kinds;
         kinds.reserve(findings.size());
         for (const Finding& finding : findings) {
-            kinds.push_back(finding.kind);
+            kinds.emplace_back(nameOf(finding.kind));
         }
         return kinds;
     }
@@ -113,7 +112,7 @@ TEST_F(SettingsCheck, TooManyCombinationsToTryAreSaidToBeUntried) {
     MediaStore media;
     Fingerprinter fingerprinter(score);
     Ledger ledger({}, score, media, fingerprinter);
-    const auto found = checkSettings(score, media, ledger, {}, {.nodes = {7}}, {});
+    const auto found = checkSettings(score, media, ledger, {}, {.nodes = {7}});
     ASSERT_EQ(found.size(), 1U);
     EXPECT_THAT(found[0].message, HasSubstr("too many combinations"));
 }
@@ -170,7 +169,7 @@ TEST_F(SettingsCheck, AFadeLongerThanItsSegmentCannotFit) {
     rule.fadeOut.length = {12'000};
     ASSERT_THAT(faults(), ElementsAre("fade-fit"));
     EXPECT_EQ(findings[0].measurement, "needs 12 s, and the segment lasts 9.6 s");
-    EXPECT_THAT(findings[0].command, testing::StartsWith("hear Explore"));
+    EXPECT_THAT(describe(findings[0].example.value(), score), testing::StartsWith("Explore"));
     std::swap(rule.fadeOut, rule.fadeIn);
     ASSERT_THAT(faults(), ElementsAre("fade-fit"));
     EXPECT_THAT(findings[0].message, HasSubstr("the fade-in"));
@@ -195,7 +194,7 @@ TEST_F(SettingsCheck, APlaybackLimitOfOneDropsATail) {
     limit.voices = 1;
     ASSERT_THAT(faults(), ElementsAre("playback-limit"));
     EXPECT_EQ(findings[0].cure, "raise the limit to 2 or more, or turn it off");
-    EXPECT_THAT(findings[0].command, testing::StartsWith("hear Explore"));
+    EXPECT_THAT(describe(findings[0].example.value(), score), testing::StartsWith("Explore"));
     limit.voices = 2;
     EXPECT_THAT(faults(), IsEmpty());
 }

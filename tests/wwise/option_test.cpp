@@ -1,6 +1,6 @@
+#include "app/source.hpp"
 #include "base/files.hpp"
 #include "beside_wwise.hpp"
-#include "library/source.hpp"
 
 namespace segue::test {
 namespace {

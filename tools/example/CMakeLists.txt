@@ -3,7 +3,8 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-add_executable(make_example band.cpp faults.cpp main.cpp pieces.cpp)
+segue_units(sources)
+add_executable(make_example ${sources})
 target_link_libraries(make_example PRIVATE segue_synthesis pugixml::pugixml)
 set_target_properties(make_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -68,7 +68,7 @@ void writeAs(int format, const std::filesystem::path& path, const Recording& rec
     file.command(SFC_SET_CLIPPING, nullptr, SF_TRUE);
     const auto frames = static_cast<sf_count_t>(recording.frames());
     if (file.writef(recording.samples.data(), frames) != frames) {
-        throw Error({.kind = "unwritable",
+        throw Error({.kind = DiagnosticKind::unwritable,
                      .message = std::string("cannot be written: ") + file.strError(),
                      .file = toUtf8(path),
                      .cure = "check the folder and the free disk space"});

@@ -2,7 +2,7 @@
 
 #include "check/check.hpp"
 #include "check/diff/audio_diff.hpp"
-#include "library/names/target.hpp"
+#include "score/target.hpp"
 
 // What changed to the ear between two versions of a source, or between a project and its banks.
 // Objects are matched by id, so a rename is no change.

@@ -201,7 +201,7 @@ double riseAt(Excerpt& audio, Offset at, const MaskingSpan& span) {
 }
 
 Fault clickFault(const Burst& burst, Offset at, Severity severity) {
-    return {.kind = Fault::Kind::click,
+    return {.kind = DiagnosticKind::click,
             .severity = severity,
             .audibility = burst.decibels,
             .offset = Frames{at},

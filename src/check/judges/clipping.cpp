@@ -49,7 +49,7 @@ std::optional<Fault> judgeFlatTops(Excerpt& mix) {
     if (2 * elsewhere > tops.samples) {
         return std::nullopt;
     }
-    return Fault{.kind = Fault::Kind::clip,
+    return Fault{.kind = DiagnosticKind::clip,
                  .severity = tops.samples >= 200 ? Severity::error : Severity::warning,
                  .audibility = powerToDecibels(tops.samples / 6.0),
                  .offset = Frames{from + tops.first},
@@ -86,7 +86,7 @@ std::optional<Fault> judgeOverload(Excerpt& mix, Offset from, Offset to) {
     Severity severity = worst >= -35 && clipped >= 5 ? Severity::warning : Severity::note;
     severity = worst >= -20 && clipped >= 50 ? Severity::error : severity;
     const double over = 2 * powerToDecibels(peak);
-    return Fault{.kind = Fault::Kind::clip,
+    return Fault{.kind = DiagnosticKind::clip,
                  .severity = severity,
                  .audibility = worst + 35,
                  .offset = Frames{where},

@@ -173,7 +173,7 @@ Fault gapFault(Excerpt& mix, const Contour& contour, const Hole& hole, double ar
     const double length = mix.milliseconds(hole.length() * frames);
     const double level = powerToDecibels(around);
     const double depth = level - powerToDecibels(contour.mean(hole.begin, hole.end));
-    return {.kind = Fault::Kind::gap,
+    return {.kind = DiagnosticKind::gap,
             .severity = Severity::warning,
             .audibility = std::min(depth, level - quietDecibels) / 2,
             .offset = Frames{(hole.begin - contour.seam) * frames},

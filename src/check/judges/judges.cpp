@@ -28,23 +28,23 @@ std::vector<Fault> judgeAudio(Excerpt& mix) {
 }
 
 void tidyFaults(std::vector<Fault>& faults, SampleRate rate) {
-    const auto gap = std::ranges::find(faults, Fault::Kind::gap, &Fault::kind);
+    const auto gap = std::ranges::find(faults, DiagnosticKind::gap, &Fault::kind);
     if (gap != faults.end() && gap->severity != Severity::note) {
         const Frames margin = toFrames(Milliseconds{15}, rate);
         const Frames from = gap->offset - margin;
         const Frames to = gap->offset + toFrames(Milliseconds{gap->amount}, rate) + margin;
         const bool isLong = gap->amount > 200;
         std::erase_if(faults, [&](const Fault& fault) {
-            return (fault.kind == Fault::Kind::tail && from <= fault.offset &&
+            return (fault.kind == DiagnosticKind::tail && from <= fault.offset &&
                     fault.offset <= to) ||
-                   (fault.kind == Fault::Kind::level && isLong);
+                   (fault.kind == DiagnosticKind::level && isLong);
         });
     }
     std::ranges::stable_sort(faults, std::greater{}, [](const Fault& fault) {
         return std::pair(fault.severity, fault.audibility);
     });
     // One of each kind is enough to send someone to listen.
-    std::set<Fault::Kind> seen;
+    std::set<DiagnosticKind> seen;
     std::erase_if(faults, [&](const Fault& fault) { return !seen.insert(fault.kind).second; });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "check/fault.hpp"
 #include "check/judges/excerpt.hpp"
+#include "findings/fault.hpp"
 
 #include <optional>
 

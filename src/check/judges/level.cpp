@@ -102,7 +102,7 @@ std::optional<Fault> judgeLevel(Excerpt& mix) {
     const double size = std::min(lasting.decibels, std::abs(lastingStep) + 3.5);
     const double evidence = size - 0.7 * std::min(lasting.spread, 6.0);
     // Whether a change was meant is the author's call, so it is never an error.
-    return Fault{.kind = Fault::Kind::level,
+    return Fault{.kind = DiagnosticKind::level,
                  .severity = evidence >= 4.5 ? Severity::warning : Severity::note,
                  .audibility = std::min(evidence, 12.0) - 3,
                  .amount = lastingStep,

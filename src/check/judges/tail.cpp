@@ -68,7 +68,7 @@ std::optional<Fault> judgeDeadStop(Excerpt& mix, Offset at) {
     if (before < missedFromDecibels + 5 || fall < 18 || stopsLike(mix, at, fall) >= 2) {
         return std::nullopt;
     }
-    return Fault{.kind = Fault::Kind::tail,
+    return Fault{.kind = DiagnosticKind::tail,
                  .severity = Severity::warning,
                  .audibility = std::min(fall - 12, before - missedFromDecibels) / 2,
                  .offset = Frames{at},
@@ -107,7 +107,7 @@ std::optional<Fault> judgeLostTail(Excerpt& mix, Excerpt& lost, Offset at) {
     }
     Severity severity = excess >= -5 ? Severity::warning : Severity::note;
     severity = excess >= 12 && level > -30 ? Severity::error : severity;
-    return Fault{.kind = Fault::Kind::tail,
+    return Fault{.kind = DiagnosticKind::tail,
                  .severity = severity,
                  .audibility = std::min(excess + 8, level - missedFromDecibels),
                  .offset = Frames{at},

@@ -10,7 +10,6 @@ struct Inspection {
     MediaStore& media;
     Ledger& ledger;
     std::span<const Seam> seams;
-    const SeamCommand& commandFor;
     int jobs = 0;
     /// All that can play under what was asked for, by id.
     std::vector<const Node*> nodes;

@@ -102,7 +102,7 @@ void reportPadding(Inspection& inspection, const JoinedMedia& use) {
     const auto delay = toMilliseconds(*use.codecDelay, inspection.media.info(*use.source).rate);
     Finding finding;
     finding.severity = Severity::warning;
-    finding.kind = "mp3-padding";
+    finding.kind = DiagnosticKind::mp3Padding;
     finding.cause = use.source->name;
     finding.message = fmt::format("{} seems to be a decoded MP3, and starts {} late",
                                   use.source->name, spoken(delay));

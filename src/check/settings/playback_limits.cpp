@@ -91,14 +91,14 @@ void inspectPlaybackLimits(Inspection& inspection) {
             }
             Finding finding{
                 {.severity = Severity::warning,
-                 .kind = "playback-limit",
+                 .kind = DiagnosticKind::playbackLimit,
                  .message =
                      fmt::format("its playback limit of {} drops a clip where music overlaps",
                                  limiter->limit.voices),
                  .cure = fmt::format("raise the limit to {} or more, or turn it off", voices)}};
             finding.measurement =
                 fmt::format("{} clips at once by {}", voices, describe(seam, score));
-            finding.command = inspection.commandFor(seam);
+            finding.example = seam;
             inspection.report(limiter->identity, std::move(finding));
             reported.insert(limiter);
         }

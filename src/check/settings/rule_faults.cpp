@@ -94,7 +94,7 @@ void reportShadowed(Inspection& inspection, const Node& container,
     });
     Finding finding;
     finding.severity = areBlank ? Severity::note : Severity::warning;
-    finding.kind = "shadowed-rule";
+    finding.kind = DiagnosticKind::shadowedRule;
     finding.message = fmt::format("rule {} hides {}, since the last rule that matches wins",
                                   winner + 1, ruleNumbers(hidden));
     finding.cure = fmt::format("move rule {} above rule {}, or delete what is not meant",
@@ -109,7 +109,7 @@ void reportSameTime(Inspection& inspection, const Node& container,
                     const std::vector<std::size_t>& indexes) {
     Finding finding;
     finding.severity = Severity::warning;
-    finding.kind = "same-time";
+    finding.kind = DiagnosticKind::sameTime;
     finding.message = fmt::format("Wwise does not support Same Time as Playing Segment with a "
                                   "transition segment, as in {}; Segue starts at the entry cue",
                                   ruleNumbers(indexes));

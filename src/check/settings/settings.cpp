@@ -69,11 +69,9 @@ std::string spoken(Milliseconds time) {
 } // namespace settings
 
 std::vector<Finding> checkSettings(const Score& score, MediaStore& media, Ledger& ledger,
-                                   std::span<const Seam> seams, const SearchOptions& options,
-                                   const SeamCommand& commandFor) {
+                                   std::span<const Seam> seams, const SearchOptions& options) {
     using namespace settings;
-    Inspection inspection{
-        score, media, ledger, seams, commandFor, options.jobs, nodesInScope(score, options)};
+    Inspection inspection{score, media, ledger, seams, options.jobs, nodesInScope(score, options)};
     inspectMp3Padding(inspection);
     for (const Node* node : inspection.nodes) {
         inspectRules(inspection, *node);

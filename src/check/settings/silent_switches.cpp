@@ -94,7 +94,7 @@ void reportSilences(Inspection& inspection, const Node& container, Silences sile
         return;
     }
     std::ranges::sort(silences.ids);
-    wording.kind = "silent-switch";
+    wording.kind = DiagnosticKind::silentSwitch;
     wording.message =
         fmt::format("nothing plays for {}: {}", listed(silences.names), wording.message);
     inspection.report(container.identity,
@@ -114,7 +114,7 @@ void inspectEntries(Inspection& inspection, const Node& container) {
         inspection.report(
             container.identity,
             {{.severity = Severity::note,
-              .kind = "silent-switch",
+              .kind = DiagnosticKind::silentSwitch,
               .message = "its values have too many combinations to try each for silence",
               .cure = "give it a path of wildcards, which catches what no other does"},
              "untried"});

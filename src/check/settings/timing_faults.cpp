@@ -118,7 +118,7 @@ Wait longestWait(const Inspection& inspection, const TransitionRule& rule,
 }
 
 struct Misfit {
-    std::string kind;
+    DiagnosticKind kind;
     std::string what;
     Milliseconds needed;
     ShortId segment = 0;
@@ -138,12 +138,13 @@ std::optional<Misfit> leadMisfit(const Score& score, const TransitionRule& rule,
         return std::nullopt;
     }
     if (lead(LookAhead::ignored) <= room) {
-        return Misfit{"look-ahead", "the look-ahead and pre-entry of " + score.nodeName(seam.to),
+        return Misfit{DiagnosticKind::lookAhead,
+                      "the look-ahead and pre-entry of " + score.nodeName(seam.to),
                       lead(LookAhead::counted), seam.from,
                       "shorten the look-ahead time or the pre-entry, or stop streaming the track"};
     }
     const bool byFadeOut = rule.fadeOut.length - rule.fadeOut.offset > room;
-    return Misfit{"fade-fit",
+    return Misfit{DiagnosticKind::fadeFit,
                   byFadeOut ? "the fade-out"
                             : "the pre-entry or fade-in of " + score.nodeName(seam.to),
                   lead(LookAhead::ignored), seam.from,
@@ -162,7 +163,7 @@ std::optional<Misfit> fadeInMisfit(const Score& score, const TransitionRule& rul
         fade.offset + fade.length <= room + slack) {
         return std::nullopt;
     }
-    return Misfit{"fade-fit", "the fade-in", fade.offset + fade.length, seam.to,
+    return Misfit{DiagnosticKind::fadeFit, "the fade-in", fade.offset + fade.length, seam.to,
                   "shorten the fade-in, or lower its offset"};
 }
 
@@ -188,7 +189,7 @@ void inspectWaits(Inspection& inspection) {
         }
         Finding finding{
             {.severity = length > longWait ? Severity::warning : Severity::note,
-             .kind = "long-wait",
+             .kind = DiagnosticKind::longWait,
              .message = fmt::format("a change away from {} can wait {} for its exit point",
                                     score.nodeName(seam->from), spoken(length)),
              .cure = "exit at the next bar, grid or cue, with a fade-out"}};
@@ -207,7 +208,7 @@ void inspectFits(Inspection& inspection) {
         // A switch container can wait for a longer segment; a playlist must take each as it comes.
         const bool canWait = container.as<MusicSwitch>() != nullptr;
         const Milliseconds longest = lengthOf(score, seams.front()->from);
-        std::set<std::string> kinds;
+        std::set<DiagnosticKind> kinds;
         for (const Seam* seam : seams) {
             auto misfit = fadeInMisfit(score, rule, *seam);
             if (!misfit && (!canWait || lengthOf(score, seam->from) == longest)) {
@@ -224,7 +225,7 @@ void inspectFits(Inspection& inspection) {
             finding.measurement =
                 fmt::format("needs {}, and the segment lasts {}", spoken(misfit->needed),
                             spoken(lengthOf(score, misfit->segment)));
-            finding.command = inspection.commandFor(*seam);
+            finding.example = *seam;
             inspection.reportRule(container, key.second, std::move(finding));
         }
     }

@@ -219,7 +219,7 @@ private:
         // Composers do leave air between pieces, and then usually more than a few bars.
         Severity severity = length < 1000 ? Severity::warning : Severity::error;
         severity = length > 8000 ? Severity::note : severity;
-        return Fault{.kind = Fault::Kind::gap,
+        return Fault{.kind = DiagnosticKind::gap,
                      .severity = severity,
                      .audibility = 3,
                      .offset = Frames{begin},
@@ -234,7 +234,7 @@ private:
     /// Silence at a sound's wrap that is too long for judgeGap to see its other edge.
     std::optional<Fault> longSilence() {
         const bool loops = window_.kind == Seam::Kind::soundLoop;
-        Fault fault{.kind = Fault::Kind::gap, .audibility = 3, .message = "a long gap"};
+        Fault fault{.kind = DiagnosticKind::gap, .audibility = 3, .message = "a long gap"};
         const auto isSilent = [&](Offset from, Offset to) { return mix_.peak(from, to) < 1e-4F; };
         const Offset moment = mix_.frames(400);
         const bool before = loops && isSilent(-moment, -1) && isSilent(mix_.first(), -1);
@@ -387,7 +387,7 @@ std::optional<Fault> judgeGrid(const Score& score, const Seam& seam) {
     if (!nearBar && !nearBeat && !loops) {
         return std::nullopt;
     }
-    return Fault{.kind = Fault::Kind::grid,
+    return Fault{.kind = DiagnosticKind::grid,
                  .severity = nearBar || nearBeat ? Severity::warning : Severity::note,
                  .audibility = std::min(powerToDecibels(std::abs(offBeat) / 5), 10.0),
                  .amount = offBeat,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "check/fault.hpp"
 #include "check/search/search.hpp"
+#include "findings/fault.hpp"
 
 namespace segue {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "check/fault.hpp"
 #include "check/judges/excerpt.hpp"
 #include "check/search/search.hpp"
+#include "findings/fault.hpp"
 #include "media/media_store.hpp"
 
 namespace segue {

@@ -1,8 +1,8 @@
 #include "wwise/addon.hpp"
+#include "app/source.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "cli/terminal.hpp"
-#include "library/source.hpp"
 #include "wwise/waapi.hpp"
 
 #include <fmt/format.h>
@@ -18,7 +18,7 @@ std::filesystem::path addonProjectFolder(const Arguments& arguments) {
     }
     const auto project = findProjectFile(*given);
     if (!project) {
-        throw Error({.kind = "usage",
+        throw Error({.kind = DiagnosticKind::usage,
                      .message = "is not a Wwise project",
                      .file = toUtf8(*given),
                      .cure = "name the .wproj or its folder"});

@@ -1,8 +1,9 @@
+#include "app/checking/baseline.hpp"
+#include "app/checking/output/output.hpp"
+#include "app/checking/seam_command.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "check/baseline.hpp"
-#include "check/output/output.hpp"
 #include "cli/commands/check_text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
@@ -70,7 +71,7 @@ Baseline readBaseline(const Arguments& arguments) {
         return Baseline::load(*path);
     }
     if (path && !updates) {
-        throw Error({.kind = "bad-baseline",
+        throw Error({.kind = DiagnosticKind::badBaseline,
                      .message = "there is no such baseline",
                      .file = toUtf8(*path),
                      .cure = "add --update-baseline to write it"});
@@ -218,7 +219,7 @@ private:
                     .push_back(target.identity.id);
             }
             std::ranges::copy(notes.all(), std::back_inserter(subject.diagnostics));
-            subject.report = runCheck(subject.checkSource(), options);
+            subject.report = checkWithCommands(*subject.source, options);
         } catch (const Error& error) {
             if (isCancellation(error)) {
                 throw;

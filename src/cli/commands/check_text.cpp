@@ -62,7 +62,7 @@ std::string findingText(const CheckReport& report, const Finding& finding, bool 
     const std::string_view severity = finding.accepted ? "accepted" : nameOf(finding.severity);
     std::string text = fmt::format(
         "{} {} {}\n",
-        styled(fmt::format("{}: {}:", severity, finding.kind), styleOfFinding(finding)),
+        styled(fmt::format("{}: {}:", severity, nameOf(finding.kind)), styleOfFinding(finding)),
         styled(finding.message, Style::bold), styled("[" + finding.id() + "]", Style::dim));
     const bool both = !finding.object.empty() && !finding.file.empty();
     text += labelledLine("in", both ? finding.object + " (" + finding.file + ")"

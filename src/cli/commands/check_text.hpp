@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/report.hpp"
+#include "findings/report.hpp"
 
 namespace segue::cli {
 

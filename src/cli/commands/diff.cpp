@@ -162,7 +162,7 @@ ExitStatus diffFiles(const Source& older, const Source& newer, const Arguments& 
     const FileDifference difference = compareFiles(older.path(), newer.path(), options);
     if (!difference.aligned) {
         report({.severity = Severity::warning,
-                .kind = "not-aligned",
+                .kind = DiagnosticKind::notAligned,
                 .message = "the start of OLD was not found in it, so they are compared as they lie",
                 .file = toUtf8(newer.path()),
                 .cure = "give --offset if you know how far apart they are"});
@@ -185,7 +185,7 @@ ExitStatus diffSources(const Source& older, const Source& newer, const Arguments
                        {toUtf8(newer.path()), newer.score(), newer.media()}, readJobs(arguments));
     showDifference(difference, arguments);
     if (const auto& names = difference.uncompared; !names.empty()) {
-        report({.kind = "missing-media",
+        report({.kind = DiagnosticKind::missingMedia,
                 .message =
                     fmt::format("{} cannot play in one source or both, and went uncompared: {}{}",
                                 counted(names.size(), "media file"), names.front(),

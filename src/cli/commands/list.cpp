@@ -1,9 +1,9 @@
+#include "app/json.hpp"
+#include "app/listing.hpp"
 #include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
-#include "library/json.hpp"
-#include "library/listing.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
-#include "library/planning/plan.hpp"
+#include "app/planning/plan.hpp"
 
+#include "app/json.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
-#include "library/json.hpp"
 
 #include <fmt/format.h>
 

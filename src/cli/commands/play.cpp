@@ -1,8 +1,8 @@
+#include "app/listing.hpp"
 #include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
-#include "library/listing.hpp"
 #include "playback/keyboard.hpp"
 #include "playback/line_editor.hpp"
 #include "playback/player.hpp"
@@ -66,7 +66,7 @@ std::optional<Target> playTarget(const Arguments& arguments, const Source& sourc
     const std::string typed = arguments.text("TARGET").value_or("");
     if (typed.empty() && score.startEvent == 0 && listTargets(score).size() > 1) {
         report({.severity = Severity::note,
-                .kind = "no-target",
+                .kind = DiagnosticKind::noTarget,
                 .message = "nothing plays yet",
                 .cure = "enter the name of an event or an object; `segue list` shows them"});
         return std::nullopt;
@@ -186,7 +186,7 @@ private:
 void reportUnderruns(std::int64_t underruns) {
     if (underruns > 0) {
         report({.severity = Severity::warning,
-                .kind = "underrun",
+                .kind = DiagnosticKind::underrun,
                 .message = fmt::format("the mix was late {}, so gaps were heard that are not in "
                                        "the music",
                                        counted(underruns, "time")),
@@ -214,7 +214,7 @@ ExitStatus runPlay(const Arguments& arguments) {
     LiveSession session(source, target, script, options.rate);
     for (const Change& assumed : session.assumed()) {
         report({.severity = Severity::note,
-                .kind = "assumed-values",
+                .kind = DiagnosticKind::assumedValues,
                 .message = fmt::format("starts with {}, so that it sounds", formatChange(assumed)),
                 .cure = "choose another value with --set"});
     }

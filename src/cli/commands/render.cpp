@@ -1,11 +1,11 @@
+#include "app/json.hpp"
+#include "app/preferences.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
-#include "library/json.hpp"
-#include "library/preferences.hpp"
 
 #include <fmt/format.h>
 
@@ -69,7 +69,7 @@ void placeOutputs(const Arguments& arguments, Batch& batch) {
         if (const auto type = arguments.text("--type");
             type && !arguments.has("--stems") && type != fileTypeOf(*output)) {
             report({.severity = Severity::warning,
-                    .kind = "option-unused",
+                    .kind = DiagnosticKind::optionUnused,
                     .message = "its extension chooses the kind of file, so --type is not used",
                     .file = toUtf8(*output),
                     .cure = "end the name with ." + *type});

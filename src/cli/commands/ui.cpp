@@ -33,7 +33,7 @@ void announcePage(const std::string& url, bool opensBrowser) {
         }
     } catch (const Error& error) {
         report({.severity = Severity::warning,
-                .kind = "no-browser",
+                .kind = DiagnosticKind::noBrowser,
                 .message = "cannot start a browser: " + error.diagnostic.message,
                 .cure = "open the address above in one"});
     }

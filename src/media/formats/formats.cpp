@@ -5,7 +5,7 @@
 namespace segue {
 
 Error unsupportedFormat(const FileRegion& file, std::string_view format) {
-    return Error({.kind = "unsupported-media",
+    return Error({.kind = DiagnosticKind::unsupportedMedia,
                   .message = fmt::format("is {}, which Segue does not decode", format),
                   .file = toUtf8(file.path()),
                   .cure = fmt::format("export it again from the original as WAV, FLAC or Ogg, or "
@@ -15,7 +15,7 @@ Error unsupportedFormat(const FileRegion& file, std::string_view format) {
 
 Diagnostic endsEarly(const FileRegion& file, Frames length) {
     return {.severity = Severity::warning,
-            .kind = "damaged-media",
+            .kind = DiagnosticKind::damagedMedia,
             .message = fmt::format("is cut off or damaged, and ends after {} frames", length.count),
             .file = toUtf8(file.path()),
             .cure = "if it was being copied or synced, wait for that to finish"};

@@ -10,7 +10,7 @@ namespace {
 
 void remarkOnLoop(MediaInfo& info, std::string message, const std::string& file) {
     info.remarks.push_back({.severity = Severity::warning,
-                            .kind = "loop-points",
+                            .kind = DiagnosticKind::loopPoints,
                             .message = std::move(message),
                             .file = file,
                             .cure = "set the loop points again"});

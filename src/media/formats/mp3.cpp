@@ -187,7 +187,7 @@ private:
         if (isEstimate && !(edits.codecDelay && edits.codecPadding)) {
             info_.remarks.push_back(
                 {.severity = Severity::warning,
-                 .kind = "estimated-trim",
+                 .kind = DiagnosticKind::estimatedTrim,
                  .message = fmt::format("has no gapless tag, so its delay and padding are "
                                         "estimated: {} and {} frames",
                                         delay_.count, padding.count),

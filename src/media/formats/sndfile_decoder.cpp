@@ -93,7 +93,7 @@ SndfileDecoder::SndfileDecoder(FileRegion file) : file_(std::move(file)) {
     const SndfileStream stream(file_);
     const SF_INFO& format = stream.format();
     if (stream.handle() == nullptr || format.seekable == 0) {
-        throw Error({.kind = "unsupported-media",
+        throw Error({.kind = DiagnosticKind::unsupportedMedia,
                      .message = "is damaged, or is not WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3",
                      .file = toUtf8(file_.path()),
                      .cure = "export it again in one of those formats"});

@@ -33,7 +33,7 @@ std::unique_ptr<AudioWriter> createAudioWriter(const OutputSpec& spec) {
         }
         known += (known.empty() ? "" : ", ") + std::string(format.extension);
     }
-    throw Error({.kind = "unknown-format",
+    throw Error({.kind = DiagnosticKind::unknownFormat,
                  .message = "its extension names no format that Segue writes",
                  .file = toUtf8(spec.path),
                  .cure = "end the name with one of " + known});

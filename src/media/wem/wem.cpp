@@ -47,7 +47,7 @@ std::unique_ptr<Decoder> openWem(const FileRegion& wem, std::uint64_t fileOffset
     case 0x3041:
         return wem::openOpus(container, static_cast<wem::OpusFraming>(container.codec));
     default:
-        throw Error({.kind = "missing-media",
+        throw Error({.kind = DiagnosticKind::missingMedia,
                      .message = fmt::format(
                          "{}is in {}, which only its own platform can decode",
                          fileOffset > 0 ? fmt::format("the media at offset {} ", fileOffset) : "",

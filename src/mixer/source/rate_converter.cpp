@@ -38,7 +38,8 @@ void runSoxr(const RateLock& lock, int channels, std::span<const float> input,
                      width, input.data(), input.size() / width, nullptr, output.data(),
                      output.size() / width, nullptr, nullptr, &quality, nullptr);
     if (error != nullptr) {
-        throw Error({.kind = "resampler", .message = std::string("cannot resample: ") + error});
+        throw Error({.kind = DiagnosticKind::resampler,
+                     .message = std::string("cannot resample: ") + error});
     }
 }
 

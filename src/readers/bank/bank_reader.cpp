@@ -58,7 +58,7 @@ void reportProblems(const BankLoader& loader, const std::filesystem::path& sourc
     }
     if (!loader.hasContent && !loader.hasInit) {
         throw Error(
-            {.kind = "no-banks",
+            {.kind = DiagnosticKind::noBanks,
              .message = "it holds no SoundBank",
              .file = toUtf8(source),
              .cure = "give the folder of the banks; packages in it are searched for media"});
@@ -68,7 +68,7 @@ void reportProblems(const BankLoader& loader, const std::filesystem::path& sourc
     }
     if (!loader.hasInit) {
         diagnostics.add({.severity = Severity::warning,
-                         .kind = "missing-init-bank",
+                         .kind = DiagnosticKind::missingInitBank,
                          .message = "without Init.bnk, the busses with their volumes and effects, "
                                     "the states' transition times and the game parameters' "
                                     "defaults are not rendered",
@@ -93,7 +93,7 @@ void reportAbsentBanks(const bank::BankFolder& folder, const bank::Names& names,
     const std::string others =
         absent.size() > 1 ? fmt::format(" and {} more", absent.size() - 1) : "";
     diagnostics.add({.severity = Severity::warning,
-                     .kind = "missing-bank",
+                     .kind = DiagnosticKind::missingBank,
                      .message = fmt::format("lacks the bank {}{} that its SoundbanksInfo lists",
                                             std::ranges::min(absent), others),
                      .file = toUtf8(folder.root),

@@ -101,7 +101,7 @@ MediaSource MediaFinder::describe(const SourceRef& source, const std::string& ba
     const std::string language =
         source.localized && !folder_.language.empty() ? " in " + folder_.language : "";
     media.content = AbsentMedia{
-        {.kind = "missing-media",
+        {.kind = DiagnosticKind::missingMedia,
          .message = streamed ? fmt::format("the stream {}.wem{} was not found", source.id, language)
                              : fmt::format("media {}{} is in none of the banks, and is not loose",
                                            source.id, language),

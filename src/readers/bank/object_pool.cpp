@@ -137,7 +137,7 @@ MediaSource ObjectPool::sourceOf(const SourceRef& source, const MediaFinder& med
     MediaSource result{.name = isExternal(source) ? "an external source, which the game supplies"
                                                   : pluginName(source.plugin)};
     result.content = AbsentMedia{{.severity = Severity::warning,
-                                  .kind = "not-rendered",
+                                  .kind = DiagnosticKind::notRendered,
                                   .message = "not rendered: " + result.name,
                                   .file = bank,
                                   .object = std::to_string(source.id)}};

@@ -1,1 +1,1 @@
-segue_library(project_reader HOT PUBLIC segue_score PRIVATE pugixml::pugixml)
+segue_library(project_reader HOT * PUBLIC segue_score PRIVATE pugixml::pugixml)

@@ -34,9 +34,9 @@ void Reading::leaveOut(std::string feature) {
     }
 }
 
-void Reading::warn(std::string kind, std::string message, std::string cure) {
+void Reading::warn(DiagnosticKind kind, std::string message, std::string cure) {
     warnings.push_back({.severity = Severity::warning,
-                        .kind = std::move(kind),
+                        .kind = kind,
                         .message = std::move(message),
                         .file = unit.file,
                         .object = object->path(),
@@ -58,7 +58,7 @@ const Object* Reading::find(pugi::xml_node reference) {
     const auto home = attributeOf(reference, "WorkUnitID");
     if (!home.empty() && home != nullGuid && index.find(keyOf(home)) == nullptr &&
         missingUnits.insert(keyOf(home)).second) {
-        warn("missing-work-unit",
+        warn(DiagnosticKind::missingWorkUnit,
              fmt::format("refers to \"{}\", in a work unit that is missing (its ID is {})",
                          attributeOf(reference, "Name"), home),
              "let a sync finish, or get that .wwu file from version control");
@@ -118,7 +118,7 @@ double Reading::number(std::string_view text, std::string_view name, double fall
         return *value;
     }
     if (!trim(text).empty()) {
-        warn("bad-value",
+        warn(DiagnosticKind::badValue,
              fmt::format("its {} is \"{}\", which is not a usable number, so {} is used", name,
                          text, fallback),
              "set it again in Wwise");

@@ -28,7 +28,7 @@ struct Reading {
     std::set<GuidKey> missingUnits;
 
     void leaveOut(std::string feature);
-    void warn(std::string kind, std::string message, std::string cure);
+    void warn(DiagnosticKind kind, std::string message, std::string cure);
 
     /// What the ID attribute of `reference` names, or null. Warns if its whole work unit is
     /// missing.

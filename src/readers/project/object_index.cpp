@@ -19,7 +19,7 @@ bool needsOwnName(Kind kind) {
 
 Diagnostic duplicateWarning(const Object& object, const Object& first) {
     return {.severity = Severity::warning,
-            .kind = "duplicate-id",
+            .kind = DiagnosticKind::duplicateId,
             .message = fmt::format("has the same {} as {} in {}, so it is left out",
                                    object.key == first.key ? "GUID" : "name", first.path(),
                                    first.unit->file),
@@ -65,7 +65,7 @@ const Object* ObjectIndex::claimId(const Object& object) {
 bool ObjectIndex::add(WorkUnit& unit, std::vector<Diagnostic>& warnings) {
     count_ += unit.objects.size();
     if (count_ > limits::objects) {
-        throw Error({.kind = "limit",
+        throw Error({.kind = DiagnosticKind::limit,
                      .message = fmt::format("takes the project past the limit of {} objects",
                                             limits::objects),
                      .file = unit.file,

@@ -38,7 +38,7 @@ std::string requestedChoice(const std::vector<std::string>& offered, std::string
             return name;
         }
     }
-    throw Error({.kind = "unknown-name",
+    throw Error({.kind = DiagnosticKind::unknownName,
                  .message = fmt::format("has no {} \"{}\"", what, wanted),
                  .file = toUtf8(wproj),
                  .cure = fmt::format("choose one of: {}", fmt::join(offered, ", "))});
@@ -65,7 +65,7 @@ void warnOfSchema(const XmlFile& xml, const fs::path& wproj, Diagnostics& diagno
     const bool newer = xml.schema() > newestSchema;
     diagnostics.add(
         {.severity = Severity::warning,
-         .kind = newer ? "newer-schema" : "older-schema",
+         .kind = newer ? DiagnosticKind::newerSchema : DiagnosticKind::olderSchema,
          .message = fmt::format("has schema {}, {} than the Wwise 2016.1 to 2025.1 that Segue "
                                 "knows, so some settings may be misread",
                                 xml.schema(), newer ? "newer" : "older"),
@@ -80,7 +80,7 @@ ProjectFile readProjectFile(const fs::path& wproj, const ProjectOptions& options
     const XmlFile xml(wproj);
     const auto project = xml.root().child("ProjectInfo").child("Project");
     if (!project) {
-        throw Error({.kind = "not-wwise",
+        throw Error({.kind = DiagnosticKind::notWwise,
                      .message = "is a Wwise document, but not a project",
                      .file = toUtf8(wproj),
                      .cure = "name the .wproj file"});

@@ -133,7 +133,7 @@ private:
     void warnOfBrokenNesting() {
         const auto warn = [&](const WorkUnit& unit, std::string object, std::string message) {
             warnings_.push_back({.severity = Severity::warning,
-                                 .kind = "missing-work-unit",
+                                 .kind = DiagnosticKind::missingWorkUnit,
                                  .message = std::move(message),
                                  .file = unit.file,
                                  .object = std::move(object),

@@ -73,7 +73,7 @@ ToneGenerator readTone(const Fields& source) {
 
 AbsentMedia unrenderedSource(std::string_view what, const Reading& reading) {
     return {{.severity = Severity::warning,
-             .kind = "not-rendered",
+             .kind = DiagnosticKind::notRendered,
              .message = fmt::format("not rendered: {}", what),
              .file = reading.unit.file,
              .object = reading.object->path()}};

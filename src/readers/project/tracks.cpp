@@ -70,7 +70,7 @@ MediaIndex addLostSource(pugi::xml_node reference, Reading& reading) {
         {.name = name,
          .content =
              AbsentMedia{{.severity = Severity::warning,
-                          .kind = "missing-object",
+                          .kind = DiagnosticKind::missingObject,
                           .message = fmt::format("has a clip of \"{}\", but no such source", name),
                           .file = reading.unit.file,
                           .object = reading.object->path(),

@@ -48,7 +48,7 @@ void addWorkUnits(const fs::path& category, std::vector<fs::path>& units) {
         }
     }
     if (error) {
-        throw Error({.kind = "unreadable",
+        throw Error({.kind = DiagnosticKind::unreadable,
                      .message = "cannot be searched for work units: " + error.message(),
                      .file = toUtf8(category),
                      .cure = "check the permissions of the folders in it"});
@@ -94,7 +94,7 @@ void leaveOutCopies(std::vector<UnitFile>& files, Diagnostics& diagnostics) {
         }
         diagnostics.add(
             {.severity = Severity::warning,
-             .kind = "duplicate-id",
+             .kind = DiagnosticKind::duplicateId,
              .message = fmt::format("is a copy of the work unit in {}, so it is left out",
                                     toUtf8(original)),
              .file = toUtf8(file.path),
@@ -111,7 +111,7 @@ std::vector<UnitFile> surveyWorkUnits(const fs::path& wproj, Diagnostics& diagno
         files.push_back(surveyUnit(path, wproj.parent_path()));
     }
     if (files.empty()) {
-        throw Error({.kind = "missing-work-unit",
+        throw Error({.kind = DiagnosticKind::missingWorkUnit,
                      .message = "has no work units beside it",
                      .file = toUtf8(wproj),
                      .cure = "open the project where it lies, among its folders"});

@@ -184,7 +184,7 @@ bool isSwitchedOff(pugi::xml_node element, std::string_view platform) {
 
 Error nestsTooDeep(std::string file, std::string_view object) {
     return Error(
-        {.kind = "limit",
+        {.kind = DiagnosticKind::limit,
          .message = fmt::format("contains itself, or nests more than {} deep", limits::nesting),
          .file = std::move(file),
          .object = std::string(object),

@@ -20,7 +20,7 @@ Error brokenXml(const std::filesystem::path& path, const pugi::xml_parse_result&
         return 1 +
                static_cast<int>(std::ranges::count(std::string_view(text).substr(0, offset), '\n'));
     };
-    Diagnostic cause{.kind = "broken-xml",
+    Diagnostic cause{.kind = DiagnosticKind::brokenXml,
                      .file = toUtf8(path),
                      .line = lineAt(static_cast<std::size_t>(result.offset)),
                      .cure = "let a sync finish, or restore the file from version control"};
@@ -54,7 +54,7 @@ XmlFile::XmlFile(const std::filesystem::path& path)
         throw brokenXml(path, result);
     }
     if (std::string_view(root().name()) != "WwiseDocument") {
-        throw Error({.kind = "not-wwise",
+        throw Error({.kind = DiagnosticKind::notWwise,
                      .message = "is XML, but not a Wwise document",
                      .file = toUtf8(path),
                      .cure = "restore the file from version control, or move it away"});

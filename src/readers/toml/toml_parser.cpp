@@ -77,7 +77,7 @@ namespace {
 
 Error notToml(const std::filesystem::path& file, std::size_t line, std::string message,
               std::string cure) {
-    return Error({.kind = "syntax",
+    return Error({.kind = DiagnosticKind::syntax,
                   .message = std::move(message),
                   .file = toUtf8(file),
                   .line = static_cast<int>(line),

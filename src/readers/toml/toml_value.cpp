@@ -164,7 +164,7 @@ void TomlValue::checkVersion(int newest) const {
 
 Diagnostic TomlValue::diagnostic(Severity severity, std::string message, std::string cure) const {
     return {.severity = severity,
-            .kind = "bad-value",
+            .kind = DiagnosticKind::badValue,
             .message = std::move(message),
             .file = toUtf8(*file_),
             .line = line_,

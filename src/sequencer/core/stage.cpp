@@ -34,7 +34,7 @@ int drawFrom(RandomStream& stream, const Randomized<int>& range) {
 }
 
 void refuseAtLimit(std::string message, const Identity& culprit, std::string cure) {
-    throw Error({.kind = "limit",
+    throw Error({.kind = DiagnosticKind::limit,
                  .message = std::move(message),
                  .file = culprit.file,
                  .object = culprit.label(),
@@ -82,7 +82,7 @@ void Stage::noteReturn() {
 void Stage::reportMissing(const Identity& user, ShortId missing) {
     diagnostics.add(
         {.severity = Severity::warning,
-         .kind = "missing-object",
+         .kind = DiagnosticKind::missingObject,
          .message = fmt::format("it refers to object {}, which is not there and plays as nothing",
                                 missing),
          .file = user.file,

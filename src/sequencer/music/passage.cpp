@@ -98,7 +98,7 @@ void Passage::appendNext() {
     itinerary_.advance();
     if (std::cmp_greater(emptyInARow_, mostSegmentsAhead)) {
         stage.diagnostics.add(
-            {.kind = "empty-loop",
+            {.kind = DiagnosticKind::emptyLoop,
              .message = "it loops over segments of no length, which stops the music",
              .file = playlist->identity.file,
              .object = playlist->identity.label(),

@@ -125,7 +125,7 @@ private:
         Transition transition = match(&active);
         stage_.diagnostics.add(
             {.severity = Severity::warning,
-             .kind = "no-sync-point",
+             .kind = DiagnosticKind::noSyncPoint,
              .message = describeRule(stage_.score, request_.container, transition.rule) +
                         " finds no exit point within 64 segments, so it uses the exit cue",
              .file = request_.container.identity.file,

@@ -314,7 +314,7 @@ private:
             return false;
         }
         stage_.diagnostics.add({.severity = Severity::warning,
-                                .kind = "empty-loop",
+                                .kind = DiagnosticKind::emptyLoop,
                                 .message = "it loops over items of no length, which stops it",
                                 .file = node_.identity.file,
                                 .object = node_.identity.label(),

@@ -37,7 +37,7 @@ SoundPlayer::NoteId SoundPlayer::noteOn(const Node& track, Note note, std::size_
     const Node* target = stage.score.node(track.midiTarget.value);
     if (target == nullptr) {
         stage.diagnostics.add({.severity = Severity::warning,
-                               .kind = "missing-object",
+                               .kind = DiagnosticKind::missingObject,
                                .message = "its MIDI clips have no MIDI target, and play as nothing",
                                .file = track.identity.file,
                                .object = track.identity.label(),

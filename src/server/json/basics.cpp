@@ -1,8 +1,8 @@
 #include "server/json/json.hpp"
 
+#include "app/json.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "library/json.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -18,7 +18,7 @@ Number wholeNumberFrom(std::string_view text, std::string_view what) {
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, number);
     if (error != std::errc{} || stop != end) {
-        throw Error({.kind = "bad-value",
+        throw Error({.kind = DiagnosticKind::badValue,
                      .message = fmt::format("\"{}\" is not {}", text, what),
                      .cure = "type a whole number"});
     }
@@ -65,8 +65,7 @@ Json diagnosticListJson(std::span<const Diagnostic> diagnostics) {
 }
 
 Diagnostic diagnosticFrom(const Json& json) {
-    return {.kind = json.value("kind", ""),
-            .message = json.value("message", ""),
+    return {.message = json.value("message", ""),
             .file = json.value("file", ""),
             .line = json.value("line", 0),
             .object = json.value("object", ""),
@@ -82,7 +81,7 @@ Target targetFrom(const Score& score, const Json& key) {
     const auto id = wholeNumberFrom<ShortId>(text.substr(text.empty() ? 0 : 1), "an object's id");
     const bool isEvent = text.starts_with('e');
     if (isEvent ? !score.events.contains(id) : score.node(id) == nullptr) {
-        throw Error({.kind = "unknown-name",
+        throw Error({.kind = DiagnosticKind::unknownName,
                      .message = "what was selected is no longer in the source",
                      .cure = "bring its file back, or select something else"});
     }
@@ -101,7 +100,7 @@ std::optional<Milliseconds> timeFrom(const Json& text) {
     const std::string typed(trim(text.get<std::string>()));
     const std::optional<Milliseconds> time = parseTime(typed);
     if (!time && !typed.empty()) {
-        throw Error({.kind = "bad-value",
+        throw Error({.kind = DiagnosticKind::badValue,
                      .message = fmt::format("\"{}\" is not a time", typed),
                      .cure = "write one such as 15s, 2m or 1:30"});
     }

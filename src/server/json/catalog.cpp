@@ -1,7 +1,7 @@
 #include "server/json/json.hpp"
 
-#include "library/listing.hpp"
-#include "library/names/binding.hpp"
+#include "app/listing.hpp"
+#include "app/names/binding.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

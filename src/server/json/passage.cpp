@@ -102,7 +102,7 @@ Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage
         if (clips.size() == mostClipsShown) {
             diagnostics.push_back(
                 {.severity = Severity::note,
-                 .kind = "lanes",
+                 .kind = DiagnosticKind::lanes,
                  .message = fmt::format("the lanes show the first {} clips", mostClipsShown)});
             break;
         }

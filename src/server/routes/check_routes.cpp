@@ -1,8 +1,8 @@
 #include "server/routes/routes.hpp"
 
+#include "app/checking/seam_command.hpp"
+#include "app/script/command_line.hpp"
 #include "base/files.hpp"
-#include "check/findings/seam_command.hpp"
-#include "library/script/command_line.hpp"
 #include "server/json/json.hpp"
 #include "server/memory.hpp"
 
@@ -72,12 +72,13 @@ Reply playSeam(Desk& desk, const Json& arguments) {
         }
     });
     if (!judged) {
-        throw Error({.kind = "no-seam", .message = "the last check does not have this seam"});
+        throw Error(
+            {.kind = DiagnosticKind::noSeam, .message = "the last check does not have this seam"});
     }
     const auto source = desk.workspace.source();
     Json json = shelveTake(desk, source,
                            passageOf(source->score(), source->media(), *judged, fromSeconds(8)));
-    json["command"] = commandFor(checkSourceOf(*source, toUtf8(source->path())), judged->seam);
+    json["command"] = commandFor(*source, judged->seam);
     return jsonReply(json);
 }
 

@@ -1,11 +1,11 @@
 #include "server/routes/routes.hpp"
 
+#include "app/preferences.hpp"
+#include "app/rendering/batch.hpp"
+#include "app/rendering/file_namer.hpp"
+#include "app/script/command_line.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"
-#include "library/preferences.hpp"
-#include "library/rendering/batch.hpp"
-#include "library/rendering/file_namer.hpp"
-#include "library/script/command_line.hpp"
 #include "server/json/json.hpp"
 
 #include <fmt/format.h>
@@ -63,7 +63,8 @@ Order orderFrom(Desk& desk, const Json& arguments) {
     // It becomes part of a path.
     const std::set<std::string> extensions{".wav", ".flac", ".ogg", ".opus", ".mp3"};
     if (!extensions.contains(order.extension) || order.targets.empty()) {
-        throw Error({.kind = "bad-request", .message = "a render needs a target and a format"});
+        throw Error({.kind = DiagnosticKind::badRequest,
+                     .message = "a render needs a target and a format"});
     }
     return order;
 }
@@ -95,7 +96,7 @@ void openResults(std::span<const JobResult> results, Diagnostics& diagnostics) {
     }
     if (results.size() > mostOpened) {
         diagnostics.add({.severity = Severity::note,
-                         .kind = "open",
+                         .kind = DiagnosticKind::open,
                          .message = fmt::format("only the first {} were opened", mostOpened)});
     }
 }

@@ -28,7 +28,8 @@ Json argumentsOf(const Request& request) {
     const auto refuseDepth = [](int depth, Json::parse_event_t, const Json&) {
         constexpr int deepest = 16;
         if (depth > deepest) {
-            throw Error({.kind = "bad-request", .message = "the request nests too deeply"});
+            throw Error(
+                {.kind = DiagnosticKind::badRequest, .message = "the request nests too deeply"});
         }
         return true;
     };
@@ -44,16 +45,16 @@ Reply failure(int status, const Diagnostic& cause) {
 Reply route(Desk& desk, std::string_view path, const Request& request) {
     const Route* found = findRoute(request.method, path);
     if (found == nullptr) {
-        return failure(404, {.kind = "no-route", .message = "there is no such route"});
+        return failure(404, {.kind = DiagnosticKind::noRoute, .message = "there is no such route"});
     }
     try {
         return found->answer(desk, argumentsOf(request));
     } catch (const Error& error) {
         return failure(422, error.diagnostic);
     } catch (const Json::exception& error) {
-        return failure(400, {.kind = "bad-request", .message = error.what()});
+        return failure(400, {.kind = DiagnosticKind::badRequest, .message = error.what()});
     } catch (const std::exception& error) {
-        return failure(500, {.kind = "internal", .message = error.what()});
+        return failure(500, {.kind = DiagnosticKind::internal, .message = error.what()});
     }
 }
 
@@ -70,7 +71,8 @@ std::int64_t countFrom(const Json& value) {
     const std::optional<double> number =
         value.is_string() ? parseNumber(value.get<std::string>()) : value.get<double>();
     if (!number || *number < 0 || *number > 0x1p53 || *number != std::floor(*number)) {
-        throw Error({.kind = "bad-request", .message = toText(value) + " is not a whole number"});
+        throw Error({.kind = DiagnosticKind::badRequest,
+                     .message = toText(value) + " is not a whole number"});
     }
     return static_cast<std::int64_t>(*number);
 }

@@ -1,9 +1,9 @@
 #include "server/routes/routes.hpp"
 
+#include "app/preferences.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "library/preferences.hpp"
 #include "media/open_media.hpp"
 #include "server/json/json.hpp"
 
@@ -99,7 +99,8 @@ Reply listFolder(Desk& /*desk*/, const Json& arguments) {
         }
     }
     if (error) {
-        throw Error({.kind = "folder", .message = error.message(), .file = toUtf8(asked)});
+        throw Error(
+            {.kind = DiagnosticKind::folder, .message = error.message(), .file = toUtf8(asked)});
     }
     return jsonReply({{"path", toUtf8(folder)},
                       {"parent", toUtf8(folder.parent_path())},

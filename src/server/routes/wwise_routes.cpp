@@ -12,7 +12,7 @@ namespace {
 wwise::Authoring connectToWwise(Desk& desk) {
     const std::optional<int> port = desk.shown().opening.wwisePort;
     if (!port) {
-        throw Error({.kind = "no-wwise",
+        throw Error({.kind = DiagnosticKind::noWwise,
                      .message = "Segue was not started with a link to Wwise",
                      .cure = "run segue ui with --wwise"});
     }
@@ -39,7 +39,8 @@ std::string guidOf(const Review::Result& result, const Finding& finding) {
             return identity->guid;
         }
     }
-    throw Error({.kind = "no-object", .message = "this finding belongs to no object in Wwise"});
+    throw Error({.kind = DiagnosticKind::noObject,
+                 .message = "this finding belongs to no object in Wwise"});
 }
 
 Reply revealFinding(Desk& desk, const Json& arguments) {

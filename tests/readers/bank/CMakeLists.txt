@@ -1,1 +1,1 @@
-segue_tests(bank_reader segue_bank_reader segue_project_reader segue_check segue_test_banks)
+segue_tests(bank_reader segue_bank_reader segue_project_reader segue_check segue_app segue_test_banks)

@@ -1,8 +1,8 @@
 // Real banks, against the projects that Wwise built them from.
 
+#include "app/planning/live_session.hpp"
 #include "base/files.hpp"
 #include "check/diff/facts.hpp"
-#include "library/planning/live_session.hpp"
 #include "readers/bank/bank_reader.hpp"
 #include "readers/bank/objects/object.hpp"
 #include "readers/project/project_reader.hpp"

@@ -1,5 +1,8 @@
 #include "media/output/encoded/encoding_writer.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace segue {
 namespace {
 
@@ -32,7 +35,7 @@ Clipping EncodingWriter::finish() {
 }
 
 Error EncodingWriter::cannotEncode(std::string message, std::string cure) const {
-    return Error({.kind = "unwritable",
+    return Error({.kind = DiagnosticKind::unwritable,
                   .message = std::move(message),
                   .file = toUtf8(spec_.path),
                   .cure = std::move(cure)});

@@ -134,7 +134,7 @@ const Codebook& wwiseCodebook(unsigned id) {
         books[source.positionInHeader].codeLengths.size() == source.entries) {
         return books[source.positionInHeader];
     }
-    throw Error({.kind = "missing-media",
+    throw Error({.kind = DiagnosticKind::missingMedia,
                  .message = fmt::format("the installed {} does not have Vorbis codebook {}",
                                         vorbis_version_string(), id),
                  .cure = "build Segue against libvorbis 1.3.7"});

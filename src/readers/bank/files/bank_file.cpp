@@ -21,7 +21,7 @@ void checkVersion(std::uint32_t version, const std::string& file) {
                          : version > knownVersions.back() ? ", which is newer than Segue knows"
                                                           : "";
     throw Error(
-        {.kind = "unknown-version",
+        {.kind = DiagnosticKind::unknownVersion,
          .message = fmt::format("the bank's version is {}{}; Segue reads those of Wwise "
                                 "2014.1 to 2025.1 (versions {} to {})",
                                 version, remark, knownVersions.front(), knownVersions.back()),

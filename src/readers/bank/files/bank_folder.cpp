@@ -148,7 +148,7 @@ std::string chooseLanguage(const BankFolder& folder, const std::string& wanted) 
     for (const auto& language : languages) {
         names.push_back(language.second);
     }
-    throw Error({.kind = "unknown-language",
+    throw Error({.kind = DiagnosticKind::unknownLanguage,
                  .message = fmt::format("there are no files in the language \"{}\"", wanted),
                  .file = toUtf8(folder.root),
                  .cure = fmt::format("choose one of: {}", fmt::join(names, ", "))});
@@ -190,7 +190,7 @@ void leaveOutCopies(std::vector<StoredFile>& banks, std::vector<Diagnostic>& pro
             return false;
         }
         problems.push_back({.severity = Severity::warning,
-                            .kind = "duplicate-id",
+                            .kind = DiagnosticKind::duplicateId,
                             .message = fmt::format("is a copy of the bank {}, so it is left out",
                                                    original->second),
                             .file = bank.place.file,
@@ -214,7 +214,7 @@ BankFolder findBankFiles(const fs::path& source, const BankOptions& options) {
     }
     for (const fs::path& mediaFolder : options.mediaFolders) {
         if (!isFolder(mediaFolder)) {
-            throw Error({.kind = "no-folder",
+            throw Error({.kind = DiagnosticKind::noFolder,
                          .message = "this media folder does not exist",
                          .file = toUtf8(mediaFolder),
                          .cure = "give the folder that holds the streamed .wem or .pck files"});

@@ -113,7 +113,7 @@ Paths listFiles(const fs::path& top, int levels) {
 fs::path choosePlatform(const fs::path& source, const std::string& platform) {
     std::set<fs::path> folders = foldersWithBanks(source);
     if (folders.empty()) {
-        throw Error({.kind = "no-banks",
+        throw Error({.kind = DiagnosticKind::noBanks,
                      .message = "there is no .bnk or .pck file in this folder",
                      .file = toUtf8(source),
                      .cure = "generate the SoundBanks, and give their folder"});
@@ -135,7 +135,7 @@ fs::path choosePlatform(const fs::path& source, const std::string& platform) {
     if (platform.empty()) {
         return *folders.begin();
     }
-    throw Error({.kind = "unknown-platform",
+    throw Error({.kind = DiagnosticKind::unknownPlatform,
                  .message = fmt::format("there are no banks for the platform \"{}\"", platform),
                  .file = toUtf8(source),
                  .cure = fmt::format("choose one of: {}", fmt::join(names, ", "))});

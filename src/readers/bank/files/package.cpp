@@ -74,7 +74,7 @@ Package readPackage(const std::string& file) {
 
     ByteReader in(header, file, 8, order);
     if (const std::uint32_t version = in.u32(); version != 1) {
-        throw Error({.kind = "unknown-version",
+        throw Error({.kind = DiagnosticKind::unknownVersion,
                      .message = fmt::format("the package's version is {}; Segue reads 1", version),
                      .file = file,
                      .cure = "open the loose SoundBanks instead"});

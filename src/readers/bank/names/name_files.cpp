@@ -164,7 +164,7 @@ Names readNames(const std::vector<std::filesystem::path>& files, Diagnostics& di
                 problem = error.diagnostic.message;
             }
             diagnostics.add({.severity = Severity::warning,
-                             .kind = "unreadable-names",
+                             .kind = DiagnosticKind::unreadableNames,
                              .message = "no names are taken from this file: " + problem,
                              .file = toUtf8(file),
                              .cure = "generate the SoundBanks again"});

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/rendering/render.hpp"
+
+// Commands for users to copy, so that what a finding or the page did can be done again.
+namespace segue {
+
+enum class Shell {
+    posix,
+    /// Command Prompt.
+    windows,
+#ifdef _WIN32
+    native = windows,
+#else
+    native = posix,
+#endif
+};
+
+/// Quoted so that each stays one argument, and none of its text is run or expanded.
+std::string joinArguments(std::span<const std::string> arguments, Shell shell = Shell::native);
+
+/// The flags that mean `script`: --set, --at, --ramp, --cycle, --pick, --from, -t and so on.
+std::vector<std::string> scriptArguments(const Script& script);
+/// The source's path, then its --platform, --language and --media.
+std::vector<std::string> sourceArguments(const Source& source);
+
+/// "segue render SOURCE TARGET ...", with only the flags that differ from the defaults.
+std::string renderCommandLine(const Source& source, std::span<const Target> targets,
+                              const Script& script, const PlanOptions& planOptions = {},
+                              const RenderOptions& renderOptions = {});
+
+} // namespace segue

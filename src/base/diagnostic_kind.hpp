@@ -1,0 +1,132 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+// One list makes both the enum and its words, which programs rely on: never rename a kind.
+#define SEGUE_DIAGNOSTIC_KINDS(KIND)                                                               \
+    KIND(ambiguousName)                                                                            \
+    KIND(approximated)                                                                             \
+    KIND(assumedValues)                                                                            \
+    KIND(badBaseline)                                                                              \
+    KIND(badRequest)                                                                               \
+    KIND(badSource)                                                                                \
+    KIND(badValue)                                                                                 \
+    KIND(brokenXml)                                                                                \
+    KIND(cancelled)                                                                                \
+    KIND(cannotStart)                                                                              \
+    KIND(changeAfterEnd)                                                                           \
+    KIND(click)                                                                                    \
+    KIND(clip)                                                                                     \
+    KIND(clipping)                                                                                 \
+    KIND(damaged)                                                                                  \
+    KIND(damagedMedia)                                                                             \
+    KIND(duplicateId)                                                                              \
+    KIND(emptyLoop)                                                                                \
+    KIND(emptyMedia)                                                                               \
+    KIND(estimatedTrim)                                                                            \
+    KIND(fadeFit)                                                                                  \
+    KIND(folder)                                                                                   \
+    KIND(frozenChoice)                                                                             \
+    KIND(gap)                                                                                      \
+    KIND(grid)                                                                                     \
+    KIND(inexactLoop)                                                                              \
+    KIND(internal)                                                                                 \
+    KIND(invalidArgument)                                                                          \
+    KIND(lanes)                                                                                    \
+    KIND(lengthCapped)                                                                             \
+    KIND(lengthIgnored)                                                                            \
+    KIND(level)                                                                                    \
+    KIND(lfsPointer)                                                                               \
+    KIND(limit)                                                                                    \
+    KIND(longWait)                                                                                 \
+    KIND(lookAhead)                                                                                \
+    KIND(loopPoints)                                                                               \
+    KIND(missingBank)                                                                              \
+    KIND(missingInitBank)                                                                          \
+    KIND(missingMedia)                                                                             \
+    KIND(missingObject)                                                                            \
+    KIND(missingWorkUnit)                                                                          \
+    KIND(mp3Padding)                                                                               \
+    KIND(muted)                                                                                    \
+    KIND(newerSchema)                                                                              \
+    KIND(noBanks)                                                                                  \
+    KIND(noBlock)                                                                                  \
+    KIND(noBrowser)                                                                                \
+    KIND(noCheck)                                                                                  \
+    KIND(noFinding)                                                                                \
+    KIND(noFolder)                                                                                 \
+    KIND(noLoop)                                                                                   \
+    KIND(noObject)                                                                                 \
+    KIND(noRoute)                                                                                  \
+    KIND(noSeam)                                                                                   \
+    KIND(noSides)                                                                                  \
+    KIND(noSoundDevice)                                                                            \
+    KIND(noSource)                                                                                 \
+    KIND(noSyncPoint)                                                                              \
+    KIND(noTake)                                                                                   \
+    KIND(noTarget)                                                                                 \
+    KIND(noWwise)                                                                                  \
+    KIND(notAligned)                                                                               \
+    KIND(notHeard)                                                                                 \
+    KIND(notNormalized)                                                                            \
+    KIND(notPlayable)                                                                              \
+    KIND(notRendered)                                                                              \
+    KIND(notSaveable)                                                                              \
+    KIND(notSaved)                                                                                 \
+    KIND(notWwise)                                                                                 \
+    KIND(nothingJudged)                                                                            \
+    KIND(olderSchema)                                                                              \
+    KIND(open)                                                                                     \
+    KIND(optionUnused)                                                                             \
+    KIND(outOfRange)                                                                               \
+    KIND(outdated)                                                                                 \
+    KIND(outputIsSource)                                                                           \
+    KIND(outputRenamed)                                                                            \
+    KIND(playbackLimit)                                                                            \
+    KIND(playsNothing)                                                                             \
+    KIND(port)                                                                                     \
+    KIND(resampler)                                                                                \
+    KIND(sameTime)                                                                                 \
+    KIND(shadowedRule)                                                                             \
+    KIND(sharedName)                                                                               \
+    KIND(silentMedia)                                                                              \
+    KIND(silentSwitch)                                                                             \
+    KIND(staleBaseline)                                                                            \
+    KIND(syntax)                                                                                   \
+    KIND(tail)                                                                                     \
+    KIND(underrun)                                                                                 \
+    KIND(unexpected)                                                                               \
+    KIND(unknownFormat)                                                                            \
+    KIND(unknownLanguage)                                                                          \
+    KIND(unknownName)                                                                              \
+    KIND(unknownPlatform)                                                                          \
+    KIND(unknownVersion)                                                                           \
+    KIND(unreadable)                                                                               \
+    KIND(unreadableNames)                                                                          \
+    KIND(unsupportedMedia)                                                                         \
+    KIND(unwritable)                                                                               \
+    KIND(usage)                                                                                    \
+    KIND(wwiseGarbled)                                                                             \
+    KIND(wwiseLeftover)                                                                            \
+    KIND(wwiseLocked)                                                                              \
+    KIND(wwiseLog)                                                                                 \
+    KIND(wwiseOtherProject)                                                                        \
+    KIND(wwiseRefused)                                                                             \
+    KIND(wwiseSelection)                                                                           \
+    KIND(wwiseSilent)                                                                              \
+    KIND(wwiseUnreachable)                                                                         \
+    KIND(wwiseUnsaved)
+
+namespace segue {
+
+enum class DiagnosticKind {
+#define SEGUE_ENUMERATOR(name) name,
+    SEGUE_DIAGNOSTIC_KINDS(SEGUE_ENUMERATOR)
+#undef SEGUE_ENUMERATOR
+};
+
+/// The stable word for programs: missingMedia is "missing-media".
+std::string_view nameOf(DiagnosticKind kind);
+
+} // namespace segue

@@ -1,0 +1,1 @@
+segue_library(findings PUBLIC segue_timeline)

@@ -1,0 +1,48 @@
+#include "findings/report.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace segue {
+
+std::string_view nameOf(Verdict verdict) {
+    constexpr std::array names{"not-judged", "clean", "note", "warning", "error"};
+    return names.at(static_cast<std::size_t>(verdict));
+}
+
+Verdict JudgedSeam::verdict() const {
+    if (!missingMedia.empty()) {
+        return Verdict::notJudged;
+    }
+    if (faults.empty()) {
+        return Verdict::clean;
+    }
+    constexpr std::array bySeverity{Verdict::note, Verdict::warning, Verdict::error};
+    return bySeverity.at(static_cast<std::size_t>(faults.front().severity));
+}
+
+const Fault* JudgedSeam::faultOf(const Finding& finding) const {
+    const auto found = std::ranges::find(faults, finding.kind, &Fault::kind);
+    return found == faults.end() ? nullptr : &*found;
+}
+
+std::optional<Severity> CheckReport::worst() const {
+    std::optional<Severity> found;
+    for (const Finding& finding : findings) {
+        if (!finding.accepted && found < finding.severity) {
+            found = finding.severity;
+        }
+    }
+    return found;
+}
+
+bool CheckReport::isOfSeams(const Finding& finding) const {
+    return !finding.seams.empty() && seams[finding.seams.front()].faultOf(finding) != nullptr;
+}
+
+const JudgedSeam* CheckReport::seam(std::string_view id) const {
+    const auto found = std::ranges::find(seams, id, &JudgedSeam::id);
+    return found == seams.end() ? nullptr : &*found;
+}
+
+} // namespace segue

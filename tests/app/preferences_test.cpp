@@ -1,0 +1,53 @@
+#include "app/preferences.hpp"
+
+#include "base/diagnostics.hpp"
+#include "base/files.hpp"
+#include "support/folders.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+namespace segue::test {
+namespace {
+
+class StoredPreferences : public ::testing::Test {
+protected:
+    static void keepIn(const std::string& path) {
+#ifdef _WIN32
+        _putenv_s("SEGUE_CONFIG_DIR", path.c_str());
+#else
+        setenv("SEGUE_CONFIG_DIR", path.c_str(), 1);
+#endif
+    }
+
+    void SetUp() override { keepIn(toUtf8(folder / "new")); }
+    void TearDown() override { keepIn(""); }
+
+    ScratchFolder folder;
+};
+
+TEST_F(StoredPreferences, Version1StillReads) {
+    folder.write("new/settings.toml", readFile(sourceFolder() / "tests/library/settings-1.toml"));
+    EXPECT_EQ(loadPreferences(),
+              (Preferences{
+                  R"(C:\Program Files\Audacity\Audacity.exe)", {{90'000}}, {"/music/Gamé.wproj"}}));
+}
+
+TEST_F(StoredPreferences, TheLatestSourceComesFirstAndOnce) {
+    EXPECT_EQ(loadPreferences(), Preferences{});
+    for (const char* name : {"a", "b", "x/../a"}) {
+        updatePreferences([&](Preferences& saved) { saved.addRecentSource(folder / name); });
+    }
+    EXPECT_THAT(loadPreferences().recentSources,
+                ::testing::ElementsAre(toUtf8(folder / "a"), toUtf8(folder / "b")));
+}
+
+TEST_F(StoredPreferences, ANewerFileIsLeftAsItIs) {
+    const auto file = folder.write("new/settings.toml", "version = 2\ntheme = 'light'\n");
+    EXPECT_THROW(updatePreferences([](Preferences& saved) { saved.editor = "x"; }), Error);
+    EXPECT_EQ(readFile(file), "version = 2\ntheme = 'light'\n");
+}
+
+} // namespace
+} // namespace segue::test
