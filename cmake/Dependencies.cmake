@@ -8,7 +8,7 @@ find_package(pugixml REQUIRED)
 find_package(CLI11 REQUIRED)
 
 foreach(library IN ITEMS sndfile libmpg123 libebur128 sdl2 tomlplusplus ogg vorbis vorbisenc
-                         vorbisfile opus flac)
+                         vorbisfile opus flac libutf8proc)
   pkg_check_modules(${library} REQUIRED QUIET IMPORTED_TARGET ${library})
 endforeach()
 
@@ -43,6 +43,7 @@ if(WIN32)
 endif()
 
 if(WIN32 AND CMAKE_CROSSCOMPILING)
-  # tools/windows/libraries.sh makes libFLAC static, and its headers assume a DLL.
+  # tools/windows/libraries.sh makes these static, and their headers assume a DLL.
   target_compile_definitions(PkgConfig::flac INTERFACE FLAC__NO_DLL)
+  target_compile_definitions(PkgConfig::libutf8proc INTERFACE UTF8PROC_STATIC)
 endif()

@@ -75,7 +75,8 @@ function(segue_tests name)
   target_precompile_headers(${name}_tests REUSE_FROM segue_test_support)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 600)
+                       PROPERTIES TIMEOUT 600
+                                  ENVIRONMENT SEGUE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
 set(SEGUE_COMMON_HEADERS <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory>

@@ -107,6 +107,10 @@ SEGUE_API void segue_report_destroy(segue_report* report);
 /* Why the status was not SEGUE_OK, on one line. Empty if it was. */
 SEGUE_API const char* segue_report_message(const segue_report* report);
 
+/* After segue_check and segue_diff, what the command of that name prints with --json. Else empty.
+ */
+SEGUE_API const char* segue_report_json(const segue_report* report);
+
 /* An index that is not below the count gives NULL. Markers are in time order. */
 SEGUE_API size_t segue_report_diagnostic_count(const segue_report* report);
 SEGUE_API const segue_diagnostic* segue_report_diagnostic(const segue_report* report, size_t index);
@@ -116,15 +120,15 @@ SEGUE_API const segue_marker* segue_report_marker(const segue_report* report, si
 /*
  * Options
  *
- * One set serves for opening, rendering and sessions, each of which copies the options that concern
- * it. Pass NULL in place of a set for the defaults. Times are "90", "90s", "250ms" or "1:30".
+ * One set serves for every function, each of which copies the options that concern it.
+ * Pass NULL in place of a set for the defaults. Times are "90", "90s", "250ms" or "1:30".
  *
  *   name        value                                                     default
  *   For opening:
  *   "platform"  of a project, or the platform's folder of banks           Windows, else the first
  *   "language"  of voices and localised banks                             the source's own
  *   "media"     a folder of streamed .wem or .pck files; each adds one    beside the banks
- *   "jobs"      threads, also for rendering; 0 is one for each core       0
+ *   "jobs"      threads, also for later work; 0 is one for each core      0
  *   For rendering and sessions:
  *   "rate"      in Hz                                                     48000
  *   "seed"      for every random choice                                   0
@@ -138,6 +142,20 @@ SEGUE_API const segue_marker* segue_report_marker(const segue_report* report, si
  *   "format"    "s16", "s24" or "f32"                                     s24
  *   "loop"      "true" makes a file that itself loops                     false
  *   "stems"     "none", "track" or "bus"; the output is then a folder     none
+ *   "type"      of stems: "wav", "flac", "ogg", "opus" or "mp3"           wav
+ *   "markers"   "audacity" or "reaper"; each adds a file of markers for that editor
+ *   "normalize" a loudness in LUFS to change the level to
+ *   For checking, with "rate" and "set":
+ *   "only"      a target; each adds one                                   the whole source
+ *   "seam"      the id of a seam; each adds one                           every seam
+ *   "shard"     "2/4" judges the second of four parts                     1/1
+ *   "baseline"  a file of accepted findings
+ *   "update-baseline"  "true" adds the present findings to it             false
+ *   "fail-on"   "note", "warning", "error" or "never"                     error
+ *   "no-cache"  "true" neither uses nor keeps verdicts                    false
+ *   For comparing two audio files:
+ *   "offset"    seconds by which the audio comes later in the newer one   found by aligning them
+ *   "tolerance" in dB relative to the audio, below which they are alike   -40
  */
 typedef struct segue_options segue_options;
 
@@ -172,7 +190,7 @@ typedef struct segue_object {
     uint32_t id;
 } segue_object;
 
-/* Opens a .wproj, a .bnk or .pck, a folder that holds either, a scene .toml or an audio file. It
+/* Opens a .wproj, a .bnk or .pck, a scene .toml, an audio file, or a folder that holds one. It
  * reads no audio yet. `*source` is NULL if the status is SEGUE_FAILED or above; SEGUE_FLAWED means
  * that a part, such as one bank of several, could not be read. */
 SEGUE_API segue_status segue_source_open(const char* path, const segue_options* options,
@@ -198,7 +216,8 @@ SEGUE_API const char* segue_source_json(const segue_source* source);
 typedef int32_t (*segue_progress)(double done, void* user_data);
 
 /* Renders `target` in stereo to `output`, whose extension chooses among .wav, .flac, .ogg, .opus
- * and .mp3. An earlier file is replaced only once the new one is whole. The report has the markers,
+ * and .mp3. An earlier file is replaced only once the new one is whole, and never if it is
+ * read-only or holds no audio. The report has the markers,
  * counted from the file's first frame.
  *
  * A target is a name in any letter case, a path, a {GUID} or a short id, perhaps after a type, as
@@ -210,6 +229,26 @@ typedef int32_t (*segue_progress)(double done, void* user_data);
 SEGUE_API segue_status segue_render(const segue_source* source, const char* target,
                                     const char* output, const segue_options* options,
                                     segue_progress progress, void* user_data, segue_report* report);
+
+/*
+ * Checking and comparing
+ */
+
+/* Finds every seam that the game can reach, and judges it. The report's diagnostics start with the
+ * findings that are not accepted, worst first, and its JSON has the rest. The status is
+ * SEGUE_FLAWED if a finding is as bad as the option "fail-on"; that nothing was judged is such a
+ * finding.
+ *
+ * `progress` and `user_data` may be NULL. Here `progress` is called from any of the check's
+ * threads, but from one at a time. */
+SEGUE_API segue_status segue_check(const segue_source* source, const segue_options* options,
+                                   segue_progress progress, void* user_data, segue_report* report);
+
+/* Says what changed to the ear, between two audio files or two other sources, in the report's JSON.
+ * `same` may be NULL; `*same` is 1 if nothing did, and else 0. A difference is no failure. */
+SEGUE_API segue_status segue_diff(const segue_source* older, const segue_source* newer,
+                                  const segue_options* options, int32_t* same,
+                                  segue_report* report);
 
 /*
  * Sessions: audio block by block

@@ -76,7 +76,7 @@ const [beforeData = '', afterData = ''] = documentOf({
 
 writeFileSync(
     process.argv[2] ?? 'assets.cpp',
-    `#include "server/assets.hpp"
+    `#include "reports/page/assets.hpp"
 namespace segue::assets {
 ${cppFunction('page', page)}
 ${cppFunction('reportBeforeData', beforeData)}

@@ -1,5 +1,7 @@
 #include "app/listing.hpp"
 
+#include "sequencer/reach.hpp"
+
 namespace segue {
 namespace {
 
@@ -20,10 +22,13 @@ void collectLoopedFiles(const Source& source, ShortId layer, const Node& node,
 
 } // namespace
 
-Drivers driversOf(const Score& score, const Target& target) {
+std::vector<ShortId> nodesPlayedBy(const Score& score, const Target& target) {
     const ShortId id = target.identity.id;
-    return target.type == ObjectType::event ? driversOf(score, nodesPlayedBy(score, id))
-                                            : driversOf(score, id);
+    return target.type == ObjectType::event ? nodesPlayedBy(score, id) : std::vector{id};
+}
+
+Drivers driversOf(const Score& score, const Target& target) {
+    return driversOf(score, nodesPlayedBy(score, target));
 }
 
 Drivers driversOf(const Score& score, std::span<const ShortId> nodes) {

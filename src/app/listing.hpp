@@ -2,10 +2,12 @@
 
 #include "app/names/target.hpp"
 #include "app/source.hpp"
-#include "sequencer/reach.hpp"
 
 // What `segue list` tells beyond names.
 namespace segue {
+
+/// What an event plays, or else the node itself.
+std::vector<ShortId> nodesPlayedBy(const Score& score, const Target& target);
 
 /// What can change how the target plays.
 Drivers driversOf(const Score& score, const Target& target);

@@ -3,11 +3,10 @@
 #include "app/script/script.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "readers/toml/toml_value.hpp"
 
 #include <fmt/format.h>
-
-#include <mutex>
 
 namespace segue {
 namespace {
@@ -28,6 +27,27 @@ std::string formatPreferences(const Preferences& preferences) {
     return text + "]\n";
 }
 
+Preferences preferencesIn(const TomlValue& table) {
+    Preferences preferences;
+    table.checkVersion();
+    table.allowOnly({"version", "editor", "length", "recent"});
+    if (const TomlValue* editor = table.find("editor")) {
+        preferences.editor = editor->text();
+    }
+    if (const TomlValue* length = table.find("length")) {
+        // Version 0.1.0 stored lengths past the limit, which no render could use.
+        if (parseTime(length->asText()) <= limits::duration) {
+            preferences.length = length->time();
+        }
+    }
+    if (const TomlValue* recent = table.find("recent")) {
+        for (const TomlValue& source : recent->items()) {
+            preferences.recentSources.push_back(source.text());
+        }
+    }
+    return preferences;
+}
+
 } // namespace
 
 void Preferences::addRecentSource(const std::filesystem::path& source) {
@@ -40,42 +60,35 @@ void Preferences::addRecentSource(const std::filesystem::path& source) {
 }
 
 Preferences loadPreferences() {
-    Preferences preferences;
     std::error_code error;
-    if (!std::filesystem::exists(preferencesFile(), error)) {
-        return preferences;
-    }
-    const TomlValue table = TomlValue::read(preferencesFile());
-    table.checkVersion();
-    table.allowOnly({"version", "editor", "length", "recent"});
-    if (const TomlValue* editor = table.find("editor")) {
-        preferences.editor = editor->text();
-    }
-    if (const TomlValue* length = table.find("length")) {
-        preferences.length = length->time();
-    }
-    if (const TomlValue* recent = table.find("recent")) {
-        for (const TomlValue& source : recent->items()) {
-            preferences.recentSources.push_back(source.text());
-        }
-    }
-    return preferences;
+    return std::filesystem::exists(preferencesFile(), error)
+               ? preferencesIn(TomlValue::read(preferencesFile()))
+               : Preferences{};
 }
 
 void updatePreferences(const std::function<void(Preferences&)>& change) {
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
-    const Preferences before = loadPreferences();
-    Preferences after = before;
-    change(after);
-    if (after != before) {
-        const auto text = formatPreferences(after);
-        // A path that is not UTF-8 would leave a file that can never be read again.
-        TomlValue::parse(text, preferencesFile());
-        std::error_code error;
-        std::filesystem::create_directories(configFolder(), error);
-        writeFile(preferencesFile(), text);
+    Preferences preferences = loadPreferences();
+    const Preferences before = preferences;
+    change(preferences);
+    if (preferences == before) {
+        return;
     }
+    if (preferences.length &&
+        (preferences.length->count <= 0 || *preferences.length > limits::duration)) {
+        throw Error(
+            {.kind = DiagnosticKind::badValue,
+             .message = "a length must be above 0, and at most " + formatTime(limits::duration),
+             .cure = "write one such as 15s, 2m or 1:30"});
+    }
+    std::error_code error;
+    std::filesystem::create_directories(configFolder(), error);
+    const FileLock lock(preferencesFile());
+    preferences = loadPreferences();
+    change(preferences);
+    const auto text = formatPreferences(preferences);
+    // A path that is not UTF-8 would leave a file that can never be read again.
+    preferencesIn(TomlValue::parse(text, preferencesFile()));
+    writeFile(preferencesFile(), text);
 }
 
 } // namespace segue

@@ -25,7 +25,7 @@ struct Preferences {
 /// a file that cannot be understood.
 Preferences loadPreferences();
 /// Loads them, applies `change`, and saves them if they differ. A file that cannot be understood
-/// throws Error, and is left as it is.
+/// and a value that is refused throw Error, and the file is left as it is.
 void updatePreferences(const std::function<void(Preferences&)>& change);
 
 } // namespace segue

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/names/name_index.hpp"
-#include "app/source_files.hpp"
+#include "app/sources/source_files.hpp"
 #include "media/media_store.hpp"
 
 #include <filesystem>
@@ -24,21 +24,19 @@ struct SourceOptions {
     int jobs = 0;
 };
 
-/// The .wproj that SOURCE means, if it is one or a folder with a single one.
-std::optional<std::filesystem::path> findProjectFile(const std::filesystem::path& source);
-
 /// What the user calls SOURCE, read and ready to play. Any number of threads may plan and render
 /// from one, and they share its decoded media. It must outlive its plans and sessions.
 class Source {
 public:
-    /// Opens a .wproj, a .bnk or .pck, a folder that holds either (the project wins), a scene or
-    /// an audio file. Throws Error.
+    /// Opens onlySourceAt(path). Throws Error.
     explicit Source(std::filesystem::path path, SourceOptions options = {});
     /// For a Score made in memory, and already finished.
     Source(Score score, SourceKind kind, std::filesystem::path path = {});
 
     /// As given.
     const std::filesystem::path& path() const { return path_; }
+    /// The same, or what was found in that folder.
+    const std::filesystem::path& place() const { return place_; }
     const SourceOptions& options() const { return options_; }
     SourceKind kind() const { return kind_; }
     const Score& score() const { return score_; }
@@ -47,11 +45,14 @@ public:
     /// From reading it. What comes up while it plays belongs to the plan or the session.
     std::vector<Diagnostic> diagnostics() const { return diagnostics_.all(); }
 
+    /// Whether it is one of its files or media, by any spelling or link.
+    bool owns(const std::filesystem::path& file) const;
     /// Throws Error if writing `output` would replace one of its files or media.
     void refuseAsOutput(const std::filesystem::path& output) const;
 
 private:
     std::filesystem::path path_;
+    std::filesystem::path place_;
     SourceOptions options_;
     SourceKind kind_ = SourceKind::project;
     Diagnostics diagnostics_;

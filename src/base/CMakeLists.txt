@@ -1,1 +1,1 @@
-segue_library(base PUBLIC fmt::fmt Threads::Threads)
+segue_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::libutf8proc)

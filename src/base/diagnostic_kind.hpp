@@ -16,6 +16,7 @@
     KIND(cancelled)                                                                                \
     KIND(cannotStart)                                                                              \
     KIND(changeAfterEnd)                                                                           \
+    KIND(channelLayout)                                                                            \
     KIND(click)                                                                                    \
     KIND(clip)                                                                                     \
     KIND(clipping)                                                                                 \
@@ -107,6 +108,7 @@
     KIND(unsupportedMedia)                                                                         \
     KIND(unwritable)                                                                               \
     KIND(usage)                                                                                    \
+    KIND(wrongDataSize)                                                                            \
     KIND(wwiseGarbled)                                                                             \
     KIND(wwiseLeftover)                                                                            \
     KIND(wwiseLocked)                                                                              \

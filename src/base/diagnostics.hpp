@@ -29,6 +29,9 @@ struct Diagnostic {
     std::string object;
     /// What to do about it: no capital, no full stop.
     std::string cure;
+    /// The options that the cure is about, by the names in app/options.hpp, and perhaps with a
+    /// value: "length", "set Mood=Calm". Only the command line spells them out, as flags.
+    std::vector<std::string> options;
 };
 
 /// One line, without the severity: "file:line: object: message; cure".

@@ -34,9 +34,10 @@ Error cannotWrite(const fs::path& path, const std::error_code& error) {
 }
 
 std::optional<fs::path> findInFolder(const fs::path& folder, const std::string& name) {
+    const std::string folded = foldName(name);
     std::error_code error;
     for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
-        if (equalsIgnoringCase(toUtf8(entry.path().filename()), name)) {
+        if (foldName(toUtf8(entry.path().filename())) == folded) {
             return folder / entry.path().filename();
         }
     }
@@ -72,6 +73,20 @@ fs::path toPath(std::string_view utf8) {
 std::string toUtf8(const fs::path& path) {
     const auto text = path.u8string();
     return {text.begin(), text.end()};
+}
+
+std::string extensionOf(const fs::path& path) {
+    return toLower(toUtf8(path.extension()));
+}
+
+fs::path realPathOf(const fs::path& path) {
+    std::error_code error;
+    fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    // That leaves a link whose target is not there yet, and "missing/../link".
+    for (int links = 0; links < limits::nesting && fs::is_symlink(real, error); ++links) {
+        real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, error), error);
+    }
+    return fs::weakly_canonical(real, error);
 }
 
 std::optional<fs::path> findIgnoringCase(const fs::path& path) {
@@ -112,17 +127,34 @@ std::size_t InputFile::read(std::uint64_t offset, std::span<std::byte> into) con
     return done;
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+void refuseToReplace(const fs::path& path) {
     std::error_code error;
+    const fs::file_status status = fs::status(path, error);
     // Renaming onto a device or a pipe would replace it.
-    if (fs::exists(path_, error) && !fs::is_regular_file(path_, error)) {
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
         throw Error({.kind = DiagnosticKind::unwritable,
                      .message = "is not a regular file",
-                     .file = toUtf8(path_),
+                     .file = toUtf8(path),
                      .cure = "name a file for the output"});
     }
-    sweepPartialFiles(path_.parent_path());
-    partial_ = path_.parent_path() / fmt::format(".segue-{:08x}.part", std::random_device{}());
+    if (isReadOnly(path)) {
+        throw Error({.kind = DiagnosticKind::unwritable,
+                     .message = "is read-only, so it is not replaced",
+                     .file = toUtf8(path),
+                     .cure = "check it out or make it writable, or name another file"});
+    }
+}
+
+bool isReadOnly(const fs::path& path) {
+    std::error_code error;
+    return (fs::status(path, error).permissions() & fs::perms::owner_write) == fs::perms::none;
+}
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)), real_(realPathOf(path_)) {
+    refuseToReplace(path_);
+    sweepPartialFiles(real_.parent_path());
+    partial_ = real_.parent_path() / fmt::format(".segue-{:08x}.part", std::random_device{}());
+    std::error_code error;
     handle_ = native::create(partial_, error);
     if (error) {
         throw cannotWrite(path_, error);
@@ -150,7 +182,8 @@ void OutputFile::commit() {
     if (error) {
         throw cannotWrite(path_, error);
     }
-    fs::rename(partial_, path_, error);
+    refuseToReplace(path_);
+    fs::rename(partial_, real_, error);
     if (error) {
         // Windows refuses while a player or an editor has the earlier file open.
         throw Error({.kind = DiagnosticKind::unwritable,
@@ -158,6 +191,19 @@ void OutputFile::commit() {
                      .file = toUtf8(path_),
                      .cure = "close it in any program that has it open, or choose another name"});
     }
+}
+
+FileLock::FileLock(const fs::path& file) : path_(realPathOf(file)) {
+    path_.replace_filename(toPath(fmt::format(".{}.lock", toUtf8(path_.filename()))));
+    std::error_code error;
+    handle_ = native::lock(path_, error);
+    if (error) {
+        throw cannotWrite(file, error);
+    }
+}
+
+FileLock::~FileLock() {
+    native::unlock(handle_, path_);
 }
 
 std::string readFile(const fs::path& path) {
@@ -178,6 +224,16 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     OutputFile file(path);
     file.write(0, std::as_bytes(std::span(bytes)));
     file.commit();
+}
+
+void requireUtf8Text(std::string_view text, const fs::path& path) {
+    refuseLfsPointer(text, path);
+    if (text.find('\0') != std::string_view::npos) {
+        throw Error({.kind = DiagnosticKind::syntax,
+                     .message = "is not UTF-8 text: it is UTF-16 or binary",
+                     .file = toUtf8(path),
+                     .cure = "save it as UTF-8"});
+    }
 }
 
 void refuseLfsPointer(std::string_view start, const fs::path& path) {

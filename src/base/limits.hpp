@@ -23,6 +23,8 @@ inline constexpr std::size_t voicesPerRender = 1'000'000;
 inline constexpr std::size_t stepsAtOnce = 16 * simultaneousVoices;
 /// Of sounds and containers that start in one render. The refusal waits until all have started.
 inline constexpr std::size_t startsPerRender = 4 * voicesPerRender;
+/// That a user may ask for.
+inline constexpr int threads = 1024;
 /// Of one render.
 inline constexpr Milliseconds duration{100.0 * 3'600'000};
 inline constexpr SampleRate lowestRate{300};

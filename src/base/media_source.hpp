@@ -78,11 +78,16 @@ struct SourceEdits {
     std::optional<Frames> codecPadding;
 };
 
+/// Where a part of an object stands in its file, so that an edit can be written back: its GUID in a
+/// project, and its TOML key in a scene. Empty in banks, and for what the file leaves at a default.
+using Origin = std::string;
+
 struct MediaSource {
     /// For messages and markers: the file's name, or the media id.
     std::string name;
     std::variant<MediaFile, SilenceGenerator, ToneGenerator, AbsentMedia> content;
     SourceEdits edits;
+    Origin origin;
 };
 
 /// Lengths and positions here are in the source's own frames, after its edits.

@@ -5,6 +5,8 @@
 #else
 #include <cerrno>
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -70,6 +72,23 @@ std::error_code close(Handle file) {
     return errorIf(!CloseHandle(reinterpret_cast<HANDLE>(file)));
 }
 
+Handle lock(const std::filesystem::path& path, std::error_code& error) {
+    // A file that is being deleted is denied for a moment, and one in a protected folder for good.
+    for (int denials = 0;; Sleep(10)) {
+        HANDLE file = CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
+                                  FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+        error = errorIf(file == INVALID_HANDLE_VALUE);
+        if (error.value() != ERROR_SHARING_VIOLATION &&
+            (error.value() != ERROR_ACCESS_DENIED || ++denials == 100)) {
+            return reinterpret_cast<Handle>(file);
+        }
+    }
+}
+
+void unlock(Handle file, const std::filesystem::path& /*path*/) {
+    CloseHandle(reinterpret_cast<HANDLE>(file));
+}
+
 #else
 
 namespace {
@@ -108,6 +127,28 @@ std::size_t write(Handle file, std::uint64_t offset, std::span<const std::byte> 
 
 std::error_code close(Handle file) {
     return errorIf(::close(static_cast<int>(file)) != 0);
+}
+
+Handle lock(const std::filesystem::path& path, std::error_code& error) {
+    for (;;) {
+        const int file = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        struct stat held{};
+        struct stat named{};
+        error = errorIf(file < 0 || ::flock(file, LOCK_EX) != 0 || ::fstat(file, &held) != 0);
+        // The last holder has removed the file that this one waited for.
+        if (!error && ::stat(path.c_str(), &named) == 0 && named.st_ino == held.st_ino) {
+            return file;
+        }
+        ::close(file);
+        if (error) {
+            return -1;
+        }
+    }
+}
+
+void unlock(Handle file, const std::filesystem::path& path) {
+    ::unlink(path.c_str());
+    ::close(static_cast<int>(file));
 }
 
 #endif

@@ -20,4 +20,9 @@ std::size_t write(Handle file, std::uint64_t offset, std::span<const std::byte> 
                   std::error_code& error);
 std::error_code close(Handle file);
 
+/// Makes the file and waits until nobody else holds it. The system lets go if the process dies.
+Handle lock(const std::filesystem::path& path, std::error_code& error);
+/// Removes the file too.
+void unlock(Handle file, const std::filesystem::path& path);
+
 } // namespace segue::native

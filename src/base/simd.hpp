@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 
 #if defined(__x86_64__) && defined(__GNUC__)
@@ -37,6 +38,27 @@ auto vectorised(const Loop& loop) {
     }
 #endif
     return loop();
+}
+
+/// The sum of products, in an order that lets the compiler use vector instructions.
+template <typename Sample>
+double dotProduct(const Sample* a, const Sample* b, std::size_t count) {
+    constexpr std::size_t lanes = 8;
+    std::array<Sample, lanes> sums{};
+    std::size_t at = 0;
+    for (; at + lanes <= count; at += lanes) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            sums[lane] += a[at + lane] * b[at + lane];
+        }
+    }
+    double total = 0;
+    for (; at < count; ++at) {
+        total += a[at] * b[at];
+    }
+    for (const Sample sum : sums) {
+        total += sum;
+    }
+    return total;
 }
 
 } // namespace segue

@@ -1,8 +1,12 @@
 #include "base/text.hpp"
 
+#include <fmt/format.h>
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
 namespace segue {
@@ -36,6 +40,35 @@ std::string toLower(std::string_view text) {
 
 bool equalsIgnoringCase(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, {}, lowerLetter, lowerLetter);
+}
+
+std::string foldName(std::string_view name) {
+    if (std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; })) {
+        return toLower(name);
+    }
+    utf8proc_uint8_t* mapped = nullptr;
+    const auto size =
+        utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name),
+                     &mapped, utf8proc_option_t(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
+    // A file name on Linux need not be UTF-8.
+    return size < 0 ? toLower(name) : std::string(mapped, mapped + size);
+}
+
+std::size_t columnsOf(std::string_view text) {
+    std::size_t columns = 0;
+    while (!text.empty()) {
+        utf8proc_int32_t letter = 0;
+        const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                           std::ssize(text), &letter);
+        columns += size > 0 ? utf8proc_charwidth(letter) : 1;
+        text.remove_prefix(std::max<utf8proc_ssize_t>(size, 1));
+    }
+    return columns;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string_view trim(std::string_view text) {

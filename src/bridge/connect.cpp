@@ -1,6 +1,6 @@
 #include "bridge/connect.hpp"
 
-#include "app/source.hpp"
+#include "app/sources/locate.hpp"
 #include "base/files.hpp"
 
 namespace segue {
@@ -11,7 +11,7 @@ wwise::Authoring connectToProject(int port, const std::filesystem::path& source)
         throw Error({.kind = DiagnosticKind::wwiseOtherProject,
                      .message = "is not a Wwise project, so Wwise cannot have it open",
                      .file = toUtf8(source),
-                     .cure = "name the .wproj, or leave out --wwise"});
+                     .cure = "name the .wproj, or work without Wwise"});
     }
     const wwise::Authoring authoring({.port = port});
     const auto theirs = authoring.projectFile();
@@ -20,7 +20,8 @@ wwise::Authoring connectToProject(int port, const std::filesystem::path& source)
                      .message = "Wwise has another project open, " + toUtf8(theirs),
                      .file = toUtf8(*ours),
                      .cure = "open this one in Wwise; if two Wwise windows run, give each its own "
-                             "port and choose with --wwise=PORT"});
+                             "port",
+                     .options = {"wwise=PORT"}});
     }
     return authoring;
 }

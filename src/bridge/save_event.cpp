@@ -53,7 +53,8 @@ void refuseWhatWwiseCannotHold(std::span<const wwise::EventAction> actions) {
         throw Error(
             {.kind = DiagnosticKind::limit,
              .message = fmt::format("the Event would need more than {} actions", mostEventActions),
-             .cure = "shorten -t, or lengthen --every"});
+             .cure = "shorten the length, or step less often",
+             .options = {"length", "every"}});
     }
     if (!actions.empty() && actions.back().delay > wwise::longestActionDelay) {
         throw Error({.kind = DiagnosticKind::notSaveable,
@@ -92,8 +93,9 @@ std::vector<wwise::EventAction> eventActions(const Source& source, const Target&
         script.fadeOut.count > 0) {
         diagnostics.add({.severity = Severity::warning,
                          .kind = DiagnosticKind::notSaved,
-                         .message = "an Event cannot hold a seed, picks, --from or --fade-out, so "
-                                    "it plays from the start and Wwise makes its own choices"});
+                         .message =
+                             "an Event cannot hold a seed, picks, a later start or a fade-out, so "
+                             "it plays from the start and Wwise makes its own choices"});
     }
 
     std::vector<wwise::EventAction> actions;

@@ -1,7 +1,7 @@
 segue_units(sources)
 add_library(segue_shared SHARED ${sources})
 target_include_directories(segue_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(segue_shared PRIVATE segue_app)
+target_link_libraries(segue_shared PRIVATE segue_reports)
 target_compile_definitions(segue_shared PRIVATE SEGUE_BUILDING_LIBRARY
                                                 SEGUE_VERSION="${PROJECT_VERSION}")
 # The SOVERSION changes only if a released declaration does, which include/segue.h rules out.

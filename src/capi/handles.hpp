@@ -1,16 +1,11 @@
 #pragma once
 
-#include "app/rendering/render.hpp"
+#include "app/options.hpp"
 #include "capi/report.hpp"
 
 #include <mutex>
 
-struct segue_options {
-    segue::SourceOptions source;
-    segue::Script script;
-    segue::PlanOptions plan;
-    segue::RenderOptions render;
-};
+struct segue_options : segue::Options {};
 
 struct segue_source {
     /// Shared with its sessions.
@@ -36,6 +31,9 @@ Target findTarget(const Source& source, std::string_view typed, segue_report& re
 /// Plans and renders, and adds the markers and the diagnostics to `report`. Throws Error.
 void renderTarget(const Source& source, std::string_view typed, const segue_options& options,
                   const Progress& progress, segue_report& report);
+
+/// `callback` may be null.
+Progress progressOf(segue_progress callback, void* userData);
 
 /// Throws Error for a time that is negative, too long or not a number.
 Milliseconds checkedSeconds(double seconds, const char* name);

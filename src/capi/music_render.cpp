@@ -33,10 +33,10 @@ segue_options optionsFor(const MusicRenderSettings& settings) {
         std::filesystem::is_directory(streams)) {
         options.source.mediaFolders.push_back(streams);
     }
-    options.script.length = checkedSeconds(settings.seconds, "seconds");
-    options.render.output = fromWide(required(settings.wav_path, "wav_path"));
-    options.render.format = SampleFormat::s16;
-    options.render.labelFor = [](const Marker& marker) {
+    options.job.script.length = checkedSeconds(settings.seconds, "seconds");
+    options.job.renderOptions.output = fromWide(required(settings.wav_path, "wav_path"));
+    options.job.renderOptions.format = SampleFormat::s16;
+    options.job.renderOptions.labelFor = [](const Marker& marker) {
         return marker.kind == Marker::Kind::entry ? "Entry" : "";
     };
     return options;

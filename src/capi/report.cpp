@@ -23,6 +23,7 @@ segue_status run(segue_report& report, const std::function<void(segue_report&)>&
     report.message = "";
     report.diagnostics.clear();
     report.markers.clear();
+    report.json.clear();
     report.texts.clear();
     try {
         work(report);
@@ -103,6 +104,10 @@ void segue_report_destroy(segue_report* report) {
 
 const char* segue_report_message(const segue_report* report) {
     return report != nullptr ? report->message : "";
+}
+
+const char* segue_report_json(const segue_report* report) {
+    return report != nullptr ? report->json.c_str() : "";
 }
 
 size_t segue_report_diagnostic_count(const segue_report* report) {

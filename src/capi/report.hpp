@@ -50,5 +50,6 @@ struct segue_report {
     const char* message = "";
     std::vector<segue_diagnostic> diagnostics;
     std::vector<segue_marker> markers;
+    std::string json;
     segue::capi::TextStore texts;
 };

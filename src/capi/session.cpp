@@ -9,7 +9,7 @@ struct segue_session {
     segue_session(std::shared_ptr<const segue::Source> played, std::optional<segue::Target> target,
                   const segue_options& options)
         : source(std::move(played)),
-          live(*source, std::move(target), options.script, options.plan.rate) {}
+          live(*source, std::move(target), options.job.script, options.job.planOptions.rate) {}
 
     void addNewDiagnostics(segue_report& report) {
         for (const segue::Diagnostic& diagnostic : live.diagnostics()) {

@@ -1,6 +1,6 @@
-#include "app/json.hpp"
 #include "base/files.hpp"
 #include "capi/handles.hpp"
+#include "reports/reports.hpp"
 
 namespace segue::capi {
 namespace {
@@ -36,15 +36,21 @@ Target findTarget(const Source& source, std::string_view typed, segue_report& re
 
 void renderTarget(const Source& source, std::string_view typed, const segue_options& options,
                   const Progress& progress, segue_report& report) {
-    // Planning is quick beside rendering, so it counts as none of the work, but can be cancelled.
-    const Progress planning = [&](double) { return progress(0); };
-    if (!planning(0)) {
-        throw cancelled();
+    Batch batch{.jobs = {options.job}, .threads = options.source.jobs};
+    batch.jobs.front().target = typed;
+    if (options.job.renderOptions.output.empty()) {
+        throwInvalid("the output is empty");
     }
-    const Plan plan =
-        makePlan(source, findTarget(source, typed, report), options.script, options.plan, planning);
-    report.add(renderPlan(source, plan, options.render, progress).diagnostics);
-    report.add(plan.markers(), plan.range.begin);
+    const JobResult result = renderBatch(source, batch, progress).front();
+    report.add(result.rendered.diagnostics);
+    if (result.failure) {
+        throw Error(*result.failure);
+    }
+    report.add(result.markers, {});
+}
+
+Progress progressOf(segue_progress callback, void* userData) {
+    return [=](double done) { return callback == nullptr || callback(done, userData) == 0; };
 }
 
 } // namespace segue::capi
@@ -90,10 +96,9 @@ segue_status segue_render(const segue_source* source, const char* target, const 
                           segue_report* report) {
     return guarded(report, [&](segue_report& out) {
         segue_options settings = segue::capi::orDefaults(options);
-        settings.render.output = segue::toPath(required(output, "output"));
-        segue::capi::renderTarget(
-            *required(source, "source")->source, target != nullptr ? target : "", settings,
-            [&](double done) { return progress == nullptr || progress(done, user_data) == 0; },
-            out);
+        settings.job.renderOptions.output = segue::toPath(required(output, "output"));
+        segue::capi::renderTarget(*required(source, "source")->source,
+                                  target != nullptr ? target : "", settings,
+                                  segue::capi::progressOf(progress, user_data), out);
     });
 }

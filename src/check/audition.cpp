@@ -1,7 +1,7 @@
 #include "check/audition.hpp"
 
 #include "check/markers.hpp"
-#include "check/voices/window.hpp"
+#include "check/window/window.hpp"
 #include "mixer/mixer.hpp"
 
 #include <algorithm>
@@ -20,11 +20,7 @@ Audition audition(const CheckSource& source, const Seam& seam, const AuditionOpt
         heard.labels.push_back({heard.seam, seam.place});
     } else {
         const Timeline timeline = playPastSeam(source.score, source.media, seam, options.after);
-        const auto isHeard = [&](std::size_t voice) {
-            const SeamSide side = sideOf(seam, timeline, voice);
-            return options.side == SeamSide::both || side == SeamSide::both || side == options.side;
-        };
-        Mixer(timeline, source.media, {.voices = isHeard}).render(range.begin, heard.stereo);
+        Mixer(timeline, source.media).render(range.begin, heard.stereo);
         for (const Marker& marker : timeline.markers) {
             if (range.contains(marker.at)) {
                 heard.labels.push_back({FramePos{} + (marker.at - range.begin), marker.label()});
@@ -32,15 +28,6 @@ Audition audition(const CheckSource& source, const Seam& seam, const AuditionOpt
         }
     }
 
-    // Where one voice makes both sides, they are its two halves.
-    if (seam.kind == Seam::Kind::marker || seam.kind == Seam::Kind::soundLoop) {
-        const auto middle = heard.stereo.begin() + 2 * heard.seam.index;
-        if (options.side == SeamSide::outgoing) {
-            std::fill(middle, heard.stereo.end(), 0.0F);
-        } else if (options.side == SeamSide::incoming) {
-            std::fill(heard.stereo.begin(), middle, 0.0F);
-        }
-    }
     return heard;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "check/check.hpp"
-#include "check/voices/sides.hpp"
 #include "media/audio_writer.hpp"
 
 // Seams as audio, for people to hear.
@@ -10,8 +9,6 @@ namespace segue {
 struct AuditionOptions {
     Milliseconds before{3000};
     Milliseconds after{3000};
-    /// Either side alone leaves out the voices of the other.
-    SeamSide side = SeamSide::both;
 };
 
 struct Audition {

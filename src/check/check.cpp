@@ -1,15 +1,13 @@
 #include "check/check.hpp"
 
-#include "base/environment.hpp"
 #include "base/files.hpp"
-#include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "check/causes/cures.hpp"
 #include "check/causes/merge.hpp"
 #include "check/causes/missing_media.hpp"
+#include "check/causes/unjudged.hpp"
+#include "check/judges/judges.hpp"
 #include "check/markers.hpp"
-#include "check/search/transition_plan.hpp"
-#include "check/settings/settings.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/format.h>
@@ -40,45 +38,26 @@ private:
     std::size_t total_;
 };
 
-/// Takes from the ledger what an earlier search with the same options found.
-class RememberedSearch final : public SearchRunner {
-public:
-    RememberedSearch(const CheckOptions& options, Ledger& ledger)
-        : ledger_(ledger), ticker_(options, 0) {
-        key_.add(options.search.rate.hertz);
-        for (const auto* roots : {&options.search.nodes, &options.search.events}) {
-            key_.add(roots->size());
-            std::ranges::for_each(*roots, [&](ShortId id) { key_.add(id); });
-        }
+/// By its name alone, so that a checkout in another folder finds it. Its entries go by content.
+std::filesystem::path cacheFileOf(const CheckSource& source, const std::filesystem::path& folder) {
+    if (folder.empty() || source.isAudioFile) {
+        return {};
     }
+    const std::string& file = source.score.files.empty() ? source.name : source.score.files.front();
+    return folder / (stableId(toUtf8(toPath(file).filename())) + ".verdicts");
+}
 
-    TransitionPlan plan(ShortId root, const std::function<TransitionPlan()>& work) override {
-        ticker_.tick(0);
-        return ledger_.recall(Hasher(key_).add("plan", root).value(),
-                              [&](MediaLog& /*unused*/) { return work(); });
-    }
-
-    SearchResult find(std::size_t number,
-                      const std::function<SearchResult(MediaCatalog&)>& work) override {
-        ticker_.tick(0);
-        return ledger_.recall(Hasher(key_).add("search", number).value(), work);
-    }
-
-private:
-    Ledger& ledger_;
-    Ticker ticker_;
-    Hasher key_;
-};
-
-SearchResult listSeams(const CheckSource& source, const CheckOptions& options, Ledger& ledger) {
-    RememberedSearch runner(options, ledger);
+SearchResult listSeams(const CheckSource& source, const CheckOptions& options) {
+    Ticker ticker(options, 0);
+    SearchOptions search = options.search;
+    search.tick = [&] { ticker.tick(0); };
     if (!source.isAudioFile) {
-        return findSeams(source.score, runner, options.search);
+        return findSeams(source.score, source.media, search);
     }
     SearchResult result{markerSeams(source)};
-    if (result.seams.empty() || source.media.info(source.score.media.front()).loop) {
+    if (!areMarkersOfRender(result.seams) || source.media.info(source.score.media.front()).loop) {
         const std::string name = toUtf8(toPath(source.name).filename());
-        for (Seam& wrap : findSeams(source.score, runner, options.search).seams) {
+        for (Seam& wrap : findSeams(source.score, source.media, search).seams) {
             wrap.key = wrap.family = "wrap/" + name;
             result.seams.push_back(std::move(wrap));
         }
@@ -134,21 +113,18 @@ void describeRules(const Score& score, std::span<JudgedSeam> seams) {
 
 } // namespace
 
-std::filesystem::path defaultCheckCache() {
-    return cacheFolder() / "verdicts";
-}
-
 CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
-    CheckCache cache(source, options);
-    SearchResult found = listSeams(source, options, cache.ledger);
+    VerdictCache cache(cacheFileOf(source, options.cacheFolder), source.media);
+    SearchResult found = listSeams(source, options);
     CheckReport report{.source = source.name};
     report.coverage.found = found.seams.size();
     report.coverage.sampled = std::move(found.sampled);
-    std::vector<Finding> inSettings;
+    CheckReport offSeams;
     if (options.seams.empty() && options.shard.index == 1) {
-        inSettings =
-            checkSettings(source.score, source.media, cache.ledger, found.seams, options.search);
+        offSeams.findings = judgeScore(source.score, source.media, found.seams, options.search);
     }
+    reportUnreadParts(source, found.failures, offSeams);
+    reportTargetsWithoutSeams(source, options.search, found.seams, offSeams);
     if (options.shard.count > 1) {
         keepShard(found.seams, source, options.shard);
     }
@@ -180,13 +156,14 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
     for (Finding& finding : report.findings) {
         finding.example = report.seams[finding.seams.front()].seam;
     }
-    findCures(source, judge, cache.ledger, report, options.search.jobs, [&] { ticker.tick(0); });
+    findCures(source, judge, report, options.search.jobs, [&] { ticker.tick(0); });
     report.notRendered = judge.notRendered();
     if (options.seams.empty() && (options.shard.index == 1 || report.coverage.notJudged > 0)) {
-        reportMissingMedia(source, options.search, cache.ledger, report);
+        reportMissingMedia(source, options.search, report);
     }
     cache.save();
-    std::ranges::move(inSettings, std::back_inserter(report.findings));
+    reportIfNothingWasJudged(source, options, report);
+    std::ranges::move(offSeams.findings, std::back_inserter(report.findings));
     rankFindings(report);
     return report;
 }

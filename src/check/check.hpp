@@ -15,14 +15,10 @@ struct CheckSource {
     std::string name;
     const Score& score;
     MediaStore& media;
-    /// The Score was made of one audio file, which is judged at its markers if it has any.
+    /// The Score was made of one audio file, which is judged at its markers too.
     bool isAudioFile = false;
-};
-
-/// One of `count` parts of a check that together judge each seam once. `index` is from 1.
-struct Shard {
-    int index = 1;
-    int count = 1;
+    /// From reading it.
+    std::vector<Diagnostic> diagnostics;
 };
 
 struct CheckOptions {
@@ -38,9 +34,6 @@ struct CheckOptions {
     /// thrown again by runCheck.
     std::function<void(std::size_t done, std::size_t total)> progress;
 };
-
-/// The user's own folder for CheckOptions::cacheFolder.
-std::filesystem::path defaultCheckCache();
 
 /// No finding is accepted yet: see Baseline.
 CheckReport runCheck(const CheckSource& source, const CheckOptions& options);

@@ -1,7 +1,7 @@
 #include "check/markers.hpp"
 
 #include "base/files.hpp"
-#include "check/judges/judges.hpp"
+#include "check/audio/faults.hpp"
 #include "media/cue_markers.hpp"
 #include "mixer/mixer.hpp"
 
@@ -47,6 +47,16 @@ std::vector<Seam> markerSeams(const CheckSource& source) {
     return seams;
 }
 
+bool areMarkersOfRender(std::span<const Seam> markers) {
+    constexpr std::array kinds{"Entry: ",   "Switch: ", "Transition: ", "Loop: ",   "Shot: ",
+                               "Stinger: ", "Cue: ",    "Seam: ",       "Differs: "};
+    return !markers.empty() && std::ranges::all_of(markers, [&](const Seam& marker) {
+        return marker.place == "Entry" || std::ranges::any_of(kinds, [&](const char* kind) {
+                   return marker.place.starts_with(kind);
+               });
+    });
+}
+
 void readStereo(const CheckSource& source, FramePos from, std::span<float> stereo) {
     const MediaSource& audio = source.score.media.at(0);
     const MediaInfo& info = source.media.info(audio);
@@ -54,10 +64,7 @@ void readStereo(const CheckSource& source, FramePos from, std::span<float> stere
         source.media.reader(audio).read(from, stereo);
         return;
     }
-    Timeline timeline{.rate = info.rate};
-    Voice& voice = timeline.voices.emplace_back();
-    voice.media = &audio;
-    voice.span = {FramePos{}, FramePos{} + info.length};
+    const Timeline timeline = timelineOfFile(audio, info, info.rate);
     Mixer(timeline, source.media).render(from, stereo);
 }
 
@@ -72,7 +79,7 @@ std::vector<Fault> judgeMarker(const CheckSource& source, const Seam& seam) {
     const bool isOpening =
         seam.place.starts_with("Entry: ") && -audio.first() < audio.frames(judgedReach.count);
     std::erase_if(faults, [&](const Fault& fault) {
-        const bool rises = fault.kind == DiagnosticKind::level && fault.amount > 0;
+        const bool rises = fault.kind == DiagnosticKind::level && fault.level().value > 0;
         return (isOverlay && (rises || fault.kind == DiagnosticKind::gap)) || (isOpening && rises);
     });
     return faults;

@@ -2,7 +2,6 @@
 
 #include "check/judges/judges.hpp"
 #include "check/markers.hpp"
-#include "check/voices/judge_window.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -39,61 +38,46 @@ std::optional<FramePos> relocate(const Seam& seam, const Timeline& timeline, Med
 
 } // namespace
 
-SeamJudge::Faults SeamJudge::faultsIn(const Score& score, const Seam& seam,
-                                      const SeamWindow& window) {
-    const std::uint64_t fingerprint = cache_.fingerprinter.of(window);
-    Faults faults;
-    if (const std::optional<CacheFile::Hit> hit = cache_.verdicts.find(fingerprint)) {
-        faults = {unpack<std::vector<Fault>>(hit->bytes), hit->fromEarlierCheck};
-    } else {
-        faults.list = judgeWindow(window, source_.media);
-        const auto cannotPlay = [&](const Voice& voice) {
-            return voice.media != nullptr && source_.media.info(*voice.media).problem;
-        };
-        // A file that could not be read, or decoded, may be whole the next time.
-        if (source_.media.lateProblems().empty() &&
-            std::ranges::none_of(window.timeline.voices, cannotPlay)) {
-            cache_.verdicts.add(fingerprint, pack(faults.list));
+void SeamJudge::hear(const Score& score, Timeline timeline, JudgedSeam& judged) {
+    const Seam& seam = judged.seam;
+    std::vector<Fault> inTimeline = judgeTimeline({score, source_.media, seam, timeline});
+    const SeamWindow window = windowOf(score, source_.media, seam, std::move(timeline));
+    judged.missingMedia = missingIn(window, source_.media);
+    if (!judged.missingMedia.empty()) {
+        return;
+    }
+    auto [faults, fromEarlierCheck] =
+        cache_.recall(window, [&] { return judgeMix(window, source_.media); });
+    // The Timeline has the whole of a fault, of which the mix may show only a part.
+    for (Fault& fault : inTimeline) {
+        if (const auto part = std::ranges::find(faults, fault.kind, &Fault::kind);
+            part != faults.end()) {
+            fault.severity = std::max(fault.severity, part->severity);
+            faults.erase(part);
         }
+        faults.push_back(std::move(fault));
     }
-    if (std::optional<Fault> grid = judgeGrid(score, seam)) {
-        faults.list.push_back(std::move(*grid));
-        tidyFaults(faults.list, seam.recipe.rate);
-    }
-    return faults;
+    tidyFaults(faults, seam.recipe.rate);
+    judged.faults = std::move(faults);
+    judged.cached = fromEarlierCheck;
 }
 
 void SeamJudge::judge(JudgedSeam& judged) {
-    const Seam& seam = judged.seam;
-    if (seam.kind == Seam::Kind::marker) {
-        judged.faults = judgeMarker(source_, seam);
+    if (judged.seam.kind == Seam::Kind::marker) {
+        const MediaSource& file = source_.score.media.at(0);
+        if (isSilentFile(file, source_.media)) {
+            judged.missingMedia = {file.name};
+        }
+        judged.faults = judgeMarker(source_, judged.seam);
         return;
     }
-    bool isNew = false;
-    Hearing heard = cache_.ledger.recall(fingerprintOf(seam), [&](MediaLog& media) {
-        const Score& score = source_.score;
-        Diagnostics diagnostics;
-        const SeamWindow window = windowOf(
-            score, media, seam, playPastSeam(score, media, seam, judgedReach, diagnostics));
-        Hearing hearing{.notRendered = diagnostics.all()};
-        std::erase_if(hearing.notRendered, [](const Diagnostic& entry) {
-            return entry.kind != DiagnosticKind::notRendered;
-        });
-        for (const MediaSource* missing : missingIn(window, media)) {
-            hearing.missingMedia.push_back(missing->name);
+    Diagnostics diagnostics;
+    hear(source_.score,
+         playPastSeam(source_.score, source_.media, judged.seam, judgedReach, diagnostics), judged);
+    for (Diagnostic& entry : diagnostics.all()) {
+        if (entry.kind == DiagnosticKind::notRendered) {
+            notRendered_.add(std::move(entry));
         }
-        if (hearing.missingMedia.empty()) {
-            Faults faults = faultsIn(score, seam, window);
-            hearing.faults = std::move(faults.list);
-            isNew = !faults.fromEarlierCheck;
-        }
-        return hearing;
-    });
-    judged.cached = !isNew && heard.missingMedia.empty();
-    judged.faults = std::move(heard.faults);
-    judged.missingMedia = std::move(heard.missingMedia);
-    for (Diagnostic& feature : heard.notRendered) {
-        notRendered_.add(std::move(feature));
     }
 }
 
@@ -104,8 +88,8 @@ std::vector<Diagnostic> SeamJudge::notRendered() const {
     return list;
 }
 
-std::optional<std::vector<Fault>> SeamJudge::judgeEdited(const Score& edited, MediaCatalog& media,
-                                                         Seam seam) {
+std::optional<std::vector<Fault>> SeamJudge::judgeEdited(const Score& edited, Seam seam) {
+    MediaStore& media = source_.media;
     Timeline timeline = playPastSeam(edited, media, seam, judgedReach);
     const std::optional<FramePos> at = relocate(seam, timeline, media);
     if (!at || *at >= never) {
@@ -114,7 +98,9 @@ std::optional<std::vector<Fault>> SeamJudge::judgeEdited(const Score& edited, Me
     if (std::exchange(seam.at, *at) < *at) {
         timeline = playPastSeam(edited, media, seam, judgedReach);
     }
-    return faultsIn(edited, seam, windowOf(edited, media, seam, std::move(timeline))).list;
+    JudgedSeam judged{std::move(seam)};
+    hear(edited, std::move(timeline), judged);
+    return judged.missingMedia.empty() ? std::optional(std::move(judged.faults)) : std::nullopt;
 }
 
 } // namespace segue

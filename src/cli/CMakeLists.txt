@@ -1,7 +1,6 @@
-segue_library(commands EXCEPT main.cpp PUBLIC segue_app PRIVATE CLI11::CLI11)
-target_link_libraries(segue_commands PRIVATE segue_check)
-target_link_libraries(segue_commands PRIVATE segue_playback)
-target_link_libraries(segue_commands PRIVATE segue_bridge segue_server)
+segue_library(commands EXCEPT main.cpp
+  PUBLIC segue_app
+  PRIVATE segue_bridge segue_playback segue_reports segue_server CLI11::CLI11)
 target_compile_definitions(segue_commands PRIVATE "SEGUE_VERSION=\"${PROJECT_VERSION}\"")
 
 add_executable(segue_cli main.cpp)

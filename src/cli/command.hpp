@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/diagnostics.hpp"
+#include "app/exit_status.hpp"
 #include "base/time.hpp"
 
 #include <filesystem>
@@ -10,13 +10,6 @@
 // A command is plain data, from which come its parser, its help, the man page and the shell
 // completions. To add one, write a file in commands/ and list it in commands.cpp.
 namespace segue::cli {
-
-enum class ExitStatus {
-    done = 0,
-    /// Done, but media were missing or a check found an error.
-    somethingWrong = 1,
-    failed = 2,
-};
 
 /// What a shell should offer for a value that has no `choices`.
 enum class Completion { nothing, file, folder };
@@ -61,13 +54,10 @@ public:
     /// Every value of every use, in order. A flag, or a value left out, is an empty text.
     std::span<const std::string> all(std::string_view name) const;
 
-    /// These five give the last value.
+    /// These three give the last value.
     std::optional<std::string> text(std::string_view name) const;
     std::optional<std::filesystem::path> path(std::string_view name) const;
-    std::optional<Milliseconds> time(std::string_view name) const;
-    std::optional<double> number(std::string_view name, double lowest, double highest) const;
-    std::optional<std::int64_t> integer(std::string_view name, std::int64_t lowest,
-                                        std::int64_t highest) const;
+    std::optional<int> integer(std::string_view name, int lowest, int highest) const;
 
 private:
     Values values_;
@@ -75,8 +65,6 @@ private:
 
 /// For a command that was typed wrongly.
 Error usageError(std::string message, std::string cure = {});
-/// Reads one value of the option `name`.
-Milliseconds timeValue(std::string_view name, std::string_view text);
 
 struct Example {
     /// What follows "segue ".
@@ -93,6 +81,8 @@ struct Command {
     std::vector<Example> examples;
     /// An Error that it throws is printed, and gives ExitStatus::failed.
     ExitStatus (*run)(const Arguments&) = nullptr;
+    /// Runs as soon as the arguments are parsed, ahead of all else that can fail. May be null.
+    void (*prepare)(const Arguments&) = nullptr;
     /// Left out of the help and the man page.
     bool hidden = false;
 };

@@ -1,6 +1,5 @@
 #include "cli/common_options.hpp"
 
-#include "base/limits.hpp"
 #include "base/text.hpp"
 
 #include <fmt/format.h>
@@ -10,13 +9,15 @@
 namespace segue::cli {
 namespace {
 
-Change assignmentValue(std::string_view option, std::string_view text, std::string_view form) {
-    Change change = parseChange(text);
-    if (!change.value) {
-        throw usageError(fmt::format("{} {} has no value", option, text),
-                         fmt::format("write {} {}, with no space around the \"=\"", option, form));
+constexpr std::array bareFlags{"--loop",    "--loudness",        "--stems",
+                               "--markers", "--update-baseline", "--no-cache"};
+
+/// What a flag means when its value is left out.
+std::vector<std::string_view> impliedValues(std::string_view option) {
+    if (option == "markers") {
+        return sidecarWords;
     }
-    return change;
+    return {option == "stems" ? "track" : "true"};
 }
 
 std::vector<std::string> commaSeparated(std::string_view text) {
@@ -33,13 +34,13 @@ std::vector<std::string> commaSeparated(std::string_view text) {
 void readTimedChanges(const Arguments& arguments, Script& script) {
     const auto at = arguments.all("--at");
     for (std::size_t i = 0; i + 1 < at.size(); i += 2) {
-        script.at.push_back({timeValue("--at", at[i]), parseChange(at[i + 1])});
+        script.at.push_back({OptionValue{"--at", at[i]}.time(), parseChange(at[i + 1])});
     }
     const auto ramps = arguments.all("--ramp");
     for (std::size_t i = 0; i + 2 < ramps.size(); i += 3) {
-        script.at.push_back({timeValue("--ramp", ramps[i]),
-                             assignmentValue("--ramp", ramps[i + 2], "TIME LENGTH NAME=VALUE"),
-                             timeValue("--ramp", ramps[i + 1])});
+        script.at.push_back({OptionValue{"--ramp", ramps[i]}.time(),
+                             OptionValue{"--ramp", ramps[i + 2]}.setting(),
+                             OptionValue{"--ramp", ramps[i + 1]}.time()});
     }
 }
 
@@ -54,8 +55,8 @@ void readCycles(const Arguments& arguments, Script& script) {
                          "give one --every TIME for all cycles, or one for each");
     }
     for (std::size_t i = 0; i < cycles.size(); ++i) {
-        const Change change = assignmentValue("--cycle", cycles[i], "NAME=A,B");
-        const auto period = timeValue("--every", every[every.size() == 1 ? 0 : i]);
+        const Change change = OptionValue{"--cycle", cycles[i]}.setting();
+        const auto period = OptionValue{"--every", every[every.size() == 1 ? 0 : i]}.time();
         script.cycles.push_back({change.name, commaSeparated(*change.value), period});
     }
 }
@@ -71,10 +72,11 @@ std::vector<Option> concat(std::initializer_list<std::vector<Option>> groups) {
 }
 
 Operand sourceOperand() {
-    return {.name = "SOURCE",
-            .help = "A .wproj, a .bnk or .pck, a folder that holds either, a scene .toml, or an "
-                    "audio file",
-            .completion = Completion::file};
+    return {
+        .name = "SOURCE",
+        .help =
+            "A .wproj, a .bnk or .pck, a scene .toml, an audio file, or a folder of any of these",
+        .completion = Completion::file};
 }
 
 Operand targetOperand() {
@@ -95,20 +97,6 @@ std::vector<Option> sourceOptions() {
          .completion = Completion::folder},
         {.name = "--jobs", .letter = 'j', .values = "N", .help = "Threads (default: one a core)"},
     };
-}
-
-SourceOptions readSourceOptions(const Arguments& arguments) {
-    SourceOptions options{.platform = arguments.text("--platform").value_or(""),
-                          .language = arguments.text("--language").value_or(""),
-                          .jobs = readJobs(arguments)};
-    for (const auto& folder : arguments.all("--media")) {
-        options.mediaFolders.push_back(toPath(folder));
-    }
-    return options;
-}
-
-int readJobs(const Arguments& arguments) {
-    return static_cast<int>(arguments.integer("--jobs", 0, 256).value_or(0));
 }
 
 std::vector<Option> scriptOptions() {
@@ -160,32 +148,31 @@ std::vector<Option> endingOptions() {
     };
 }
 
-Script readScriptOptions(const Arguments& arguments, Script base) {
-    const auto file = arguments.path("--script");
-    Script script = file ? readScript(*file) : std::move(base);
-    Script flags;
-    for (const auto& text : arguments.all("--set")) {
-        flags.set.push_back(assignmentValue("--set", text, "NAME=VALUE"));
+Options readOptions(const Arguments& arguments, Options options) {
+    if (arguments.has("--length") && arguments.has("--loops")) {
+        throw usageError("a length and a number of loops are both given",
+                         "keep either -t or --loops");
     }
+    for (const auto& [name, set] : optionSetters()) {
+        const std::string flag = fmt::format("--{}", name);
+        const bool mayBeBare = std::ranges::count(bareFlags, flag) > 0;
+        for (const std::string& typed : arguments.all(flag)) {
+            for (const std::string_view text : mayBeBare&& typed.empty()
+                                                   ? impliedValues(name)
+                                                   : std::vector<std::string_view>{typed}) {
+                set(options, {flag, text});
+            }
+        }
+    }
+    Script flags;
     readTimedChanges(arguments, flags);
     readCycles(arguments, flags);
     for (const auto& text : arguments.all("--pick")) {
-        const Change change = assignmentValue("--pick", text, "OBJECT=A,B");
+        const Change change = OptionValue{"--pick", text}.setting();
         flags.picks.push_back({change.name, commaSeparated(*change.value)});
     }
-    addChanges(script, flags);
-    if (const auto seed =
-            arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())) {
-        script.seed = *seed;
-    }
-    script.from = arguments.time("--from").value_or(script.from);
-    script.fadeOut = arguments.time("--fade-out").value_or(script.fadeOut);
-    if (arguments.has("--length") || arguments.has("--loops")) {
-        script.length = arguments.time("--length");
-        const auto loops = arguments.integer("--loops", 1, mostLoops);
-        script.loops = loops ? std::optional(static_cast<int>(*loops)) : std::nullopt;
-    }
-    return script;
+    addChanges(options.job.script, flags);
+    return options;
 }
 
 Option saveScriptOption() {
@@ -195,32 +182,8 @@ Option saveScriptOption() {
             .completion = Completion::file};
 }
 
-ScriptSaver::ScriptSaver(const Arguments& arguments, const Source& source) {
-    if (const auto path = arguments.path("--save-script")) {
-        source.refuseAsOutput(*path);
-        // It may go into the folder that the render is about to make. A failure shows on opening.
-        std::error_code ignored;
-        std::filesystem::create_directories(path->parent_path(), ignored);
-        file_.emplace(*path);
-    }
-}
-
-void ScriptSaver::save(const Script& script) {
-    if (file_) {
-        const std::string text = formatScript(script);
-        file_->write(0, std::as_bytes(std::span(text)));
-        file_->commit();
-    }
-}
-
 Option rateOption() {
     return {.name = "--rate", .values = "HZ", .help = "The sample rate (default: 48000)"};
-}
-
-SampleRate readRate(const Arguments& arguments) {
-    const auto hertz =
-        arguments.integer("--rate", limits::lowestRate.hertz, limits::highestRate.hertz);
-    return hertz ? SampleRate{static_cast<int>(*hertz)} : SampleRate{};
 }
 
 Option jsonOption() {

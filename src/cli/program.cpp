@@ -1,6 +1,6 @@
 #include "cli/program.hpp"
 
-#include "app/source_files.hpp"
+#include "app/sources/source_files.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/help.hpp"
@@ -99,8 +99,11 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
         print(commandHelp(command));
         return ExitStatus::done;
     }
-    const Arguments arguments =
-        completeFromWwise(command, parseArguments(command, rest), Prompt::terminal);
+    const Arguments typed = parseArguments(command, rest);
+    if (command.prepare != nullptr) {
+        command.prepare(typed);
+    }
+    const Arguments arguments = completeFromWwise(command, typed, Prompt::terminal);
     refuseSharedFiles(command, arguments);
     return command.run(arguments);
 }

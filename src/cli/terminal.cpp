@@ -41,19 +41,6 @@ bool usesColour(Stream stream) {
     return allowed && isTerminal(stream);
 }
 
-/// Close enough for alignment: UTF-8's lead bytes E3 to ED hold kana, kanji and hangul, which are
-/// two columns wide, and CC the combining accents, which take none.
-std::size_t columnsOf(std::string_view text) {
-    std::size_t columns = 0;
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        if ((byte & 0xC0) != 0x80 && byte != 0xCC) {
-            columns += byte >= 0xE3 && byte <= 0xED ? 2 : 1;
-        }
-    }
-    return columns;
-}
-
 } // namespace
 
 bool isTerminal(Stream stream) {
@@ -101,10 +88,6 @@ std::string styled(std::string_view text, Style style, Stream stream) {
                        printable(text));
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string Table::format(std::string_view indent, Stream stream) const {
     // One very long name should not push every other row's next column off the screen.
     constexpr std::size_t widest = 56;
@@ -133,19 +116,19 @@ void report(const Diagnostic& diagnostic) {
     constexpr std::array styles{Style::dim, Style::yellow, Style::red};
     const auto heading = fmt::format("{}:", nameOf(diagnostic.severity));
     const auto style = styles.at(static_cast<std::size_t>(diagnostic.severity));
-    print(styled(heading, style, Stream::err) + " " + printable(describe(diagnostic)) + "\n",
+    const auto flags = diagnostic.options.empty()
+                           ? ""
+                           : fmt::format(" (--{})", fmt::join(diagnostic.options, ", --"));
+    print(styled(heading, style, Stream::err) + " " + printable(describe(diagnostic) + flags) +
+              "\n",
           Stream::err);
 }
 
 ExitStatus report(std::span<const Diagnostic> diagnostics) {
-    auto status = ExitStatus::done;
     for (const Diagnostic& diagnostic : diagnostics) {
         report(diagnostic);
-        if (diagnostic.severity == Severity::error) {
-            status = ExitStatus::somethingWrong;
-        }
     }
-    return status;
+    return statusOf(diagnostics);
 }
 
 void catchInterrupts() {

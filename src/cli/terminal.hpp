@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/progress.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 
 #include <chrono>
@@ -20,8 +21,6 @@ void print(std::string_view text, Stream stream = Stream::out);
 std::string printable(std::string_view text);
 /// printable(text), coloured if the stream is a terminal and NO_COLOR is not set.
 std::string styled(std::string_view text, Style style, Stream stream = Stream::out);
-/// "1 marker", "3 markers".
-std::string counted(std::size_t count, std::string_view noun);
 
 /// Lines up columns by the width that their text takes on screen.
 class Table {

@@ -1,6 +1,6 @@
 #include "cli/wwise_options.hpp"
 
-#include "app/source.hpp"
+#include "app/sources/locate.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"

@@ -1,12 +1,28 @@
 #pragma once
 
 #include "base/diagnostics.hpp"
+#include "base/level.hpp"
 #include "base/time.hpp"
+
+#include <variant>
 
 namespace segue {
 
 /// A voice that plays on through a seam, such as the music under a stinger, is `both`.
 enum class SeamSide { outgoing, incoming, both };
+
+/// A time for a gap and for a length off the grid, and a level for the rest.
+using Amount = std::variant<Decibels, Milliseconds>;
+
+inline std::string_view unitOf(const Amount& amount) {
+    return std::holds_alternative<Decibels>(amount) ? "dB" : "ms";
+}
+
+/// In its own unit.
+inline double numberOf(const Amount& amount) {
+    const auto* level = std::get_if<Decibels>(&amount);
+    return level != nullptr ? level->value : std::get<Milliseconds>(amount).count;
+}
 
 /// What one judge heard at one seam.
 struct Fault {
@@ -16,8 +32,7 @@ struct Fault {
     double audibility = 0;
     /// From the seam to where it starts, in the seam's frames.
     Frames offset;
-    /// In dB; for a gap and for a length off the grid, in milliseconds.
-    double amount = 0;
+    Amount amount;
     /// For people: "a click".
     std::string message;
     /// For people: "14 dB above the music around it, at 4 kHz".
@@ -25,6 +40,8 @@ struct Fault {
     /// One side, if the fault would be there whatever the other side was.
     SeamSide blame = SeamSide::both;
 
+    Decibels level() const { return std::get<Decibels>(amount); }
+    Milliseconds length() const { return std::get<Milliseconds>(amount); }
     bool operator==(const Fault&) const = default;
 };
 

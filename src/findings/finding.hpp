@@ -1,7 +1,8 @@
 #pragma once
 
-#include "base/diagnostics.hpp"
+#include "findings/fault.hpp"
 #include "findings/seam.hpp"
+#include "score/edit.hpp"
 
 namespace segue {
 
@@ -16,8 +17,12 @@ struct Finding : Diagnostic {
     std::string measurement;
     /// A line for each part of a finding that has many, such as each missing file.
     std::vector<std::string> details;
-    /// Whether `cure` was rendered, and the fault then went.
-    bool cureVerified = false;
+    /// Of its object in Wwise. Empty if it has none.
+    std::string guid;
+    /// `cure` as data. There are some only if they were rendered, and the fault then went.
+    std::vector<Edit> edits;
+    /// Of its largest fault, so that a baseline can tell when it has grown. More is worse.
+    std::optional<Amount> size;
     /// The seam at which it is best heard, if it shows at one.
     std::optional<Seam> example;
     /// A command line that renders that seam.
@@ -29,6 +34,7 @@ struct Finding : Diagnostic {
     /// The baseline has it, so it does not fail the check.
     bool accepted = false;
 
+    bool isCureVerified() const { return !edits.empty(); }
     /// Twelve hex digits, from `kind` and `cause`: its name in a baseline.
     std::string id() const;
 };

@@ -28,7 +28,8 @@ struct JudgedSeam {
     std::vector<Fault> faults;
     /// For each fault, the finding that it went into, in CheckReport::findings.
     std::vector<std::size_t> findings;
-    /// The names of media that would sound here but cannot play. If any, it was not judged.
+    /// The names of media that would sound here but cannot play, or that are all silence. If any,
+    /// it was not judged.
     std::vector<std::string> missingMedia;
     /// The verdict is that of an earlier check, since nothing that it depends on has changed.
     bool cached = false;
@@ -38,6 +39,12 @@ struct JudgedSeam {
     const Fault* faultOf(const Finding& finding) const;
 };
 
+/// One of `count` parts of a check that together judge each seam once. `index` is from 1.
+struct Shard {
+    int index = 1;
+    int count = 1;
+};
+
 struct Coverage {
     /// Seams that the search listed, before any were left to other shards.
     std::size_t found = 0;
@@ -45,7 +52,7 @@ struct Coverage {
     std::size_t judged = 0;
     std::size_t cached = 0;
     std::size_t notJudged = 0;
-    /// What was sampled and not exhausted, or could not be reached: a sentence each.
+    /// What was sampled and not exhausted: a sentence each.
     std::vector<std::string> sampled;
 };
 

@@ -12,6 +12,16 @@ std::string_view nameOf(Seam::Kind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string describe(const Position& position) {
+    constexpr std::array regions{"", "pre-entry", "bar", "exit cue", "post-exit"};
+    std::string words = regions.at(static_cast<std::size_t>(position.region));
+    if (position.region == Position::Region::bars) {
+        words += fmt::format(" {:g}", position.bar);
+        words += position.beat == 1 ? "" : fmt::format(" beat {:.4g}", position.beat);
+    }
+    return position.time ? fmt::format("{} ({})", words, formatTime(*position.time)) : words;
+}
+
 std::string describe(const Seam& seam, const Score& score) {
     const auto name = [&](ShortId id) { return id == nothing ? "Nothing" : score.nodeName(id); };
     const std::string place = seam.place.empty() ? "" : " at " + seam.place;

@@ -14,6 +14,22 @@ struct Recipe {
     Steering steering;
 };
 
+/// A moment in a segment, as a musician counts it.
+struct Position {
+    enum class Region { none, preEntry, bars, exitCue, postExit };
+
+    Region region = Region::none;
+    /// Both count from 1.
+    double bar = 1;
+    double beat = 1;
+    /// For a clip's seam, which may be anywhere.
+    std::optional<Milliseconds> time;
+
+    bool isOnBarLine() const {
+        return !time && (region == Region::exitCue || (region == Region::bars && beat == 1));
+    }
+};
+
 struct Seam {
     enum class Kind {
         /// A playlist goes from a segment to the same one.
@@ -41,7 +57,8 @@ struct Seam {
     };
 
     Kind kind = Kind::playlistStep;
-    /// Made of object ids and musical positions only, so that unrelated edits leave it alone.
+    /// Made of object ids and musical positions only, so that unrelated edits and new wording leave
+    /// it alone.
     std::string key;
     /// The same for seams that differ only in `place` or in their sub-tracks.
     std::string family;
@@ -56,7 +73,9 @@ struct Seam {
     /// For a switch container's seams: its two targets, which are the axes of a matrix.
     ShortId fromTarget = 0;
     ShortId toTarget = 0;
-    /// Where the source is left, for people: "bar 3", "bar 2 beat 3.5", "exit cue". May be empty.
+    /// Where the source is left.
+    Position position;
+    /// The same for people: "bar 3", "bar 2 beat 3.5", "exit cue". May be empty.
     std::string place;
     /// Which sub-tracks were chosen, for people. Empty where there is no choice.
     std::string variant;
@@ -73,6 +92,7 @@ struct Seam {
 /// "playlist-step", "bridge-in": the spelling in JSON and in reports.
 std::string_view nameOf(Seam::Kind kind);
 
+std::string describe(const Position& position);
 /// "Explore-A > Combat-A at bar 3", in the Score's names.
 std::string describe(const Seam& seam, const Score& score);
 

@@ -10,9 +10,6 @@
 namespace segue {
 namespace {
 
-/// Seventh-order ambisonics.
-constexpr int mostMediaChannels = 64;
-
 void requirePlayable(const MediaInfo& info, const std::string& file) {
     if (info.problem) {
         throw Error(*info.problem);
@@ -63,6 +60,12 @@ DecodedAudio::DecodedAudio(const MediaSource& source, BlockCache& cache, ReadAhe
     try {
         auto decoder = openDecoder(source);
         requirePlayable(decoder->info(), file_);
+        if (media != nullptr && decoder->info().length == Frames{}) {
+            throw Error({.kind = DiagnosticKind::emptyMedia,
+                         .message = "has a header but no audio",
+                         .file = file_,
+                         .cure = "let a copy or a sync finish, or export it again"});
+        }
         info_ = decoder->info();
         decoder_ = std::move(decoder);
         opened_ = media != nullptr ? stampOfMedia(file_) : std::nullopt;
@@ -106,7 +109,9 @@ void DecodedAudio::read(FramePos from, std::span<float> interleaved) {
 }
 
 void DecodedAudio::noteIfChanged() const {
-    if (opened_ && opened_ != stampOfMedia(file_)) {
+    // A sync that only marks the file, or a checkout that makes it writable, spoils nothing.
+    const FileStamp now = stampOfMedia(file_).value_or(FileStamp{});
+    if (opened_ && (opened_->bytes != now.bytes || opened_->modified != now.modified)) {
         lateProblems_.add({.kind = DiagnosticKind::damagedMedia,
                            .message = "changed while it was being read",
                            .file = file_,

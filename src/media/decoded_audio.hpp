@@ -18,6 +18,7 @@ public:
     const MediaInfo& info() const { return info_; }
     /// Never 0.
     std::uint32_t channelMask() const;
+    const std::optional<FileStamp>& stampWhenOpened() const { return opened_; }
     bool isLossy() const { return decoder_ && decoder_->isLossy(); }
     /// Its file, or else its name: for messages.
     const std::string& file() const { return file_; }

@@ -9,6 +9,8 @@ namespace segue {
 
 /// The store asks a compressed Decoder only for blocks that start at a multiple of this.
 inline constexpr Frames decodeBlock{65536};
+/// Seventh-order ambisonics.
+inline constexpr int mostMediaChannels = 64;
 
 /// One file in one format, before any edit. It holds no open file between calls unless it must:
 /// a project may have tens of thousands.

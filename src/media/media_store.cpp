@@ -3,68 +3,12 @@
 #include "media/edited_audio.hpp"
 #include "media/loudness_meter.hpp"
 #include "media/open_media.hpp"
+#include "media/source_key.hpp"
 
-#include <fmt/format.h>
-
-#include <cstring>
 #include <unordered_map>
 
 namespace segue {
 namespace {
-
-/// Values laid end to end, to tell sources apart. Every voice asks for one, so it stays off the
-/// heap unless a path is very long.
-class SourceKey {
-public:
-    template <typename... Values>
-    explicit SourceKey(const Values&... values) {
-        add(values...);
-    }
-    std::string_view text() const { return {text_.data(), text_.size()}; }
-
-private:
-    template <typename... Values>
-    void add(const Values&... values) {
-        (addOne(values), ...);
-    }
-    /// For numbers and the types that wrap one. A struct with padding would not do.
-    template <typename T>
-    void addOne(const T& value) {
-        static_assert(std::is_trivially_copyable_v<T> && sizeof value <= 8);
-        addBytes(&value, sizeof value);
-    }
-    template <typename T>
-    void addOne(const std::optional<T>& value) {
-        value ? add(true, *value) : add(false);
-    }
-    template <typename... Types>
-    void addOne(const std::variant<Types...>& value) {
-        std::visit([&](const auto& held) { this->add(value.index(), held); }, value);
-    }
-    void addOne(const std::string& value) {
-        add(value.size());
-        addBytes(value.data(), value.size());
-    }
-    void addOne(const FadeShape& fade) { add(fade.length, fade.shape); }
-    void addOne(const MediaFile& file) { add(file.path, file.offset, file.size, file.isWem); }
-    void addOne(const SilenceGenerator& quiet) { add(quiet.length); }
-    void addOne(const AbsentMedia& absent) { add(describe(absent.reason)); }
-    void addOne(const ToneGenerator& tone) {
-        add(tone.wave, tone.sweep, tone.startHertz, tone.stopHertz, tone.gain, tone.attack,
-            tone.decay, tone.sustain, tone.release, tone.sustainLevel);
-    }
-    void addOne(const SourceEdits& edits) {
-        add(edits.trimBegin, edits.trimEnd, edits.fadeIn, edits.fadeOut, edits.loopBegin,
-            edits.loopEnd, edits.loopCrossfade, edits.mendWrap, edits.codecDelay,
-            edits.codecPadding);
-    }
-    void addBytes(const void* bytes, std::size_t count) {
-        text_.resize(text_.size() + count);
-        std::memcpy(text_.end() - count, bytes, count);
-    }
-
-    fmt::memory_buffer text_;
-};
 
 /// Makes each value once. Threads make different values at the same time.
 template <typename Value>
@@ -98,6 +42,24 @@ private:
     std::unordered_map<std::string, Slot, Hash, std::equal_to<>> slots_;
 };
 
+FrameRange findSoundingRange(MediaReader& reader) {
+    constexpr Frames step{4096};
+    const auto isHeard = [](float sample) { return std::abs(sample) > 1e-4F; };
+    const int channels = reader.info().channels;
+    std::vector<float> samples(step.count * channels);
+    FrameRange range{{}, FramePos{} + reader.info().length};
+    for (Frames quiet = step; quiet == step && !range.empty(); range.begin += quiet) {
+        reader.read(range.begin, samples);
+        quiet = {(std::ranges::find_if(samples, isHeard) - samples.begin()) / channels};
+    }
+    for (Frames quiet = step; quiet == step && !range.empty(); range.end += -quiet) {
+        reader.read(range.end - step, samples);
+        quiet = {(std::find_if(samples.rbegin(), samples.rend(), isHeard) - samples.rbegin()) /
+                 channels};
+    }
+    return range;
+}
+
 MidiInfo midiOrProblem(const MediaSource& source) {
     try {
         return readMidi(source);
@@ -130,6 +92,7 @@ struct MediaStore::State {
     OncePerKey<EditedAudio> edited;
     OncePerKey<MidiInfo> midi;
     OncePerKey<std::optional<Decibels>> loudness;
+    OncePerKey<FrameRange> soundingRanges;
     /// Last, so that its thread stops before what it works on goes away.
     ReadAhead readAhead;
 };
@@ -154,6 +117,12 @@ std::optional<Decibels> MediaStore::loudness(const MediaSource& source, Loudness
     });
 }
 
+FrameRange MediaStore::soundingRange(const MediaSource& source) {
+    return state_->soundingRanges.get(SourceKey(source.content, source.edits), [&] {
+        return std::make_unique<FrameRange>(findSoundingRange(reader(source)));
+    });
+}
+
 MediaReader& MediaStore::reader(const MediaSource& source) {
     return state_->audio(source);
 }
@@ -164,6 +133,10 @@ void MediaStore::startReadingAhead() {
 
 BlockCache& MediaStore::cache() {
     return state_->cache;
+}
+
+std::optional<FileStamp> MediaStore::stampWhenOpened(const MediaSource& source) {
+    return state_->unedited(source).stampWhenOpened();
 }
 
 void MediaStore::noteIfChanged(const MediaSource& source) {

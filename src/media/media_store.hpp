@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/file_stamp.hpp"
 #include "base/media_source.hpp"
 
 #include <memory>
@@ -43,6 +44,9 @@ public:
     const MidiInfo& midi(const MediaSource& source) override;
     std::optional<Decibels> loudness(const MediaSource& source, LoudnessMeasure measure) override;
 
+    /// From its first sample above -80 dBFS to its last, in its own frames. Empty if it has none.
+    FrameRange soundingRange(const MediaSource& source);
+
     /// Lives as long as the store. Media that cannot play give silence.
     MediaReader& reader(const MediaSource& source);
 
@@ -53,6 +57,8 @@ public:
     /// The Mixers of this store share their resampled audio in it, within the same budget.
     BlockCache& cache();
 
+    /// Of the source's file when it was opened. Nothing if it has none, or cannot play.
+    std::optional<FileStamp> stampWhenOpened(const MediaSource& source);
     /// Adds a late problem if the source's file is no longer the one that was opened. For the end
     /// of a render, which may then hold parts of both versions.
     void noteIfChanged(const MediaSource& source);

@@ -12,10 +12,6 @@
 namespace segue {
 namespace {
 
-std::string extensionOf(const std::filesystem::path& path) {
-    return toLower(toUtf8(path.extension()));
-}
-
 /// Taggers put ID3 ahead of FLAC and AAC as well as MP3.
 FileRegion afterId3(const FileRegion& file) {
     const std::string header = file.bytes(0, 10);
@@ -27,6 +23,35 @@ FileRegion afterId3(const FileRegion& file) {
         size = size << 7U | (bytes::at(header, i) & 0x7FU);
     }
     return file.part(header.size() + size);
+}
+
+/// A .wem and a WAV start alike, and people rename each to the other. The format chunk tells them
+/// apart, and where it does not, the name does.
+bool holdsWem(const FileRegion& file, bool isNamedWem) {
+    const std::string start = file.bytes(0, 22);
+    if (!isWav(start) || bytes::slice(start, 12, 4) != "fmt ") {
+        return isNamedWem && !start.starts_with("OggS") && !start.starts_with("fLaC") &&
+               !start.starts_with("ID3") && !isWav(start);
+    }
+    const auto formatBytes = bytes::little<std::uint32_t>(start, 16);
+    switch (bytes::little<std::uint16_t>(start, 20)) {
+    case 0xFFFF:
+    case 0x8311:
+    case 0x3039:
+    case 0x3040:
+    case 0x3041:
+        return true;
+    case 0x0002:
+    case 0xFFFE:
+        return formatBytes < 32;
+    case 0x0001:
+        return isNamedWem && formatBytes == 24;
+    case 0x0003:
+    case 0x0011:
+        return false;
+    default:
+        return isNamedWem;
+    }
 }
 
 std::unique_ptr<Decoder> openByContent(const FileRegion& file, const SourceEdits& edits) {
@@ -63,14 +88,10 @@ std::unique_ptr<Decoder> openByContent(const FileRegion& file, const SourceEdits
 FileRegion locateMedia(const MediaFile& media) {
     const auto path = findIgnoringCase(toPath(media.path));
     if (!path || media.path.empty()) {
-        const bool ascii = std::ranges::all_of(toUtf8(toPath(media.path).filename()),
-                                               [](unsigned char byte) { return byte < 0x80; });
         throw Error({.kind = DiagnosticKind::missingMedia,
                      .message = "is missing",
                      .file = media.path,
-                     .cure = ascii ? "restore the file, or correct the path that refers to it"
-                                   : "restore the file; if it seems to be there, its accented "
-                                     "letters differ in case or in Unicode form, so rename it"});
+                     .cure = "restore the file, or correct the path that refers to it"});
     }
     const FileRegion file(*path);
     refuseLfsPointer(file.bytes(0, 64), *path);
@@ -89,7 +110,7 @@ std::unique_ptr<Decoder> openDecoder(const MediaSource& source) {
     }
     const auto& media = std::get<MediaFile>(source.content);
     const FileRegion file = locateMedia(media);
-    if (media.isWem || extensionOf(file.path()) == ".wem") {
+    if (media.offset > 0 || holdsWem(file, media.isWem || extensionOf(file.path()) == ".wem")) {
         return openWem(file, media.offset);
     }
     return openByContent(file, source.edits);
@@ -107,10 +128,17 @@ MidiInfo readMidi(const MediaSource& source) {
     return media->isWem ? parseBankMidi(bytes, media->path) : parseMidiFile(bytes, media->path);
 }
 
+bool startsLikeAudio(std::string_view start) {
+    // A UTF-16 text starts with FFFE, which no MP3 of layer III does.
+    const bool isMp3 =
+        start.starts_with("ID3") || (bytes::big<std::uint16_t>(start, 0) & 0xFFE6U) == 0xFFE2;
+    return isWav(start) || isMp3 || start.starts_with("OggS") || start.starts_with("fLaC");
+}
+
 bool hasAudioExtension(const std::filesystem::path& path) {
-    constexpr std::array<std::string_view, 17> extensions{
-        ".wav", ".wave", ".bwf",  ".rf64", ".w64", ".aif", ".aiff", ".aifc", ".caf",
-        ".ogg", ".oga",  ".opus", ".flac", ".mp3", ".wem", ".m4a",  ".aac"};
+    constexpr std::array<std::string_view, 18> extensions{
+        ".wav", ".wave", ".bwf", ".rf64", ".w64",  ".aif", ".aiff", ".aifc", ".caf",
+        ".amb", ".ogg",  ".oga", ".opus", ".flac", ".mp3", ".wem",  ".m4a",  ".aac"};
     return std::ranges::find(extensions, extensionOf(path)) != extensions.end();
 }
 

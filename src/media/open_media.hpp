@@ -18,4 +18,7 @@ MidiInfo readMidi(const MediaSource& source);
 /// Whether the name ends as an audio file's does. That includes formats that are refused by name.
 bool hasAudioExtension(const std::filesystem::path& path);
 
+/// Whether a file's first bytes are those of a format that Segue writes.
+bool startsLikeAudio(std::string_view start);
+
 } // namespace segue

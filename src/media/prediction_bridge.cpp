@@ -1,5 +1,7 @@
 #include "media/prediction_bridge.hpp"
 
+#include "media/prediction.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -8,32 +10,6 @@ namespace segue {
 namespace {
 
 constexpr std::size_t bridgeOrder = 32;
-
-/// The prediction error filter by Burg's method, which is always stable and needs no window.
-std::vector<double> burgFilter(const std::vector<double>& signal) {
-    std::vector<double> filter{1};
-    std::vector<double> forward = signal;
-    std::vector<double> backward = signal;
-    for (std::size_t order = 1; order <= bridgeOrder && order < signal.size(); ++order) {
-        double cross = 0;
-        double power = 1e-20;
-        for (std::size_t i = order; i < signal.size(); ++i) {
-            cross += forward[i] * backward[i - 1];
-            power += forward[i] * forward[i] + backward[i - 1] * backward[i - 1];
-        }
-        const double reflection = -2 * cross / power;
-        for (std::size_t i = signal.size() - 1; i >= order; --i) {
-            backward[i] = backward[i - 1] + reflection * forward[i];
-            forward[i] += reflection * backward[i - 1];
-        }
-        filter.push_back(0);
-        const std::vector<double> lower = filter;
-        for (std::size_t i = 1; i <= order; ++i) {
-            filter[i] += reflection * lower[order - i];
-        }
-    }
-    return filter;
-}
 
 /// How a signal might go on, in two parts that add up.
 struct Continuation {
@@ -53,7 +29,7 @@ double predictAt(const std::vector<double>& filter, const std::vector<double>& s
 }
 
 Continuation continuation(std::vector<double> signal, std::size_t count) {
-    const auto filter = burgFilter(signal);
+    const auto filter = fitWhitener({signal}, bridgeOrder, 1e-23);
     const std::size_t known = signal.size();
     std::vector<double> fresh;
     for (std::size_t i = 0; i < count; ++i) {

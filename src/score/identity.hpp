@@ -13,10 +13,12 @@ struct Identity {
     std::string name;
     /// As Wwise shows it, with backslashes. May be empty.
     std::string path;
-    /// With braces, in capitals. May be empty.
+    /// With braces, in capitals. Empty in a scene, and in banks that have no metadata.
     std::string guid;
     /// The work unit, bank or scene that defines it.
     std::string file;
+    /// In a scene: the TOML key of its layer or its piece.
+    std::string key;
 
     /// The most telling way to refer to it in a message.
     const std::string& label() const { return path.empty() ? name : path; }

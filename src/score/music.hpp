@@ -24,6 +24,7 @@ struct Cue {
     /// hashName of the name: all that banks keep of a filter.
     ShortId nameHash = 0;
     Milliseconds at;
+    Origin origin;
 };
 
 struct Stinger {
@@ -43,6 +44,7 @@ struct MusicFade {
     /// From the sync point to the start of a fade-in, or to the end of a fade-out.
     Milliseconds offset;
     CurveShape shape = CurveShape::linear;
+    Origin origin;
 
     bool enabled() const { return length.count > 0 || offset.count != 0; }
 };
@@ -83,6 +85,7 @@ struct TransitionRule {
 
     /// The transition segment.
     std::optional<Bridge> bridge;
+    Origin origin;
 };
 
 struct Clip {
@@ -100,6 +103,7 @@ struct Clip {
     FadeShape fadeOut;
     /// Volume, lowpass and highpass, with x in seconds of source time.
     std::map<Property, Curve> automation;
+    Origin origin;
 };
 
 struct EventCue {
@@ -141,6 +145,8 @@ struct Segment {
     Milliseconds exit;
     std::vector<Cue> customCues;
     std::vector<Stinger> stingers;
+    Origin entryOrigin;
+    Origin exitOrigin;
 };
 
 struct PlaylistItem {

@@ -34,9 +34,6 @@ struct Score {
 
     /// The files that it was read from, without its media.
     std::vector<std::string> files;
-    /// Scores with the same digest are the same, but for where their media lie. 0 if the reader
-    /// cannot tell. Whoever edits a Score that is to be checked sets it to 0.
-    std::uint64_t digest = 0;
 
     /// Null for an unknown id, as are the next two.
     const Node* node(ShortId id) const;

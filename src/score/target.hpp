@@ -2,6 +2,8 @@
 
 #include "score/node.hpp"
 
+#include <set>
+
 #include <array>
 
 namespace segue {
@@ -35,6 +37,13 @@ struct Target {
     ObjectType type = ObjectType::event;
     /// Where banks lack the name, it is the one that the user typed.
     Identity identity;
+};
+
+/// What can change how some objects play.
+struct Drivers {
+    std::set<GroupRef> groups;
+    std::set<ShortId> gameParameters;
+    std::set<ShortId> triggers;
 };
 
 } // namespace segue

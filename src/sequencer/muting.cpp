@@ -1,20 +1,18 @@
 #include "sequencer/muting.hpp"
 
+#include <algorithm>
+
 namespace segue {
 namespace {
 
 using ParameterValues = std::map<ShortId, double>;
 
-void addMuting(const Score& score, const Mixable& object, ParameterValues& muting) {
+ParameterValues mutingOfOne(const Score& score, const Node& node) {
     // Below the last bit of 16-bit audio.
     constexpr double inaudibleDecibels = -96;
-    for (const Property property :
-         {Property::volume, Property::makeUpGain, Property::busVolume, Property::outputBusVolume}) {
-        const auto setting = object.settings.find(property);
-        if (setting == object.settings.end()) {
-            continue;
-        }
-        for (const auto& [input, curve] : setting->second.rtpcs) {
+    ParameterValues muting;
+    for (const Setting* volume : volumesAbove(score, node)) {
+        for (const auto& [input, curve] : volume->rtpcs) {
             const auto parameter = score.gameParameters.find(input.id);
             if (input.kind != ControlInput::Kind::gameParameter ||
                 parameter == score.gameParameters.end() ||
@@ -28,44 +26,52 @@ void addMuting(const Score& score, const Mixable& object, ParameterValues& mutin
             }
         }
     }
+    return muting;
 }
 
 /// Narrows `common` to what also mutes each track and sound in `node`.
-void keepCommonMuting(const Score& score, const Node& node, ParameterValues above,
+void keepCommonMuting(const Score& score, const Node& node,
                       std::optional<ParameterValues>& common) {
-    addMuting(score, node, above);
     for (const ShortId child : node.children) {
         if (!common || !common->empty()) {
-            keepCommonMuting(score, *score.node(child), above, common);
+            keepCommonMuting(score, *score.node(child), common);
         }
     }
-    if (node.as<Track>() == nullptr && node.as<Sound>() == nullptr) {
-        return;
+    if (node.as<Track>() != nullptr || node.as<Sound>() != nullptr) {
+        const ParameterValues own = mutingOfOne(score, node);
+        common = common.value_or(own);
+        std::erase_if(*common, [&](const auto& entry) { return !own.contains(entry.first); });
     }
-    for (const Bus* bus = score.bus(node.outputBus.value); bus != nullptr;
-         bus = score.bus(bus->parent)) {
-        addMuting(score, *bus, above);
-    }
-    if (!common) {
-        common = above;
-    }
-    std::erase_if(*common, [&](const auto& entry) { return !above.contains(entry.first); });
 }
 
 } // namespace
 
+std::vector<const Setting*> volumesAbove(const Score& score, const Node& node) {
+    std::vector<const Setting*> volumes;
+    const auto add = [&](const Mixable& object) {
+        for (const Property property : {Property::volume, Property::makeUpGain, Property::busVolume,
+                                        Property::outputBusVolume}) {
+            if (const auto setting = object.settings.find(property);
+                setting != object.settings.end()) {
+                volumes.push_back(&setting->second);
+            }
+        }
+    };
+    for (const Node* above = &node; above != nullptr; above = score.node(above->parent)) {
+        add(*above);
+    }
+    for (const Bus* bus = score.bus(node.outputBus.value); bus != nullptr;
+         bus = score.bus(bus->parent)) {
+        add(*bus);
+    }
+    return volumes;
+}
+
 std::map<ShortId, double> mutingParameters(const Score& score, ShortId id) {
-    const Node* node = score.node(id);
-    if (node == nullptr) {
-        return {};
-    }
-    ParameterValues above;
-    for (const Node* parent = score.node(node->parent); parent != nullptr;
-         parent = score.node(parent->parent)) {
-        addMuting(score, *parent, above);
-    }
     std::optional<ParameterValues> common;
-    keepCommonMuting(score, *node, above, common);
+    if (const Node* node = score.node(id)) {
+        keepCommonMuting(score, *node, common);
+    }
     return common.value_or(ParameterValues{});
 }
 

@@ -9,9 +9,9 @@
 namespace segue {
 
 Performer::Performer(Stage& stage)
-    : stage_(stage), desk_(stage, [this](GroupRef group) { followGroup(group); }),
+    : stage_(stage), mix_(stage, [this](GroupRef group) { followGroup(group); }),
       // From the agenda, since the event may stop or reroute the music whose cue posts it.
-      orchestra_{desk_, sounds_, [this](ShortId event) {
+      orchestra_{mix_, sounds_, [this](ShortId event) {
                      stage_.agenda.add(stage_.now,
                                        [this, event] { perform(postEventAction(event)); });
                  }} {}
@@ -104,14 +104,14 @@ void Performer::run(const Action& action, const Origin& origin) {
     case Type::unmute:
     case Type::setProperty:
     case Type::resetProperty:
-        desk_.actions.apply(action);
+        mix_.actions.apply(action);
         break;
     case Type::setGroup:
-        desk_.syncs.set(action.group, action.target);
+        mix_.syncs.set(action.group, action.target);
         break;
     case Type::setGameParameter:
     case Type::resetGameParameter:
-        desk_.syncs.setParameter(action);
+        mix_.syncs.setParameter(action);
         break;
     case Type::trigger:
         for (MusicPlayback& playback : music_) {
@@ -126,7 +126,7 @@ void Performer::run(const Action& action, const Origin& origin) {
         break;
     case Type::enableState:
     case Type::disableState:
-        desk_.states.setFollowing(action.target, action.type == Type::enableState);
+        mix_.states.setFollowing(action.target, action.type == Type::enableState);
         break;
     case Type::unsupported:
         stage_.diagnostics.notRendered(action.description, origin.event->label(),
@@ -190,8 +190,8 @@ void Performer::followGroup(GroupRef group) {
             }
         }
         const bool isStartingValue = stage_.now == FramePos{};
-        desk_.states.change(group.id, desk_.syncs.value(group),
-                            isStartingValue ? stage_.now : earliest.value_or(stage_.now));
+        mix_.states.change(group.id, mix_.syncs.value(group),
+                           isStartingValue ? stage_.now : earliest.value_or(stage_.now));
     }
     for (MusicPlayback& playback : music_) {
         playback.followGroup(group);

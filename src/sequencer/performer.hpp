@@ -12,7 +12,7 @@ public:
     /// An input from the game.
     void perform(const Action& action) { perform(action, {&game_}); }
 
-    bool hasVoices() const { return !desk_.voices.empty(); }
+    bool hasVoices() const { return !mix_.voices.empty(); }
 
 private:
     /// Where an action comes from.
@@ -39,8 +39,8 @@ private:
     void countAction(const Identity& origin);
 
     Stage& stage_;
-    Desk desk_;
-    SoundPlayer sounds_{desk_};
+    MixState mix_;
+    SoundPlayer sounds_{mix_};
     Orchestra orchestra_;
     std::list<MusicPlayback> music_;
 

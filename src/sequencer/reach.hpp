@@ -1,6 +1,7 @@
 #pragma once
 
 #include "score/score.hpp"
+#include "score/target.hpp"
 
 #include <set>
 
@@ -29,13 +30,6 @@ struct Way {
 /// A way to each target that some values select, keeping those of `given`. A container that
 /// restarts on every change has two ways to a target, if two sets of values select it.
 std::vector<Way> waysThrough(const Score& score, const Node& container, const GroupValues& given);
-
-/// What can change how some objects play.
-struct Drivers {
-    std::set<GroupRef> groups;
-    std::set<ShortId> gameParameters;
-    std::set<ShortId> triggers;
-};
 
 /// The nodes that an event plays, itself or through the events that it posts.
 std::vector<ShortId> nodesPlayedBy(const Score& score, ShortId event);

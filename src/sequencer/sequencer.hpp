@@ -7,12 +7,6 @@
 
 namespace segue {
 
-struct SequencerOptions {
-    SampleRate rate;
-    std::uint64_t seed = 0;
-    Steering steering;
-};
-
 /// Makes every musical decision. How the time is divided among calls to advanceTo changes none.
 ///
 /// Switches, states and game parameters set on frame 0 are starting values: they take effect at

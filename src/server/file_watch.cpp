@@ -45,21 +45,14 @@ FileNames FileWatch::poll() {
     return atRest ? std::exchange(changed_, {}) : FileNames{};
 }
 
-FileWatch::Stamp FileWatch::stampOf(const std::filesystem::path& path) {
-    // A failure gives a value of its own, which is all that a stamp needs.
-    std::error_code ignored;
-    return {std::filesystem::last_write_time(path, ignored),
-            std::filesystem::file_size(path, ignored)};
-}
-
 bool FileWatch::look(File& file) const {
-    const Stamp stamp = stampOf(file.path);
-    const std::optional<Stamp> before = std::exchange(file.stamp, stamp);
+    const FileStamp stamp = stampOf(file.path).value_or(FileStamp{});
+    const std::optional<FileStamp> before = std::exchange(file.stamp, stamp);
     if (before) {
         return stamp != *before;
     }
     // A time in the future comes from another machine's clock, and would count at every reading.
-    return stamp.time > readAt_ && stamp.time <= std::filesystem::file_time_type::clock::now();
+    return stamp.modified > readAt_ && stamp.modified <= std::chrono::system_clock::now();
 }
 
 } // namespace segue::server

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/file_stamp.hpp"
+
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -15,7 +17,7 @@ using FileNames = std::set<std::string>;
 class FileWatch {
 public:
     /// What was read from the files is as of `readAt`.
-    explicit FileWatch(std::filesystem::file_time_type readAt = {}) : readAt_(readAt) {}
+    explicit FileWatch(FileStamp::Time readAt = FileStamp::Time::max()) : readAt_(readAt) {}
 
     /// Looked at in every poll. Its letter case need not match.
     void watchClosely(const std::string& name);
@@ -28,22 +30,16 @@ public:
     FileNames closelyWatched() const { return close_; }
 
 private:
-    struct Stamp {
-        std::filesystem::file_time_type time;
-        std::uintmax_t size = 0;
-        bool operator==(const Stamp&) const = default;
-    };
     struct File {
         std::filesystem::path path;
         /// Nothing until the first look.
-        std::optional<Stamp> stamp;
+        std::optional<FileStamp> stamp;
     };
 
-    static Stamp stampOf(const std::filesystem::path& path);
     /// Whether it has changed since the last look.
     bool look(File& file) const;
 
-    std::filesystem::file_time_type readAt_;
+    FileStamp::Time readAt_;
     std::map<std::string, File> files_;
     FileNames close_;
     FileNames changed_;

@@ -3,10 +3,9 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "server/http.hpp"
-#include "server/json/json.hpp"
+#include "server/requests.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace segue::server {
 namespace {

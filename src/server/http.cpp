@@ -99,7 +99,8 @@ HttpServer::HttpServer(int port) : state_(std::make_unique<State>()) {
     if (state_->port <= 0) {
         throw Error({.kind = DiagnosticKind::port,
                      .message = fmt::format("cannot listen on port {} of {}", port, loopback),
-                     .cure = "choose another with --port, or leave that out for a free one"});
+                     .cure = "choose another port, or none for a free one",
+                     .options = {"port"}});
     }
 }
 

@@ -1,6 +1,6 @@
 #include "server/page_server.hpp"
 
-#include "server/assets.hpp"
+#include "reports/page/assets.hpp"
 #include "server/guard.hpp"
 #include "server/routes/routes.hpp"
 
@@ -20,10 +20,10 @@ struct PageServer::State {
         if (request.method == "GET" && path->empty()) {
             return {200, "text/html; charset=utf-8", std::string(assets::page())};
         }
-        return route(desk, *path, request);
+        return route(page, *path, request);
     }
 
-    Desk desk;
+    PageState page;
     std::optional<HttpServer> http;
     Guard guard;
 };
@@ -33,8 +33,8 @@ PageServer::PageServer(int port) : state_(std::make_unique<State>(port)) {
 }
 
 PageServer::~PageServer() {
-    state_->desk.tasks.cancelAll();
-    state_->desk.news.close();
+    state_->page.tasks.cancelAll();
+    state_->page.revisions.close();
     // Its threads use all the rest.
     state_->http.reset();
 }
@@ -52,11 +52,11 @@ std::string PageServer::url() const {
 }
 
 std::vector<Diagnostic> PageServer::show(const Opening& opening) {
-    return state_->desk.show(opening).notes;
+    return state_->page.show(opening).notes;
 }
 
 std::chrono::steady_clock::duration PageServer::sinceLastPage() const {
-    return state_->desk.news.sinceLastReader();
+    return state_->page.revisions.sinceLastReader();
 }
 
 std::string pageUrl(int port, std::string_view root) {

@@ -1,21 +1,17 @@
 #include "server/review.hpp"
 
 #include "app/checking/baseline.hpp"
-#include "app/checking/seam_command.hpp"
+#include "app/checking/checking.hpp"
 #include "base/files.hpp"
-#include "check/check.hpp"
 
 namespace segue::server {
 namespace {
 
-Baseline loadOrStartBaseline(const std::filesystem::path& path) {
-    return std::filesystem::exists(path) ? Baseline::load(path) : Baseline{};
-}
-
-std::set<std::string> applyAndListChanges(const Baseline& baseline, CheckReport& report) {
+std::set<std::string> applyAndListChanges(Baseline baseline, const Source& source,
+                                          CheckReport& report) {
     std::vector<bool> before;
     std::ranges::transform(report.findings, std::back_inserter(before), &Finding::accepted);
-    baseline.apply(report);
+    baseline.apply(report, source.place());
     std::set<std::size_t> changed;
     for (std::size_t index = 0; index < before.size(); ++index) {
         if (const Finding& finding = report.findings[index]; finding.accepted != before[index]) {
@@ -37,23 +33,20 @@ std::set<std::string> applyAndListChanges(const Baseline& baseline, CheckReport&
 
 void Review::check(std::shared_ptr<const Source> source, std::vector<Target> targets,
                    const std::filesystem::path& baseline, const Progress& progress) {
-    CheckOptions options{.cacheFolder = defaultCheckCache()};
+    CheckRequest request{.baseline = std::filesystem::exists(baseline) ? baseline : ""};
     for (const Target& target : targets) {
-        (target.type == ObjectType::event ? options.search.events : options.search.nodes)
-            .push_back(target.identity.id);
+        request.only.push_back(spellTarget(source->names(), target));
     }
-    options.progress = [&](std::size_t done, std::size_t total) {
-        if (!progress(static_cast<double>(done) / std::max(1.0, static_cast<double>(total)))) {
-            throw cancelled();
-        }
-    };
-    CheckReport report = checkWithCommands(*source, options);
-
+    CheckResult checked = checkSource(source, request, progress);
     const std::scoped_lock lock(mutex_);
     // One that was cancelled must not replace the check that took its place.
-    options.progress(1, 1);
-    loadOrStartBaseline(baseline).apply(report);
-    result_ = {std::move(source), std::move(targets), std::move(report)};
+    if (!progress(1)) {
+        throw cancelled();
+    }
+    std::erase_if(checked.diagnostics,
+                  [](const Diagnostic& one) { return one.kind != DiagnosticKind::staleBaseline; });
+    result_ = {std::move(source), std::move(targets), std::move(checked.reports.front()),
+               std::move(checked.diagnostics)};
 }
 
 std::set<std::string> Review::setAccepted(std::string_view findingId, bool accepted,
@@ -61,14 +54,12 @@ std::set<std::string> Review::setAccepted(std::string_view findingId, bool accep
     const std::scoped_lock lock(mutex_);
     requireResult();
     const Finding& finding = findingWithId(result_->report, findingId);
-    Baseline entries = loadOrStartBaseline(baseline);
-    if (accepted) {
-        entries.accept(finding);
-    } else {
-        entries.forget(finding.id());
-    }
-    entries.save(baseline);
-    return applyAndListChanges(entries, result_->report);
+    const Source& source = *result_->source;
+    Baseline::update(baseline, [&](Baseline& entries) {
+        accepted ? entries.accept(finding, source.place())
+                 : entries.forget(finding, source.place());
+    });
+    return applyAndListChanges(Baseline(baseline), source, result_->report);
 }
 
 void Review::read(const Reader& reader) const {

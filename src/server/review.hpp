@@ -16,6 +16,7 @@ public:
         std::shared_ptr<const Source> source;
         std::vector<Target> targets;
         CheckReport report;
+        std::vector<Diagnostic> staleEntries;
     };
     using Reader = std::function<void(const Result&)>;
 

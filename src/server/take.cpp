@@ -106,7 +106,6 @@ std::vector<float> Take::scan(const Progress& progress) {
 
     const auto finishBlock = [&] {
         refuseIfOutdated();
-        applyFadeOut(passage_, rangeOf(index).begin, filling);
         meter.add(filling);
         if (worthKeeping.contains(index)) {
             auto block = std::make_shared<const std::vector<float>>(std::move(filling));
@@ -119,7 +118,7 @@ std::vector<float> Take::scan(const Progress& progress) {
             throw cancelled();
         }
     };
-    const auto cutIntoBlocks = [&](FramePos, std::span<const float> stereo) {
+    const auto cutIntoBlocks = [&](std::span<const float> stereo) {
         while (!stereo.empty()) {
             const std::size_t wanted = samplesIn(rangeOf(index));
             const auto part = stereo.first(std::min(stereo.size(), wanted - filling.size()));
@@ -131,8 +130,7 @@ std::vector<float> Take::scan(const Progress& progress) {
             }
         }
     };
-    Mixer(passage_.timeline, source_->media(), {.jobs = 0})
-        .stream(whole, Mixer::Order::inOrder, cutIntoBlocks);
+    PassageMixer(passage_, source_->media(), {}, 0).stream(cutIntoBlocks);
     return meter.take();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/listening/passage.hpp"
 #include "server/file_watch.hpp"
-#include "server/passage.hpp"
 
 #include <atomic>
 #include <deque>

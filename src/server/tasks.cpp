@@ -33,15 +33,15 @@ std::map<std::string, double> Tasks::done() const {
 }
 
 bool Tasks::advance(const std::string& name, double done) {
-    constexpr std::chrono::milliseconds betweenNews{100};
+    constexpr std::chrono::milliseconds betweenAnnouncements{100};
     const auto now = std::chrono::steady_clock::now();
     const std::scoped_lock lock(mutex_);
     // Most tasks are over before there is any news of them.
     if (done_.insert_or_assign(name, done).second) {
-        nextNews_ = now + betweenNews;
-    } else if (now >= nextNews_) {
-        nextNews_ = now + betweenNews;
-        news_.announce();
+        nextAnnouncement_ = now + betweenAnnouncements;
+    } else if (now >= nextAnnouncement_) {
+        nextAnnouncement_ = now + betweenAnnouncements;
+        revisions_.announce();
     }
     return !allCancelled_ && std::ranges::find(cancelled_, name) == cancelled_.end();
 }

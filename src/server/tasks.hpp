@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/progress.hpp"
-#include "server/news.hpp"
+#include "server/revisions.hpp"
 
 #include <deque>
 #include <map>
@@ -28,7 +28,7 @@ public:
         std::string name_;
     };
 
-    explicit Tasks(News& news) : news_(news) {}
+    explicit Tasks(Revisions& revisions) : revisions_(revisions) {}
 
     /// It may come ahead of the task, on another connection.
     void cancel(std::string name);
@@ -41,13 +41,13 @@ public:
 private:
     bool advance(const std::string& name, double done);
 
-    News& news_;
+    Revisions& revisions_;
     mutable std::mutex mutex_;
     std::map<std::string, double> done_;
     /// The latest ones.
     std::deque<std::string> cancelled_;
     bool allCancelled_ = false;
-    std::chrono::steady_clock::time_point nextNews_;
+    std::chrono::steady_clock::time_point nextAnnouncement_;
 };
 
 } // namespace segue::server

@@ -6,15 +6,6 @@
 namespace segue::server {
 namespace {
 
-std::filesystem::file_time_type fileTimeNow() {
-    return std::filesystem::file_time_type::clock::now();
-}
-
-bool isSameFile(const std::filesystem::path& a, const std::filesystem::path& b) {
-    std::error_code ignored;
-    return std::filesystem::equivalent(a, b, ignored);
-}
-
 /// What shows that one of the `saved` files was caught halfway. One that is gone was not.
 std::optional<Diagnostic> findHalfSaved(const Source& source, const FileNames& saved) {
     for (const MediaSource& media : source.score().media) {
@@ -35,7 +26,7 @@ std::optional<Diagnostic> findHalfSaved(const Source& source, const FileNames& s
     return std::nullopt;
 }
 
-FileWatch watchOf(const Score& score, std::filesystem::file_time_type readAt) {
+FileWatch watchOf(const Score& score, FileStamp::Time readAt) {
     FileWatch watch(readAt);
     for (const std::string& file : score.files) {
         watch.watchClosely(file);
@@ -59,14 +50,14 @@ const std::string* fileOf(const MediaSource& media) {
     return file != nullptr ? &file->path : nullptr;
 }
 
-Workspace::Workspace(News& news, std::function<void(const FileNames&)> onSaved)
-    : news_(news), onSaved_(std::move(onSaved)),
+Workspace::Workspace(Revisions& revisions, std::function<void(const FileNames&)> onSaved)
+    : revisions_(revisions), onSaved_(std::move(onSaved)),
       watcher_([this](const std::stop_token& stop) { keepWatch(stop); }) {}
 
 std::shared_ptr<const Source> Workspace::open(const std::filesystem::path& path,
                                               const SourceOptions& options) {
     const std::scoped_lock reading(readingMutex_);
-    const auto readAt = fileTimeNow();
+    const auto readAt = std::chrono::system_clock::now();
     auto source = std::make_shared<const Source>(path, options);
     adopt(source, readAt, {});
     return source;
@@ -124,7 +115,7 @@ void Workspace::takeSave(const FileNames& saved) {
 
     std::optional<Diagnostic> problem;
     try {
-        const auto readAt = fileTimeNow();
+        const auto readAt = std::chrono::system_clock::now();
         auto source = std::make_shared<const Source>(last.source->path(), last.source->options());
         problem = findHalfSaved(*source, unread);
         if (!problem) {
@@ -139,10 +130,10 @@ void Workspace::takeSave(const FileNames& saved) {
     const std::scoped_lock lock(statusMutex_);
     status_.saved = std::move(unread);
     status_.problem = std::move(problem);
-    news_.announce();
+    revisions_.announce();
 }
 
-void Workspace::adopt(std::shared_ptr<const Source> source, std::filesystem::file_time_type readAt,
+void Workspace::adopt(std::shared_ptr<const Source> source, FileStamp::Time readAt,
                       FileNames saved) {
     const Status last = status();
     const bool isSame = last.source && isSameFile(last.source->path(), source->path());
@@ -159,7 +150,7 @@ void Workspace::adopt(std::shared_ptr<const Source> source, std::filesystem::fil
                .opening = last.opening + (isSame ? 0 : 1),
                .reading = last.reading + 1,
                .saved = std::move(saved)};
-    news_.announce();
+    revisions_.announce();
 }
 
 } // namespace segue::server

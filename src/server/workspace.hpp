@@ -2,7 +2,7 @@
 
 #include "app/source.hpp"
 #include "server/file_watch.hpp"
-#include "server/news.hpp"
+#include "server/revisions.hpp"
 
 #include <functional>
 #include <thread>
@@ -26,7 +26,7 @@ public:
     };
 
     /// `onSaved` hears of saved files on the watching thread, before they are read.
-    Workspace(News& news, std::function<void(const FileNames&)> onSaved);
+    Workspace(Revisions& revisions, std::function<void(const FileNames&)> onSaved);
 
     /// Throws Error, and then keeps what was open. The same source again only counts as a reading.
     std::shared_ptr<const Source> open(const std::filesystem::path& path,
@@ -44,10 +44,9 @@ public:
 private:
     void keepWatch(const std::stop_token& stop);
     void takeSave(const FileNames& saved);
-    void adopt(std::shared_ptr<const Source> source, std::filesystem::file_time_type readAt,
-               FileNames saved);
+    void adopt(std::shared_ptr<const Source> source, FileStamp::Time readAt, FileNames saved);
 
-    News& news_;
+    Revisions& revisions_;
     std::function<void(const FileNames&)> onSaved_;
     /// Held through each reading, so that an old source cannot replace a newer one.
     std::mutex readingMutex_;

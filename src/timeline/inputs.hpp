@@ -33,4 +33,10 @@ struct Steering {
     bool operator==(const Steering&) const = default;
 };
 
+struct SequencerOptions {
+    SampleRate rate;
+    std::uint64_t seed = 0;
+    Steering steering;
+};
+
 } // namespace segue

@@ -8,4 +8,12 @@ std::string Marker::label() const {
     return std::string(kinds.at(static_cast<std::size_t>(kind))) + ": " + detail;
 }
 
+Timeline timelineOfFile(const MediaSource& media, const MediaInfo& info, SampleRate rate) {
+    Timeline timeline{.rate = rate};
+    Voice& voice = timeline.voices.emplace_back();
+    voice.media = &media;
+    voice.span = {{}, FramePos{} + toFrames(toMilliseconds(info.length, info.rate), rate)};
+    return timeline;
+}
+
 } // namespace segue

@@ -156,4 +156,7 @@ struct Timeline {
     std::vector<std::shared_ptr<const Curve>> curves;
 };
 
+/// Plays one source from frame 0 to its end, as it is. `media` must outlive the result.
+Timeline timelineOfFile(const MediaSource& media, const MediaInfo& info, SampleRate rate);
+
 } // namespace segue

@@ -14,9 +14,8 @@
 namespace segue::wwise {
 namespace {
 
-constexpr const char* checkThePort =
-    "in Wwise, look up WAAPI's HTTP port under Project > User Preferences, and give it as "
-    "--wwise=PORT";
+constexpr const char* checkThePort = "in Wwise, look up WAAPI's HTTP port under Project > User "
+                                     "Preferences, and give Segue that port";
 
 std::string textAt(const nlohmann::json& object, const char* key) {
     return object.contains(key) && object[key].is_string() ? object[key].get<std::string>() : "";
@@ -44,7 +43,8 @@ httplib::Response post(const Endpoint& endpoint, const std::string& uri, const s
                      .message = fmt::format(
                          "nothing listens on port {}: Wwise is not running, or WAAPI is off", port),
                      .cure = "start Wwise and turn on Enable Wwise Authoring API under Project > "
-                             "User Preferences; if its HTTP port differs, give --wwise=PORT"});
+                             "User Preferences; if its HTTP port differs, give Segue that port",
+                     .options = {"wwise=PORT"}});
     }
     if (!result) {
         throw Error({.kind = DiagnosticKind::wwiseSilent,

@@ -3,6 +3,7 @@
 #include "app/rendering/batch.hpp"
 #include "base/random.hpp"
 #include "mixer/mixer.hpp"
+#include "sequencer/sequencer.hpp"
 #include "support/folders.hpp"
 
 #include <gmock/gmock.h>

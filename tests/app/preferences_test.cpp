@@ -28,7 +28,7 @@ protected:
 };
 
 TEST_F(StoredPreferences, Version1StillReads) {
-    folder.write("new/settings.toml", readFile(sourceFolder() / "tests/library/settings-1.toml"));
+    folder.write("new/settings.toml", readFile(sourceFolder() / "tests/app/settings-1.toml"));
     EXPECT_EQ(loadPreferences(),
               (Preferences{
                   R"(C:\Program Files\Audacity\Audacity.exe)", {{90'000}}, {"/music/Gamé.wproj"}}));

@@ -1,5 +1,5 @@
+#include "app/outputs/file_namer.hpp"
 #include "app/rendering/batch.hpp"
-#include "app/rendering/file_namer.hpp"
 #include "app/script/command_line.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"
@@ -16,7 +16,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 std::filesystem::path storedFile(std::string_view name) {
-    return sourceFolder() / "tests/library" / name;
+    return sourceFolder() / "tests/app" / name;
 }
 
 Script storedScript() {
@@ -139,8 +139,13 @@ TEST(CommandLine, CommandPromptExpandsNothing) {
 }
 
 TEST(FileNames, AreSafeAndDistinct) {
-    FileNamer namer;
-    const auto name = [&](std::string_view object) { return toUtf8(namer.name(object, ".wav")); };
+    const ScratchFolder folder;
+    const Source source(Score{}, SourceKind::project);
+    FileNamer namer(source, folder.path());
+    std::vector<Diagnostic> said;
+    const auto name = [&](std::string_view object) {
+        return toUtf8(namer.name(object, ".wav", said).lexically_relative(folder.path()));
+    };
     EXPECT_EQ(name("Été"), "Été.wav");
     EXPECT_EQ(name("éTÉ"), "éTÉ (2).wav");
     EXPECT_EQ(name("../../up"), "_._.._up.wav");
@@ -148,7 +153,7 @@ TEST(FileNames, AreSafeAndDistinct) {
     EXPECT_EQ(name("nul"), "_nul.wav");
     EXPECT_EQ(name("COM1.x"), "_COM1.x.wav");
     EXPECT_EQ(name(""), "_.wav");
-    EXPECT_EQ(toUtf8(namer.name("..", "")), "__");
+    EXPECT_EQ(toUtf8(namer.name("..", "", said).lexically_relative(folder.path())), "__");
     std::string kanji;
     for (int i = 0; i < 100; ++i) {
         kanji += "戦";

@@ -1,4 +1,4 @@
-segue_tests(check segue_app segue_check segue_test_audio nlohmann_json::nlohmann_json pugixml::pugixml)
+segue_tests(check segue_reports segue_check segue_test_audio nlohmann_json::nlohmann_json pugixml::pugixml)
 if(TARGET examples)
   add_dependencies(check_tests examples)
 endif()

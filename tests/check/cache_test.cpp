@@ -1,6 +1,6 @@
-#include "app/checking/output/output.hpp"
 #include "base/files.hpp"
 #include "base/random.hpp"
+#include "reports/reports.hpp"
 #include "studio.hpp"
 
 #include <fmt/ranges.h>
@@ -14,15 +14,10 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-/// The parameter is whether the Score has a digest, as a project's has.
-class SecondCheck : public testing::TestWithParam<bool> {
+class SecondCheck : public testing::Test {
 protected:
-    SecondCheck() {
-        studio.ring();
-        noteEdit();
-    }
+    SecondCheck() { studio.ring(); }
 
-    void noteEdit() { studio.setDigest(GetParam() ? ++edits : 0); }
     CheckReport checkWithCache() { return studio.check({.cacheFolder = cache}); }
 
     /// The names of the segments that the seams judged afresh leave.
@@ -38,7 +33,6 @@ protected:
 
     Studio studio;
     std::filesystem::path cache = studio.folder() / "cache";
-    std::uint64_t edits = 0;
 };
 
 /// With each seam's recipe, and without what says that it was cached.
@@ -52,10 +46,10 @@ std::string accountOf(CheckReport report) {
         }
         recipes += fmt::format("{}\n", judged.seam.recipe.steering.playlistItems);
     }
-    return checkJson({&report, 1}, {}) + recipes;
+    return checkJson({{report}}) + recipes;
 }
 
-TEST_P(SecondCheck, JudgesOnlyWhatChanged) {
+TEST_F(SecondCheck, JudgesOnlyWhatChanged) {
     EXPECT_EQ(judgedAfresh(), "ABCD");
     EXPECT_EQ(judgedAfresh(), "");
     EXPECT_THAT(alarmsOf(checkWithCache()), ElementsAre("error click"));
@@ -65,23 +59,30 @@ TEST_P(SecondCheck, JudgesOnlyWhatChanged) {
     EXPECT_THAT(alarmsOf(checkWithCache()), IsEmpty());
 
     studio.node("A").settings[Property::volume].slider.value = -0.1;
-    noteEdit();
     EXPECT_EQ(judgedAfresh(), "AD");
     studio.node("B").identity.path = "\\Moved\\B";
-    noteEdit();
     EXPECT_EQ(judgedAfresh(), "");
 }
 
-TEST_P(SecondCheck, OpensNoFileThatLooksTheSameIfItKnowsTheScore) {
-    checkWithCache();
-    const std::filesystem::path file = studio.folder() / "A.wav";
-    const auto changed = std::filesystem::last_write_time(file);
-    writeFile(file, std::string(std::filesystem::file_size(file), 'x'));
-    std::filesystem::last_write_time(file, changed);
-    EXPECT_EQ(checkWithCache().coverage.notJudged, GetParam() ? 0U : 2U);
+TEST_F(SecondCheck, HearsNewAudioThatKeepsItsSizeAndDate) {
+    ASSERT_THAT(alarmsOf(checkWithCache()), ElementsAre("error click"));
+    const std::filesystem::path file = studio.folder() / "C.wav";
+    const auto date = std::filesystem::last_write_time(file);
+    const auto size = std::filesystem::file_size(file);
+    studio.record("C", chord(4));
+    std::filesystem::last_write_time(file, date);
+    ASSERT_EQ(std::filesystem::file_size(file), size);
+    EXPECT_THAT(alarmsOf(checkWithCache()), IsEmpty());
 }
 
-TEST_P(SecondCheck, ACheckOfOnePartKeepsTheRest) {
+TEST_F(SecondCheck, SurvivesAFreshCheckoutInAnotherFolder) {
+    checkWithCache();
+    Studio checkout;
+    checkout.ring();
+    EXPECT_EQ(checkout.check({.cacheFolder = cache}).coverage.cached, 4U);
+}
+
+TEST_F(SecondCheck, ACheckOfOnePartKeepsTheRest) {
     studio.loopingSound("Rain", chord(1));
     checkWithCache();
     studio.record("Rain", chord(2));
@@ -89,7 +90,7 @@ TEST_P(SecondCheck, ACheckOfOnePartKeepsTheRest) {
     EXPECT_EQ(judgedAfresh(), "");
 }
 
-TEST_P(SecondCheck, AlwaysSaysWhatAFirstOneWould) {
+TEST_F(SecondCheck, AlwaysSaysWhatAFirstOneWould) {
     studio.segment("E", chord(2), 2);
     studio.playlist("Fight", {"E"});
     studio.musicSwitch("Music", {"Story", "Fight"});
@@ -111,7 +112,7 @@ TEST_P(SecondCheck, AlwaysSaysWhatAFirstOneWould) {
     }
 }
 
-TEST_P(SecondCheck, ADamagedOrUnwritableCacheIsAsGoodAsNone) {
+TEST_F(SecondCheck, ADamagedOrUnwritableCacheIsAsGoodAsNone) {
     const std::string expected = accountOf(checkWithCache());
     for (const double place : {0.0, 0.05, 0.5, 0.999}) {
         for (const auto& entry : std::filesystem::directory_iterator(cache)) {
@@ -127,8 +128,6 @@ TEST_P(SecondCheck, ADamagedOrUnwritableCacheIsAsGoodAsNone) {
     cache = studio.folder() / "A.wav" / "under a file";
     EXPECT_EQ(accountOf(checkWithCache()), expected);
 }
-
-INSTANTIATE_TEST_SUITE_P(Digest, SecondCheck, testing::Bool());
 
 } // namespace
 } // namespace segue::test

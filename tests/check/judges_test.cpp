@@ -1,6 +1,6 @@
 #include "base/random.hpp"
-#include "check/judges/hearing.hpp"
-#include "check/judges/judges.hpp"
+#include "check/audio/faults.hpp"
+#include "check/audio/hearing.hpp"
 #include "sounds.hpp"
 
 #include <fmt/format.h>
@@ -112,7 +112,7 @@ TEST(AudioJudges, MeasureAGap) {
     const auto gap = std::ranges::find(faults, DiagnosticKind::gap, &Fault::kind);
     ASSERT_NE(gap, faults.end());
     EXPECT_EQ(gap->severity, Severity::error);
-    EXPECT_NEAR(gap->amount, 40, 0.6);
+    EXPECT_NEAR(gap->length().count, 40, 0.6);
     EXPECT_EQ(gap->offset, Frames{});
 }
 
@@ -129,7 +129,7 @@ TEST(AudioJudges, HearAFaderJumpButNotOneLoudNote) {
         jump.samples[frame] *= static_cast<float>(std::pow(10, -0.45 * share));
     }
     ASSERT_THAT(heardIn(jump), ElementsAre("warning level"));
-    EXPECT_NEAR(faultsIn(jump)[0].amount, -9, 0.1);
+    EXPECT_NEAR(faultsIn(jump)[0].level().value, -9, 0.1);
     EXPECT_THAT(heardIn(mixed(chord(6, 0.1), struck(3, 1.5), 3)), IsEmpty());
 }
 

@@ -29,7 +29,7 @@ protected:
         EXPECT_NE(finding.severity, Severity::note);
         EXPECT_THAT(finding.cure, HasSubstr(cure))
             << finding.message << ": " << finding.measurement;
-        EXPECT_TRUE(finding.cureVerified);
+        EXPECT_TRUE(finding.isCureVerified());
         return finding;
     }
 

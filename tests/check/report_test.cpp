@@ -1,8 +1,9 @@
 #include "app/checking/baseline.hpp"
-#include "app/checking/output/output.hpp"
+#include "app/listening/passage.hpp"
+#include "app/listening/reel.hpp"
 #include "base/files.hpp"
-#include "check/audition.hpp"
 #include "media/cue_markers.hpp"
+#include "reports/reports.hpp"
 #include "studio.hpp"
 
 #include <fmt/ranges.h>
@@ -27,7 +28,7 @@ protected:
 };
 
 std::string jsonOf(const CheckReport& report) {
-    return checkJson({&report, 1}, {});
+    return checkJson({{report}});
 }
 
 TEST_F(Ring, TheReportDoesNotDependOnTheThreads) {
@@ -68,10 +69,11 @@ TEST_F(Ring, ProgressCanCancel) {
 }
 
 TEST_F(Ring, ABaselineSurvivesUnrelatedEditsButHidesNothingNew) {
-    Baseline baseline;
-    baseline.accept(studio.check().findings.front());
-    baseline.save(studio.folder() / "known.json");
-    baseline = Baseline::load(studio.folder() / "known.json");
+    const auto file = studio.folder() / "known.json";
+    const auto project = studio.folder() / "Game.wproj";
+    Baseline::update(
+        file, [&](Baseline& kept) { kept.accept(studio.check().findings.front(), project); });
+    Baseline baseline(file);
 
     studio.node("C").identity.name = "Renamed";
     studio.segment("Intro", chord(2), 2);
@@ -79,23 +81,23 @@ TEST_F(Ring, ABaselineSurvivesUnrelatedEditsButHidesNothingNew) {
     auto& rules = studio.body<Playlist>("Story").rules;
     rules.push_back({.sources = {hashName("Intro")}});
     CheckReport report = studio.check();
-    baseline.apply(report);
+    baseline.apply(report, project);
     EXPECT_TRUE(report.findings.front().accepted);
     EXPECT_LT(report.worst(), Severity::warning);
 
     studio.record("A", chord(4, 0.3, 220.125));
     report = studio.check();
-    baseline.apply(report);
+    baseline.apply(report, project);
     EXPECT_EQ(report.worst(), Severity::error);
 }
 
-TEST(BaselineFile, TodaysFormatOpensAndAFindingThatGrowsWorseCountsAgain) {
-    const Baseline baseline = Baseline::load(sourceFolder() / "tests/check/baseline.json");
+TEST(BaselineFile, Version1HoldsForAnySourceAndAFindingThatGrowsWorseCountsAgain) {
+    Baseline baseline(sourceFolder() / "tests/check/baseline.json");
     CheckReport report;
     report.findings = {{{.severity = Severity::warning, .kind = DiagnosticKind::click}, "1/2"},
                        {{.severity = Severity::error, .kind = DiagnosticKind::click}, "1/2"},
                        {{.severity = Severity::warning, .kind = DiagnosticKind::gap}, "1/2"}};
-    baseline.apply(report);
+    baseline.apply(report, "Any.wproj");
     EXPECT_TRUE(report.findings[0].accepted) << report.findings[0].id();
     EXPECT_FALSE(report.findings[1].accepted);
     EXPECT_FALSE(report.findings[2].accepted);
@@ -105,14 +107,15 @@ TEST(BaselineFile, AsPeopleSaveItOrARefusalThatSaysWhy) {
     const ScratchFolder folder;
     const auto problemWith = [&](std::string_view text) -> std::string {
         try {
-            Baseline::load(folder.write("known.json", text));
+            const Baseline baseline(folder.write("known.json", text));
             return "";
         } catch (const Error& error) {
             return error.what();
         }
     };
     EXPECT_EQ(problemWith("\xEF\xBB\xBF{\r\n\"accepted\": [{\"id\": \"abc\"}]\r\n}"), "");
-    EXPECT_THAT(problemWith(R"({"version": 2, "accepted": []})"), HasSubstr("version 2"));
+    EXPECT_THAT(problemWith(R"({"version": 3, "accepted": []})"), HasSubstr("version 3"));
+    EXPECT_THAT(problemWith({"\xFF\xFE{\0}\0", 6}), HasSubstr("UTF-16"));
     EXPECT_THAT(problemWith("{\n<<<<<<< HEAD"), HasSubstr("line 2"));
     EXPECT_THAT(problemWith(R"({"seams": []})"), HasSubstr("'accepted' not found"));
     EXPECT_THAT(problemWith(R"({"accepted": [{"id": "a", "severity": "bad"}]})"),
@@ -131,13 +134,11 @@ TEST(BaselineFile, AnUpdateKeepsWhatTheTeamWroteInIt) {
     const nlohmann::json entry{{"id", click.id()}, {"severity", "note"}, {"why", "a stutter"}};
     const nlohmann::json written{{"owner", "audio"}, {"accepted", {entry}}};
     const std::filesystem::path file = folder.write("known.json", written.dump());
-    Baseline baseline = Baseline::load(file);
-    baseline.accept(click);
-    baseline.save(file);
+    Baseline::update(file, [&](Baseline& baseline) { baseline.accept(click, folder / "a.wav"); });
     const auto saved = nlohmann::json::parse(readFile(file));
     EXPECT_EQ(saved.at("owner"), "audio");
-    EXPECT_EQ(saved.at("accepted").at(0).at("why"), "a stutter");
-    EXPECT_EQ(saved.at("accepted").at(0).at("severity"), "error");
+    EXPECT_EQ(saved.at("accepted").back().at("why"), "a stutter");
+    EXPECT_EQ(saved.at("accepted").back().at("severity"), "error");
 }
 
 TEST_F(Ring, AFileThatWasCutOffIsNamed) {
@@ -169,20 +170,19 @@ TEST_F(Ring, JunitHasACaseForEachSeamAndKeepsNamesAsText) {
     studio.node("C").identity.name = "<C&\x01\"é>";
     const CheckReport report = studio.check();
     pugi::xml_document xml;
-    ASSERT_TRUE(xml.load_string(checkJunit({&report, 1}, {}, Severity::error).c_str()));
+    ASSERT_TRUE(xml.load_string(checkJunit({{report}}, Severity::error).c_str()));
     const pugi::xml_node suite = xml.child("testsuites").child("testsuite");
     EXPECT_EQ(suite.attribute("tests").as_int(), 4);
     EXPECT_EQ(suite.attribute("failures").as_int(), 1);
     EXPECT_THAT(suite.select_node("testcase[failure]").node().attribute("name").value(),
                 HasSubstr("<C& \"é>"));
-    EXPECT_THAT(checkJunit({&report, 1}, {}, std::nullopt), HasSubstr("failures=\"0\""));
+    EXPECT_THAT(checkJunit({{report}}, std::nullopt), HasSubstr("failures=\"0\""));
 }
 
 TEST_F(Ring, TheReelStartsWithTheWorstSeamOnItsMarker) {
     const CheckReport report = studio.check();
     const std::filesystem::path path = studio.folder() / "reel.wav";
-    const ReelSource source{studio.source(), report};
-    EXPECT_EQ(writeReel(path, {&source, 1}, 3), 3U);
+    EXPECT_EQ(writeReel(path, {{report}, {studio.opened()}}, 3), 3U);
     const std::vector<CueMarker> markers = readCueMarkers(path);
     ASSERT_EQ(markers.size(), 3U);
     EXPECT_THAT(markers[0].label, testing::MatchesRegex("Seam: C > D.*error: click.*"));
@@ -194,18 +194,19 @@ TEST_F(Ring, TheReelStartsWithTheWorstSeamOnItsMarker) {
 
 TEST_F(Ring, EitherSideOfASeamCanBeHeardAlone) {
     const CheckReport report = studio.check();
-    const Seam& seam = report.seams.front().seam;
-    const Audition both = audition(studio.source(), seam);
-    const Audition outgoing = audition(studio.source(), seam, {.side = SeamSide::outgoing});
-    const Audition incoming = audition(studio.source(), seam, {.side = SeamSide::incoming});
-    ASSERT_EQ(both.seam, FramePos{3 * soundHertz});
-    ASSERT_EQ(both.stereo.size(), 12U * soundHertz);
-    const std::size_t at = both.stereo.size() / 2;
-    EXPECT_NE(both.stereo[at], 0);
-    EXPECT_EQ(outgoing.stereo[at - 1], both.stereo[at - 1]);
-    EXPECT_EQ(outgoing.stereo[at], 0);
-    EXPECT_EQ(incoming.stereo[at - 1], 0);
-    EXPECT_EQ(incoming.stereo[at], both.stereo[at]);
+    const CheckSource source = studio.source();
+    const Passage passage =
+        passageOf(source.score, source.media, report.seams.front(), fromSeconds(3));
+    const auto across = [&](SeamSide side) {
+        std::array<float, 4> stereo{};
+        PassageMixer(passage, source.media, {passage.focus, side})
+            .render(passage.marks[passage.focus].at - Frames{1}, stereo);
+        return std::pair(stereo[0], stereo[2]);
+    };
+    const auto [before, after] = across(SeamSide::both);
+    EXPECT_NE(before * after, 0);
+    EXPECT_EQ(across(SeamSide::outgoing), std::pair(before, 0.0F));
+    EXPECT_EQ(across(SeamSide::incoming), std::pair(0.0F, after));
 }
 
 } // namespace

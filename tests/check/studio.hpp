@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/source.hpp"
 #include "check/check.hpp"
 #include "sounds.hpp"
 #include "support/folders.hpp"
@@ -36,12 +37,15 @@ public:
     void addBusEffect(EffectType type, const std::map<std::string, double>& parameters);
     /// A blend container of that sound, which the game parameter "Wind" holds at this gain.
     void blend(const std::string& name, const std::string& sound, double gain);
-    void setDigest(std::uint64_t digest) { score_.digest = digest; }
 
     /// With media opened afresh, as a new run would.
     CheckReport check(const CheckOptions& options = {});
     /// That of the last check.
     CheckSource source() const { return {"Game.wproj", finished_, *media_}; }
+    /// The same, for what works on an open source.
+    std::shared_ptr<const Source> opened() const {
+        return std::make_shared<Source>(finished_, SourceKind::project);
+    }
     const ScratchFolder& folder() const { return folder_; }
 
 private:

@@ -1,4 +1,5 @@
-#include "check/diff/diff_json.hpp"
+#include "check/diff/source_diff.hpp"
+#include "reports/reports.hpp"
 
 #include "app/source.hpp"
 #include "support/lantern.hpp"
@@ -61,7 +62,7 @@ TEST_F(SourceDiff, RenamesAndOrdersThatPlaybackIgnoresAreNoChange) {
     compare();
     EXPECT_TRUE(found.empty());
     EXPECT_GT(found.sharedSeams, 100U);
-    EXPECT_THAT(diffJson(found), HasSubstr(R"("same": true)"));
+    EXPECT_THAT(diffJson({found, found.empty()}), HasSubstr(R"("same": true)"));
 }
 
 TEST_F(SourceDiff, AVolumeChangesWhatPlaysItAndNothingElse) {
@@ -169,7 +170,7 @@ TEST(SourceDiffCorpus, AProjectAndItsVorbisBanksAreAlike) {
     const Source newer(project / "GeneratedSoundBanks/Windows");
     const auto found = compareSources({"project", older.score(), older.media()},
                                       {"banks", newer.score(), newer.media()}, 0);
-    EXPECT_TRUE(found.empty()) << diffJson(found);
+    EXPECT_TRUE(found.empty()) << diffJson({found, found.empty()});
     EXPECT_GT(found.sharedSeams, 50U);
 }
 

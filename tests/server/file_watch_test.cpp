@@ -20,7 +20,7 @@ protected:
     }
 
     test::ScratchFolder folder;
-    FileWatch watch{FileClock::now() + 1h};
+    FileWatch watch;
 };
 
 TEST_F(FileWatchTest, WaitsUntilASaveIsAtRest) {
@@ -79,7 +79,7 @@ TEST_F(FileWatchTest, CountsASaveBeforeItsFirstLookButNotATimeInTheFuture) {
     const std::string future = save("future.wav", "1");
     std::filesystem::last_write_time(toPath(saved), FileClock::now() - 1min);
     std::filesystem::last_write_time(toPath(future), FileClock::now() + 1h);
-    FileWatch late(FileClock::now() - 1h);
+    FileWatch late(std::chrono::system_clock::now() - 1h);
     late.watchLoosely(saved);
     late.watchLoosely(future);
     late.poll();

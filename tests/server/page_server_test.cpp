@@ -2,7 +2,7 @@
 #include "base/files.hpp"
 #include "server/handover.hpp"
 #include "server/http.hpp"
-#include "server/json/json.hpp"
+#include "server/requests.hpp"
 #include "support/folders.hpp"
 #include "support/score_builder.hpp"
 

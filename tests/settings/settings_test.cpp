@@ -1,4 +1,4 @@
-#include "check/settings/settings.hpp"
+#include "check/judges/judges.hpp"
 
 #include "base/files.hpp"
 #include "media/audio_writer.hpp"
@@ -19,11 +19,7 @@ protected:
     std::vector<std::string> faults(const SearchOptions& options = {}) {
         finishScore(score);
         MediaStore media;
-        Fingerprinter fingerprinter(score);
-        Ledger ledger(folder / "ledger", score, media, fingerprinter);
-        findings =
-            checkSettings(score, media, ledger, findSeams(score, media, options).seams, options);
-        ledger.save();
+        findings = judgeScore(score, media, findSeams(score, media, options).seams, options);
         std::erase_if(findings, [](const Finding& one) { return one.severity == Severity::note; });
         std::vector<std::string> kinds;
         kinds.reserve(findings.size());
@@ -110,9 +106,7 @@ TEST_F(SettingsCheck, TooManyCombinationsToTryAreSaidToBeUntried) {
     score.nodes.emplace(7, wide);
     finishScore(score);
     MediaStore media;
-    Fingerprinter fingerprinter(score);
-    Ledger ledger({}, score, media, fingerprinter);
-    const auto found = checkSettings(score, media, ledger, {}, {.nodes = {7}});
+    const auto found = judgeScore(score, media, {}, {.nodes = {7}});
     ASSERT_EQ(found.size(), 1U);
     EXPECT_THAT(found[0].message, HasSubstr("too many combinations"));
 }
@@ -221,16 +215,6 @@ TEST_F(SettingsCheck, AWavMadeFromAnMp3IsKnownByItsDelayAndItsEnd) {
     EXPECT_THAT(faults(), IsEmpty()) << "only a fade-in";
     useTone(1105, 48000, 0);
     EXPECT_THAT(faults(), IsEmpty()) << "only a late first note";
-}
-
-TEST_F(SettingsCheck, ASecondCheckRemembersAnMp3UntilTheFileIsReplaced) {
-    score.digest = 1;
-    useTone(2257, 48000, 700);
-    faults();
-    ASSERT_THAT(faults(), ElementsAre("mp3-padding"));
-    EXPECT_THAT(findings[0].cure, HasSubstr("first 2257 frames"));
-    useTone(0, 48000, 0);
-    EXPECT_THAT(faults(), IsEmpty());
 }
 
 } // namespace

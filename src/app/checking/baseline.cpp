@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int baselineVersion = 1;
+constexpr int baselineVersion = 2;
 
 Error badBaseline(const std::filesystem::path& path, std::string message, std::string cure) {
     return Error({.kind = DiagnosticKind::badBaseline,
@@ -36,11 +36,20 @@ Severity severityOf(const Json& entry, const std::filesystem::path& path) {
                       "write note, warning or error");
 }
 
+bool canBeAccepted(const Finding& finding) {
+    return finding.kind != DiagnosticKind::nothingJudged;
+}
+
 } // namespace
 
-Baseline Baseline::load(const std::filesystem::path& path) {
+Baseline::Baseline(std::filesystem::path file)
+    : file_(std::move(file)), folder_(realPathOf(file_).parent_path()) {
+    const std::filesystem::path& path = file_;
+    if (std::error_code error; !std::filesystem::exists(path, error)) {
+        return;
+    }
     const std::string text = readFile(path);
-    Baseline baseline;
+    requireUtf8Text(text, path);
     std::string place;
     try {
         // Copying and writing JSON recurse, so its depth is bounded as it is read.
@@ -59,53 +68,150 @@ Baseline Baseline::load(const std::filesystem::path& path) {
         for (const Json& entry : json.at("accepted").get_ref<const Json::array_t&>()) {
             place = fmt::format("in {:.80}, ", textOf(entry));
             const std::string id = toLower(trim(entry.at("id").get_ref<const std::string&>()));
-            baseline.entries_[id] = {severityOf(entry, path), textOf(entry)};
+            entries_.emplace(id, Entry{entry.value("source", ""), severityOf(entry, path),
+                                       entry.contains("size")
+                                           ? std::optional(entry["size"].get<double>())
+                                           : std::nullopt,
+                                       textOf(entry)});
         }
         json["accepted"].clear();
-        baseline.json_ = textOf(json);
+        json_ = textOf(json);
     } catch (const Json::exception& error) {
         // The text starts with the library's own code for the error.
         const std::string_view what = error.what();
         throw badBaseline(
             path, fmt::format("not a baseline: {}{}", place, what.substr(what.find(' ') + 1)),
-            "mend it, or delete it and write it again with --update-baseline");
+            "mend it, or delete it and have it written again");
     }
-    return baseline;
 }
 
-void Baseline::save(const std::filesystem::path& path) const {
-    Json json = Json::parse(json_);
+void Baseline::update(const std::filesystem::path& file,
+                      const std::function<void(Baseline&)>& change) {
+    const FileLock lock(file);
+    Baseline baseline(file);
+    change(baseline);
+    std::multimap<std::pair<std::string, std::string>, Json> sorted;
+    for (const auto& [id, entry] : baseline.entries_) {
+        sorted.emplace(std::pair(id, entry.source), Json::parse(entry.json));
+    }
+    Json json = Json::parse(baseline.json_);
     json["version"] = baselineVersion;
     Json& accepted = json["accepted"] = Json::array();
-    for (const auto& [id, entry] : entries_) {
-        accepted.push_back(Json::parse(entry.json));
+    for (auto& [key, entry] : sorted) {
+        accepted.push_back(std::move(entry));
     }
-    writeFile(path, textOf(json, 2) + '\n');
+    writeFile(file, textOf(json, 2) + '\n');
 }
 
-void Baseline::accept(const Finding& finding) {
-    const auto [kept, isNew] = entries_.try_emplace(finding.id());
-    if (isNew || kept->second.severity < finding.severity) {
-        Json json = Json::parse(kept->second.json);
-        // The last three are for whoever reads the file.
-        json.update({{"id", finding.id()},
-                     {"severity", nameOf(finding.severity)},
-                     {"kind", nameOf(finding.kind)},
-                     {"object", finding.object},
-                     {"message", finding.message}});
-        kept->second = {finding.severity, textOf(json)};
+void Baseline::accept(const Finding& finding, const std::filesystem::path& source) {
+    const std::string key = keyOf(source);
+    const std::vector<Entry*> known = entriesFor(finding, key);
+    if (!canBeAccepted(finding) ||
+        std::ranges::any_of(known, [&](const Entry* entry) { return entry->covers(finding); })) {
+        return;
     }
+    const auto own =
+        std::ranges::find_if(known, [](const Entry* entry) { return !entry->source.empty(); });
+    Entry& entry = own != known.end() ? **own : entries_.emplace(finding.id(), Entry{})->second;
+    // What the team wrote beside an entry of version 1 goes with it.
+    Json json =
+        Json::parse(own == known.end() && !known.empty() ? known.front()->json : entry.json);
+    // The last three are for whoever reads the file.
+    json.update({{"id", finding.id()},
+                 {"source", key},
+                 {"severity", nameOf(finding.severity)},
+                 {"kind", nameOf(finding.kind)},
+                 {"object", finding.object},
+                 {"message", finding.message}});
+    entry = {key, finding.severity};
+    if (finding.size) {
+        entry.size = std::round(numberOf(*finding.size) * 10) / 10;
+        json.update({{"size", *entry.size}, {"unit", unitOf(*finding.size)}});
+    }
+    entry.json = textOf(json);
 }
 
-void Baseline::forget(const std::string& id) {
-    entries_.erase(id);
+void Baseline::forget(const Finding& finding, const std::filesystem::path& source) {
+    const std::vector<Entry*> known = entriesFor(finding, keyOf(source));
+    std::erase_if(entries_,
+                  [&](const auto& entry) { return std::ranges::count(known, &entry.second) > 0; });
 }
 
-void Baseline::apply(CheckReport& report) const {
+void Baseline::apply(CheckReport& report, const std::filesystem::path& source) {
+    const std::string key = keyOf(source);
     for (Finding& finding : report.findings) {
-        const auto found = entries_.find(finding.id());
-        finding.accepted = found != entries_.end() && finding.severity <= found->second.severity;
+        finding.accepted = false;
+        for (Entry* entry : entriesFor(finding, key)) {
+            entry->isMet = true;
+            finding.accepted =
+                finding.accepted || (canBeAccepted(finding) && entry->covers(finding));
+        }
     }
+}
+
+std::vector<Diagnostic>
+Baseline::staleEntries(std::span<const std::filesystem::path> sources) const {
+    std::vector<std::string> keys;
+    std::ranges::transform(sources, std::back_inserter(keys),
+                           [&](const auto& source) { return keyOf(source); });
+    std::vector<Diagnostic> stale;
+    for (const auto& [id, entry] : entries_) {
+        const auto isOf = [this, &kept = entry](const std::string& key) {
+            return belongs(kept, key) || isGone(kept.source);
+        };
+        if (!entry.isMet && std::ranges::any_of(keys, isOf)) {
+            const Json message = Json::parse(entry.json).value("message", Json());
+            stale.push_back(
+                {.severity = Severity::warning,
+                 .kind = DiagnosticKind::staleBaseline,
+                 .message = fmt::format(
+                     "the entry {} no longer matches any finding{}", id,
+                     message.is_string() ? " (" + message.get<std::string>() + ")" : ""),
+                 .file = toUtf8(file_),
+                 .cure = "delete it, so that the fault counts if it comes back"});
+        }
+    }
+    return stale;
+}
+
+bool Baseline::Entry::covers(const Finding& finding) const {
+    if (finding.severity > severity || !size || !finding.size) {
+        return finding.severity <= severity;
+    }
+    if (const auto* time = std::get_if<Milliseconds>(&*finding.size)) {
+        return time->count <= *size * 1.5 + 5;
+    }
+    // A click and a tail are measured against the music around them, which a new mix moves.
+    const bool isRelative =
+        finding.kind == DiagnosticKind::click || finding.kind == DiagnosticKind::tail;
+    return numberOf(*finding.size) <= *size + (isRelative ? 6 : 3);
+}
+
+std::string Baseline::keyOf(const std::filesystem::path& source) const {
+    const std::u8string key = realPathOf(source).lexically_proximate(folder_).generic_u8string();
+    return Json::parse(textOf(std::string(key.begin(), key.end())));
+}
+
+bool Baseline::isGone(const std::string& key) const {
+    return !findIgnoringCase(folder_ / toPath(key));
+}
+
+/// A source that was moved keeps its entries. One that was copied does not share them.
+bool Baseline::belongs(const Entry& entry, const std::string& key) const {
+    return entry.source.empty() || entry.source == key ||
+           (foldName(toUtf8(toPath(entry.source).filename())) ==
+                foldName(toUtf8(toPath(key).filename())) &&
+            (foldName(entry.source) == foldName(key) || isGone(entry.source)));
+}
+
+std::vector<Baseline::Entry*> Baseline::entriesFor(const Finding& finding, const std::string& key) {
+    std::vector<Entry*> found;
+    for (auto [at, end] = entries_.equal_range(finding.id()); at != end; ++at) {
+        if (belongs(at->second, key)) {
+            found.push_back(&at->second);
+        }
+    }
+    return found;
 }
 
 } // namespace segue

@@ -24,19 +24,6 @@ std::optional<Target> targetOf(const Score& score, const Recipe& recipe) {
 
 } // namespace
 
-CheckSource checkSourceOf(const Source& source, std::string name) {
-    return {std::move(name), source.score(), source.media(),
-            source.kind() == SourceKind::audioFile};
-}
-
-CheckReport checkWithCommands(const Source& source, const CheckOptions& options) {
-    CheckReport report = runCheck(checkSourceOf(source, toUtf8(source.path())), options);
-    for (Finding& finding : report.findings) {
-        finding.command = finding.example ? commandFor(source, *finding.example) : "";
-    }
-    return report;
-}
-
 std::string commandFor(const Source& source, const Seam& seam) {
     const Recipe& recipe = seam.recipe;
     const std::optional<Target> target = targetOf(source.score(), recipe);

@@ -142,7 +142,8 @@ std::vector<Action> bindAssignment(const Score& score, const Change& change, Mil
         throw Error({.kind = DiagnosticKind::badValue,
                      .message = "is not a game parameter, so it cannot ramp",
                      .object = change.name,
-                     .cure = "set it with --at"});
+                     .cure = "set it at once",
+                     .options = {"at"}});
     }
     if (actions.empty()) {
         return {bindUnlistedValue(score, syncs.groups.front(), change, diagnostics)};

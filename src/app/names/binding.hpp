@@ -2,7 +2,7 @@
 
 #include "app/names/target.hpp"
 #include "app/script/script.hpp"
-#include "sequencer/sequencer.hpp"
+#include "timeline/inputs.hpp"
 
 // Between a script's names and the sequencer's ids, in both directions.
 namespace segue {

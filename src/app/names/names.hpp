@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "score/identity.hpp"
 
 #include <optional>
@@ -9,8 +10,6 @@
 // How a typed word is matched to an object, for targets and game syncs alike.
 namespace segue {
 
-/// In lower case, accented Latin, Greek and Cyrillic letters included.
-std::string foldName(std::string_view name);
 bool sameName(std::string_view a, std::string_view b);
 
 /// A whole decimal number that fits, and nothing else.

@@ -2,7 +2,7 @@
 
 #include "app/names/name_index.hpp"
 #include "app/script/script.hpp"
-#include "sequencer/sequencer.hpp"
+#include "timeline/inputs.hpp"
 
 // Between a script's picks and the sequencer's Steering.
 namespace segue {

@@ -235,7 +235,7 @@ Target resolveTarget(const NameIndex& names, std::string_view typed, Diagnostics
                                     : "an actor-mixer cannot be played",
                      .file = target.identity.file,
                      .object = target.identity.label(),
-                     .cure = target.type == ObjectType::track ? "render its segment with --stems"
+                     .cure = target.type == ObjectType::track ? "render its segment as stems"
                                                               : "name one of the objects in it"});
     }
     if (found.size() > 1 && canPlay(found[1].type)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/names/target.hpp"
-#include "sequencer/sequencer.hpp"
+#include "timeline/inputs.hpp"
 
 namespace segue {
 

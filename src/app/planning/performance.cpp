@@ -110,7 +110,8 @@ Performance::BoundCycle Performance::bind(const Cycle& cycle) {
         throw Error({.kind = DiagnosticKind::badValue,
                      .message = "a cycle needs values, and at least 1 ms between its steps",
                      .object = cycle.name,
-                     .cure = "write it like --cycle NAME=A,B --every 15s"});
+                     .cure = "give it values, and a time such as 15s",
+                     .options = {"cycle NAME=A,B", "every 15s"}});
     }
     BoundCycle bound{.every = cycle.every};
     for (const std::string& value : cycle.values) {

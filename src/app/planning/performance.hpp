@@ -3,6 +3,7 @@
 #include "app/names/binding.hpp"
 #include "app/progress.hpp"
 #include "app/source.hpp"
+#include "sequencer/sequencer.hpp"
 
 namespace segue {
 

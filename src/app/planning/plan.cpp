@@ -2,7 +2,6 @@
 
 #include "app/planning/assumed_values.hpp"
 #include "app/planning/endings/endings.hpp"
-#include "app/script/command_line.hpp"
 #include "mixer/mixer.hpp"
 #include "sequencer/muting.hpp"
 #include "sequencer/reach.hpp"
@@ -21,14 +20,15 @@ void refuseConflicts(const Script& script, const PlanOptions& options) {
     refusePastDurationLimit(script.from + script.length.value_or(Milliseconds{}), "the end");
     refusePastDurationLimit(script.fadeOut, "the fade");
     if (script.length && script.loops) {
-        refuse("a length and a number of loops are both given", "keep either -t or --loops");
+        refuse("a length and a number of loops are both given", "keep one of the two");
     }
     if (script.loops && (*script.loops < 1 || *script.loops > mostLoops)) {
         refuse(fmt::format("there cannot be {} loops", *script.loops),
                fmt::format("ask for 1 to {}", mostLoops));
     }
     if (options.loop && (script.loops || script.fadeOut.count > 0)) {
-        refuse("a file that loops has no ending", "leave out --loop, or --loops and --fade-out");
+        refuse("a file that loops has no ending",
+               "ask for a file that loops, or else for a number of loops and a fade");
     }
 }
 
@@ -92,71 +92,79 @@ void warnOfMuting(const Score& score, Plan& plan) {
                      .message = fmt::format("is silent while {} is at its default of {}", name,
                                             parameter.initial),
                      .object = score.node(node)->identity.label(),
-                     .cure = fmt::format("set it as the game would: --set {}={}", name, audible)});
+                     .cure = fmt::format("set it to {} at the start, as the game would", audible),
+                     .options = {fmt::format("set {}={}", name, audible)}});
             }
         }
     }
 }
 
-std::string cureForSilence(const Score& score, const Plan& plan) {
+struct Advice {
+    std::string cure;
+    std::vector<std::string> options;
+};
+
+Advice adviceForSilence(const Score& score, const Plan& plan) {
     const Identity& target = plan.target.identity;
     const auto sounded = [&](const Voice& voice) {
         return !voice.span.empty() && voice.span.begin < plan.range.begin;
     };
     if (std::ranges::any_of(plan.timeline.voices, sounded)) {
-        return "it is silent by then, so give an earlier --from";
+        return {"it is silent by then, so start earlier", {"from"}};
     }
     if (plan.target.type == ObjectType::event) {
         const auto nodes = nodesPlayedBy(score, target.id);
         if (nodes.empty()) {
-            return "it starts nothing itself, so post it while another target plays: --at TIME " +
-                   target.name;
+            return {"it starts nothing itself, so post it while another target plays",
+                    {"at TIME " + target.name}};
         }
-        std::vector<std::string> flags;
+        std::vector<std::string> values;
         for (const Action& action :
              assumedActions(score, nodeTarget(score, nodes[0]), plan.inputs)) {
-            flags.insert(flags.end(), {"--set", formatChange(spellGameSync(score, action))});
+            values.push_back(formatChange(spellGameSync(score, action)));
         }
-        if (!flags.empty()) {
-            return "set what the game would, such as " + joinArguments(flags);
+        if (!values.empty()) {
+            return {fmt::format("set what the game would, such as {}", fmt::join(values, " and ")),
+                    {"set"}};
         }
     }
-    return "if it waits for a switch or a state, give one with --set; `segue list` shows them";
+    return {"if it waits for a switch or a state, set one at the start", {"set"}};
 }
 
 void addRemarks(const Score& score, Plan& plan) {
     const auto remark = [&](Severity severity, DiagnosticKind kind, std::string message,
-                            std::string cure) {
+                            Advice advice) {
         plan.diagnostics.push_back({.severity = severity,
                                     .kind = kind,
                                     .message = std::move(message),
                                     .object = plan.target.identity.label(),
-                                    .cure = std::move(cure)});
+                                    .cure = std::move(advice.cure),
+                                    .options = std::move(advice.options)});
     };
     if (!plan.assumed.empty()) {
         std::vector<std::string> values;
         std::ranges::transform(plan.assumed, std::back_inserter(values), formatChange);
         remark(Severity::note, DiagnosticKind::assumedValues,
                fmt::format("starts with {}, so that it sounds", fmt::join(values, ", ")),
-               "choose others with --set");
+               {"set other values to hear the rest", {"set"}});
     }
     const auto heard = [&](const Voice& voice) { return plan.hears(voice.span); };
     const auto isError = [](const Diagnostic& one) { return one.severity == Severity::error; };
     if (std::ranges::none_of(plan.timeline.voices, heard) &&
         std::ranges::none_of(plan.diagnostics, isError)) {
         remark(Severity::warning, DiagnosticKind::playsNothing, "plays nothing",
-               cureForSilence(score, plan));
+               adviceForSilence(score, plan));
     }
     const bool late = std::ranges::any_of(plan.script.at, [&](const TimedChange& timed) {
         return FramePos{} + toFrames(timed.at, plan.timeline.rate) >= plan.range.end;
     });
     if (late) {
         remark(Severity::warning, DiagnosticKind::changeAfterEnd,
-               "a timed change comes after the end", "give a longer -t");
+               "a timed change comes after the end", {"give a longer length", {"length"}});
     }
     if (plan.ending == Plan::Ending::capped) {
         remark(Severity::note, DiagnosticKind::lengthCapped, "is cut at 10 minutes",
-               "give -t for more");
+               {"give a length for more", {"length"}});
     }
 }
 
@@ -186,7 +194,8 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
         throw Error({.kind = DiagnosticKind::usage,
                      .message = "there is no time between its start and its end",
                      .object = target.identity.label(),
-                     .cure = "give a longer -t, or an earlier --from"});
+                     .cure = "give a longer length, or start earlier",
+                     .options = {"length", "from"}});
     }
     refusePastDurationLimit(toMilliseconds(plan.range.end, rate), "the end");
 

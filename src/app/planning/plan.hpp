@@ -4,7 +4,8 @@
 #include "app/progress.hpp"
 #include "app/script/script.hpp"
 #include "app/source.hpp"
-#include "sequencer/sequencer.hpp"
+#include "timeline/inputs.hpp"
+#include "timeline/timeline.hpp"
 
 namespace segue {
 

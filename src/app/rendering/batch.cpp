@@ -1,7 +1,7 @@
 #include "app/rendering/batch.hpp"
 
 #include "app/names/names.hpp"
-#include "app/rendering/file_namer.hpp"
+#include "app/outputs/file_namer.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 
@@ -43,8 +43,9 @@ std::string keyOf(const fs::path& path) {
 }
 
 /// One for each job. A job that would overwrite an earlier one's output is made to fail.
-std::vector<fs::path> chooseOutputs(const Batch& batch, std::vector<JobResult>& results) {
-    FileNamer namer;
+std::vector<fs::path> chooseOutputs(const Source& source, const Batch& batch,
+                                    std::vector<JobResult>& results) {
+    FileNamer namer(source, batch.folder);
     std::set<std::string> chosen;
     for (std::size_t i = 0; i < results.size(); ++i) {
         const fs::path& output = batch.jobs[i].renderOptions.output;
@@ -64,22 +65,29 @@ std::vector<fs::path> chooseOutputs(const Batch& batch, std::vector<JobResult>& 
     for (std::size_t i = 0; i < results.size(); ++i) {
         const RenderOptions& options = batch.jobs[i].renderOptions;
         const auto extension = options.stems == Stems::none ? options.extension : "";
-        outputs.push_back(options.output.empty() && !results[i].failure
-                              ? batch.folder / namer.name(results[i].name, extension)
-                              : options.output);
+        outputs.push_back(
+            options.output.empty() && !results[i].failure
+                ? namer.name(results[i].name, extension, results[i].rendered.diagnostics)
+                : options.output);
     }
     return outputs;
 }
 
 /// Each job's options, with an output, and with sidecars and stems that no other job writes.
-std::vector<RenderOptions> keepApart(const Batch& batch, std::vector<JobResult>& results) {
-    const auto outputs = chooseOutputs(batch, results);
+std::vector<RenderOptions> keepApart(const Source& source, const Batch& batch,
+                                     std::vector<JobResult>& results) {
+    const auto outputs = chooseOutputs(source, batch, results);
     std::vector<RenderOptions> all;
     std::set<std::string> withSidecars;
     std::map<std::string, std::vector<fs::path>> namesByFolder;
     for (std::size_t i = 0; i < results.size(); ++i) {
         RenderOptions& options = all.emplace_back(batch.jobs[i].renderOptions);
         options.output = outputs[i];
+        // Audacity shows no markers from a WAV.
+        if (toLower(toUtf8(toPath(batch.editor).filename())).find("audacity") !=
+            std::string::npos) {
+            options.sidecars.push_back(Sidecar::audacity);
+        }
         if (!results[i].failure && options.stems == Stems::none) {
             namesByFolder[keyOf(outputs[i] / "..")].push_back(outputs[i].filename());
             options.sidecarsKeepExtension =
@@ -100,6 +108,9 @@ void runJob(const Source& source, const Job& job, const RenderOptions& options, 
     try {
         const Plan plan = makePlan(source, *result.target, job.script, job.planOptions, progress);
         result.assumed = plan.assumed;
+        for (const Marker& marker : plan.markers()) {
+            result.markers.emplace_back(marker).at = FramePos{} + (marker.at - plan.range.begin);
+        }
         RenderResult rendered = renderPlan(source, plan, options, progress);
         result.rendered.files = std::move(rendered.files);
         std::ranges::move(rendered.diagnostics, std::back_inserter(result.rendered.diagnostics));
@@ -152,7 +163,7 @@ std::vector<JobResult> renderBatch(const Source& source, const Batch& batch,
             throw cancelled();
         }
     }
-    auto optionsByJob = keepApart(batch, results);
+    auto optionsByJob = keepApart(source, batch, results);
     const auto threads = static_cast<std::size_t>(workerCount(batch.threads));
     const auto work = [&](std::size_t i, const Progress& ofJob) {
         RenderOptions& options = optionsByJob[i];

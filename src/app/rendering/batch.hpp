@@ -21,6 +21,8 @@ struct Batch {
     std::filesystem::path folder;
     /// Threads for all the jobs together; 0 is one for each core.
     int threads = 0;
+    /// The program that is to open the results, which may need a sidecar.
+    std::string editor;
 };
 
 struct JobResult {
@@ -28,6 +30,8 @@ struct JobResult {
     std::string name;
     std::optional<Target> target;
     std::vector<Change> assumed;
+    /// From the first frame of its files.
+    std::vector<Marker> markers;
     RenderResult rendered;
     /// Why it wrote nothing.
     std::optional<Diagnostic> failure;

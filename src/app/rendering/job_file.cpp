@@ -1,7 +1,7 @@
+#include "app/options.hpp"
 #include "app/rendering/batch.hpp"
 #include "app/script/script_table.hpp"
 #include "base/files.hpp"
-#include "base/limits.hpp"
 
 #include <fmt/format.h>
 
@@ -9,54 +9,43 @@ namespace segue {
 namespace {
 
 constexpr std::size_t mostJobs = 100'000;
+constexpr std::array optionKeys{"rate",  "format",  "type",     "loop",
+                                "stems", "markers", "loudness", "normalize"};
 
 /// Those of a job that may also stand at the top of the file, for every job.
 std::vector<std::string> sharedJobKeys(std::initializer_list<std::string> more) {
     auto keys = scriptKeys();
-    keys.insert(keys.end(), {"script", "rate", "format", "type", "loop", "stems", "markers",
-                             "loudness", "normalize"});
+    keys.emplace_back("script");
+    keys.insert(keys.end(), optionKeys.begin(), optionKeys.end());
     keys.insert(keys.end(), more);
     return keys;
 }
 
-void readOutputKeys(const TomlValue& table, RenderOptions& options) {
-    if (const TomlValue* format = table.find("format")) {
-        options.format = static_cast<SampleFormat>(format->choice(sampleFormatWords));
+void readSharedJobKeys(const TomlValue& table, Job& job) {
+    Options options{.job = job};
+    if (const TomlValue* script = table.find("script")) {
+        options.job.script = readScript(script->path());
     }
-    if (const TomlValue* type = table.find("type")) {
-        options.extension = fmt::format(".{}", wordFor(type->choice(fileTypeWords), fileTypeWords));
+    readScriptKeys(table, options.job.script);
+    if (table.find("markers") != nullptr) {
+        options.job.renderOptions.sidecars.clear();
     }
-    if (const TomlValue* stems = table.find("stems")) {
-        options.stems = stems->isBoolean() ? (stems->boolean() ? Stems::byTrack : Stems::none)
-                                           : static_cast<Stems>(stems->choice(stemsWords));
-    }
-    if (const TomlValue* markers = table.find("markers")) {
-        options.sidecars.clear();
-        for (const TomlValue& item : markers->items()) {
-            options.sidecars.push_back(static_cast<Sidecar>(item.choice(sidecarWords)));
+    for (const std::string_view key : optionKeys) {
+        const TomlValue* values = table.find(key);
+        for (const TomlValue& value :
+             values != nullptr ? values->items() : std::span<const TomlValue>{}) {
+            std::string text = (key == "markers" ? value : *values).asText();
+            if (key == "stems" && value.isBoolean()) {
+                text = value.boolean() ? "track" : "none";
+            }
+            try {
+                setOption(options, key, {.text = text});
+            } catch (const Error& error) {
+                throw value.error("cannot be " + quoteToml(text), error.diagnostic.cure);
+            }
         }
     }
-    if (const TomlValue* loudness = table.find("loudness")) {
-        options.measureLoudness = loudness->boolean();
-    }
-    if (const TomlValue* target = table.find("normalize")) {
-        options.normalizeTo = Decibels{target->number(quietestTarget.value, 0)};
-    }
-}
-
-void readSharedJobKeys(const TomlValue& table, Job& job) {
-    if (const TomlValue* script = table.find("script")) {
-        job.script = readScript(script->path());
-    }
-    readScriptKeys(table, job.script);
-    if (const TomlValue* rate = table.find("rate")) {
-        job.planOptions.rate.hertz =
-            static_cast<int>(rate->integer(limits::lowestRate.hertz, limits::highestRate.hertz));
-    }
-    if (const TomlValue* loop = table.find("loop")) {
-        job.planOptions.loop = loop->boolean();
-    }
-    readOutputKeys(table, job.renderOptions);
+    job = std::move(options.job);
 }
 
 Job readJob(const TomlValue& table, Job job, const std::filesystem::path& folder) {

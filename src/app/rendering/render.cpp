@@ -1,6 +1,8 @@
 #include "app/rendering/render.hpp"
 
-#include "app/rendering/file_namer.hpp"
+#include "app/outputs/file_namer.hpp"
+#include "app/outputs/named_output.hpp"
+#include "app/outputs/own_files.hpp"
 #include "app/rendering/stems.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -40,15 +42,8 @@ private:
 struct Part {
     std::filesystem::path path;
     MixOptions mix;
+    std::map<Sidecar, std::filesystem::path> sidecars;
 };
-
-std::filesystem::path sidecarPath(Sidecar kind, std::filesystem::path audio,
-                                  const RenderOptions& options) {
-    if (!options.sidecarsKeepExtension) {
-        audio.replace_extension();
-    }
-    return audio += sidecarExtension(kind);
-}
 
 class PlanRenderer {
 public:
@@ -84,15 +79,17 @@ public:
                });
         // The sidecars are whole before anything is replaced, so a full disk loses nothing.
         std::vector<std::unique_ptr<OutputFile>> sidecars;
-        for (const Sidecar kind : std::set(options_.sidecars.begin(), options_.sidecars.end())) {
+        for (const auto& [kind, path] : part.sidecars) {
             const auto text = formatSidecar(kind, file.spec);
-            file.sidecars.push_back(sidecarPath(kind, part.path, options_));
+            file.sidecars.push_back(path);
             sidecars.push_back(std::make_unique<OutputFile>(file.sidecars.back()));
             sidecars.back()->write(0, std::as_bytes(std::span(text)));
         }
         file.clipping = writer->finish();
-        for (const auto& sidecar : sidecars) {
-            sidecar->commit();
+        noteOwnFile(part.path);
+        for (std::size_t index = 0; index < sidecars.size(); ++index) {
+            sidecars[index]->commit();
+            noteOwnFile(file.sidecars[index], part.path);
         }
         file.loudness = meter ? std::optional(meter->result()) : std::nullopt;
         return file;
@@ -164,21 +161,39 @@ private:
     double gain_ = 1;
 };
 
-std::vector<Part> partsOf(const Score& score, const Plan& plan, const RenderOptions& options) {
+std::vector<Part> partsOf(const Source& source, const Plan& plan, const RenderOptions& options,
+                          std::vector<Diagnostic>& diagnostics) {
     if (options.stems == Stems::none) {
+        source.refuseAsOutput(options.output);
+        requireRoomFor(OutputKind::audio, options.output);
         return {{options.output, {.jobs = options.jobs}}};
     }
     std::vector<Part> parts;
-    FileNamer namer;
+    FileNamer namer(source, options.output);
     for (std::filesystem::path name : options.besideStems) {
         namer.reserve(name.replace_extension(options.extension));
     }
-    for (Stem& stem : divideIntoStems(score, plan, options.stems)) {
+    for (Stem& stem : divideIntoStems(source.score(), plan, options.stems)) {
         auto heard = [voices = std::move(stem.voices)](std::size_t voice) { return voices[voice]; };
-        parts.push_back({options.output / namer.name(stem.name, options.extension),
+        parts.push_back({namer.name(stem.name, options.extension, diagnostics),
                          {.jobs = options.jobs, .voices = std::move(heard), .busEffects = false}});
     }
     return parts;
+}
+
+/// Those that were asked for, and those of an earlier render, which would otherwise go stale.
+void addSidecars(Part& part, const RenderOptions& options, std::vector<Diagnostic>& diagnostics) {
+    for (const Sidecar kind : {Sidecar::audacity, Sidecar::reaper}) {
+        if (std::ranges::count(options.sidecars, kind) > 0) {
+            part.sidecars[kind] =
+                nameSidecar(kind, part.path, options.sidecarsKeepExtension, diagnostics);
+        } else if (const auto earlier = earlierSidecar(kind, part.path)) {
+            part.sidecars[kind] = *earlier;
+        }
+    }
+    for (const auto& [kind, path] : part.sidecars) {
+        refuseToReplace(path);
+    }
 }
 
 Diagnostic clippingWarning(const RenderedFile& file) {
@@ -196,7 +211,8 @@ Diagnostic clippingWarning(const RenderedFile& file) {
                                    toDecibels(clipping.peak).value, fmt::join(times, ", "),
                                    more > 0 ? fmt::format(" and {} more places", more) : ""),
             .file = toUtf8(file.spec.path),
-            .cure = "lower the mix, or keep the peaks in a WAV with --format f32"};
+            .cure = "lower the mix, or keep the peaks in a WAV of floats",
+            .options = {"format f32"}};
 }
 
 /// The store is shared, so only damage in the files that this plan plays counts.
@@ -229,19 +245,17 @@ RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOpti
         throw Error({.kind = DiagnosticKind::limit,
                      .message = fmt::format("loudness cannot be measured below {} Hz",
                                             lowestForLoudness.hertz),
-                     .cure = "choose a higher --rate"});
+                     .cure = "choose a higher rate",
+                     .options = {"rate"}});
     }
-    const auto parts = partsOf(source.score(), plan, options);
-    for (const Part& part : parts) {
-        source.refuseAsOutput(part.path);
-        for (const Sidecar kind : options.sidecars) {
-            source.refuseAsOutput(sidecarPath(kind, part.path, options));
-        }
+    RenderResult result{.diagnostics = plan.diagnostics};
+    std::vector<Part> parts = partsOf(source, plan, options, result.diagnostics);
+    for (Part& part : parts) {
+        addSidecars(part, options, result.diagnostics);
     }
     const auto passes = static_cast<std::int64_t>(parts.size()) + (options.normalizeTo ? 1 : 0);
     FrameCounter counter(progress, plan.range.length() * passes);
     PlanRenderer renderer(source, plan, options, counter);
-    RenderResult result{.diagnostics = plan.diagnostics};
     if (options.normalizeTo && !renderer.normalize(*options.normalizeTo)) {
         result.diagnostics.push_back(
             {.severity = Severity::warning,

@@ -1,62 +1,45 @@
 #include "check/cache/cache_file.hpp"
 
-#include "base/environment.hpp"
+#include "base/diagnostics.hpp"
 #include "base/files.hpp"
 #include "base/hasher.hpp"
-#include "check/cache/fingerprint.hpp"
 #include "check/cache/packing.hpp"
 
-// The file is a packed Header, a packed list of each entry's key and size, and the entries' bytes.
+#include <cereal/types/utility.hpp>
+
+// The file is a checksum, and then a packed list of keys with their bytes.
+
 namespace segue {
+
+/// Made by the build, from all the code that a verdict depends on.
+std::string_view engineDigest();
+
 namespace {
 
 constexpr std::size_t mostUnusedEntries = 200'000;
 
-/// The checksum of the rest, and the size of the list.
-using Header = std::pair<std::uint64_t, std::uint64_t>;
-using Contents = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
+using CacheEntries = std::vector<std::pair<std::uint64_t, std::string>>;
+
+std::string checksumOf(std::string_view packed) {
+    return pack(Hasher().add(engineDigest(), packed).value());
+}
 
 } // namespace
 
-CacheFile::CacheFile(std::filesystem::path path, std::uint64_t edition)
-    : path_(std::move(path)), edition_(edition) {
-    if (path_.empty()) {
-        return;
-    }
-    edition_ = Hasher().add(edition, fingerprintOf(executablePath())).value();
+CacheFile::CacheFile(std::filesystem::path path) : path_(std::move(path)) {
+    std::string contents;
     try {
-        contents_ = readFile(path_);
+        contents = path_.empty() ? "" : readFile(path_);
     } catch (const Error&) {
         return;
     }
-    load();
-}
-
-std::uint64_t CacheFile::checksumOf(std::string_view list, std::string_view entries) const {
-    return Hasher().add(edition_, list, entries).value();
-}
-
-void CacheFile::load() {
-    std::string_view rest = contents_;
-    const auto take = [&](std::size_t size) {
-        const std::string_view taken = rest.substr(0, size);
-        rest.remove_prefix(taken.size());
-        return taken;
-    };
-    if (rest.size() < sizeof(Header)) {
-        return;
-    }
-    const auto [checksum, listSize] = unpack<Header>(take(sizeof(Header)));
-    const std::string_view list = take(listSize);
-    if (checksum != checksumOf(list, rest)) {
-        contents_ = std::string();
-        return;
-    }
-    const auto sizes = unpack<Contents>(list);
-    earlier_.reserve(sizes.size());
-    for (const auto& [key, size] : sizes) {
-        earlier_[key].bytes = take(size);
-        order_.push_back(key);
+    const auto packed =
+        std::string_view(contents).substr(std::min(contents.size(), sizeof(std::uint64_t)));
+    if (contents.starts_with(checksumOf(packed))) {
+        for (auto& [key, bytes] : unpack<CacheEntries>(packed)) {
+            earlier_[key].bytes = std::move(bytes);
+            order_.push_back(key);
+        }
     }
 }
 
@@ -79,35 +62,22 @@ void CacheFile::save() const {
     if (path_.empty() || added_.empty()) {
         return;
     }
-    Contents sizes;
-    std::string entries;
-    entries.reserve(contents_.size());
-    const auto keep = [&](std::uint64_t key, std::string_view bytes) {
-        sizes.emplace_back(key, bytes.size());
-        entries += bytes;
-    };
-    for (const auto& [key, bytes] : added_) {
-        keep(key, bytes);
-    }
+    CacheEntries entries(added_.begin(), added_.end());
     std::size_t unused = 0;
     for (const bool used : {true, false}) {
         for (const std::uint64_t key : order_) {
             const Earlier& entry = earlier_.at(key);
             if (entry.used == used && !added_.contains(key) &&
                 (used || unused++ < mostUnusedEntries)) {
-                keep(key, entry.bytes);
+                entries.emplace_back(key, entry.bytes);
             }
         }
     }
-    const std::string list = pack(sizes);
-    const std::string head = pack(Header{checksumOf(list, entries), list.size()}) + list;
+    const std::string packed = pack(entries);
     std::error_code ignored;
     std::filesystem::create_directories(path_.parent_path(), ignored);
     try {
-        OutputFile file(path_);
-        file.write(0, std::as_bytes(std::span(head)));
-        file.write(head.size(), std::as_bytes(std::span(entries)));
-        file.commit();
+        writeFile(path_, checksumOf(packed) + packed);
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): the next check only takes longer
     }
 }

@@ -11,7 +11,7 @@
 namespace segue {
 
 /// Bytes by key, from this check and from earlier ones. Any thread may use it. It is only ever a
-/// saving: a file that is damaged, of another edition or cannot be written is as good as none.
+/// saving: a file that is damaged, of another Segue or cannot be written is as good as none.
 class CacheFile {
 public:
     struct Hit {
@@ -20,10 +20,10 @@ public:
         bool fromEarlierCheck = false;
     };
 
-    /// With an empty `path`, nothing is read or written. `edition` stands for all that the entries
-    /// depend on besides their keys and the build of Segue.
-    CacheFile(std::filesystem::path path, std::uint64_t edition);
+    /// With an empty `path`, nothing is read or written.
+    explicit CacheFile(std::filesystem::path path);
 
+    bool isKept() const { return !path_.empty(); }
     std::optional<Hit> find(std::uint64_t key);
     /// In place of what an earlier check kept.
     void add(std::uint64_t key, std::string bytes);
@@ -34,16 +34,11 @@ public:
 
 private:
     struct Earlier {
-        std::string_view bytes;
+        std::string bytes;
         std::atomic<bool> used = false;
     };
 
-    std::uint64_t checksumOf(std::string_view list, std::string_view entries) const;
-    void load();
-
     std::filesystem::path path_;
-    std::uint64_t edition_;
-    std::string contents_;
     std::unordered_map<std::uint64_t, Earlier> earlier_;
     /// The keys of those, the most recently used first.
     std::vector<std::uint64_t> order_;

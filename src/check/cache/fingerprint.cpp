@@ -1,54 +1,9 @@
 #include "check/cache/fingerprint.hpp"
 
-#include "base/file_stamp.hpp"
-#include "base/files.hpp"
 #include "base/hasher.hpp"
 
 namespace segue {
 namespace {
-
-void hashEdits(Hasher& hash, const SourceEdits& edits) {
-    for (const std::optional<Milliseconds>& trim : {edits.trimBegin, edits.trimEnd}) {
-        hash.add(trim.has_value(), trim.value_or(Milliseconds{}));
-    }
-    for (const FadeShape& fade : {edits.fadeIn, edits.fadeOut, edits.loopCrossfade}) {
-        hash.add(fade.length, fade.shape);
-    }
-    for (const std::optional<SourcePosition>& point : {edits.loopBegin, edits.loopEnd}) {
-        if (!point) {
-            hash.add(0);
-        } else if (const auto* time = std::get_if<Milliseconds>(&*point)) {
-            hash.add(1, *time);
-        } else {
-            hash.add(2, std::get<FramePos>(*point).index);
-        }
-    }
-    hash.add(edits.mendWrap, edits.codecDelay.value_or(Frames{-1}),
-             edits.codecPadding.value_or(Frames{-1}));
-}
-
-std::uint64_t hashMedia(const MediaSource& source) {
-    Hasher hash;
-    hashEdits(hash.add(source.content.index()), source.edits);
-    if (const auto* file = std::get_if<MediaFile>(&source.content)) {
-        hash.add(file->offset, file->size, file->isWem, fingerprintOf(toPath(file->path)));
-    } else if (const auto* tone = std::get_if<ToneGenerator>(&source.content)) {
-        hash.add(tone->wave, tone->sweep, tone->startHertz, tone->stopHertz, tone->gain.value,
-                 tone->attack, tone->decay, tone->sustain, tone->release, tone->sustainLevel.value);
-    }
-    return hash.value();
-}
-
-template <typename Choice>
-void hashChoices(Hasher& hash, const std::map<ShortId, std::vector<Choice>>& choicesByObject) {
-    hash.add(choicesByObject.size());
-    for (const auto& [object, choices] : choicesByObject) {
-        hash.add(object, choices.size());
-        for (const Choice choice : choices) {
-            hash.add(choice);
-        }
-    }
-}
 
 class WindowHasher {
 public:
@@ -141,81 +96,21 @@ private:
 
 } // namespace
 
-std::uint64_t fingerprintOf(const std::filesystem::path& file) {
-    std::optional<FileStamp> stamp = stampOf(file);
-    if (const auto found = stamp ? std::nullopt : findIgnoringCase(file)) {
-        stamp = stampOf(*found);
-    }
-    std::error_code ignored;
-    Hasher hash;
-    hash.add(toUtf8(file.is_absolute() ? file : std::filesystem::absolute(file, ignored)));
-    return (stamp ? hash.add(stamp->bytes, stamp->changed) : hash).value();
-}
-
-std::uint64_t fingerprintOf(const Seam& seam) {
-    Hasher hash;
-    hash.add(seam.key, seam.at.index, seam.join, seam.voice, seam.recipe.rate.hertz);
-    for (const auto& [at, action] : seam.recipe.inputs) {
-        hash.add(at.index, action.type, action.target, action.group.id, action.value.value);
-    }
-    hashChoices(hash, seam.recipe.steering.playlistItems);
-    hashChoices(hash, seam.recipe.steering.picks);
-    return hash.value();
-}
-
-std::optional<MediaIndex> indexOf(const MediaSource& source, const Score& score) {
-    const MediaSource* first = score.media.data();
-    const bool isOwn =
-        !std::less{}(&source, first) && std::less{}(&source, first + score.media.size());
-    return isOwn ? std::optional(static_cast<MediaIndex>(&source - first)) : std::nullopt;
-}
-
-Fingerprinter::Fingerprinter(const Score& score, bool ahead)
-    : score_(score), media_(score.media.size()) {
-    if (ahead) {
-        // Deferred, and so never run, where no thread is to be had.
-        lookingAhead_ = std::async(std::launch::async | std::launch::deferred, [this] {
-            for (std::size_t index = 0; index < media_.size() && isWanted_; ++index) {
-                of(score_.media[index]);
-            }
-        });
-    }
-}
-
-std::uint64_t Fingerprinter::of(const MediaSource& source) {
-    const std::optional<MediaIndex> index = indexOf(source, score_);
-    if (!index) {
-        return hashMedia(source);
-    }
-    if (std::uint64_t unknown = 0; media_[*index] == unknown) {
-        media_[*index].compare_exchange_strong(unknown, hashMedia(source));
-    }
-    return media_[*index];
-}
-
-std::uint64_t Fingerprinter::of(std::span<const MediaIndex> media) {
-    Hasher hash;
-    for (const MediaIndex index : media) {
-        hash.add(of(score_.media.at(index)));
-    }
-    return hash.value();
-}
-
-std::uint64_t Fingerprinter::of(const SeamWindow& window) {
+std::uint64_t fingerprintOf(const SeamWindow& window,
+                            const std::function<std::uint64_t(const MediaSource&)>& ofMedia) {
     WindowHasher hasher(window);
     // The judges treat all seams between segments alike.
     hasher.hash.add(window.kind == Seam::Kind::clipEdge, window.kind == Seam::Kind::soundLoop,
                     window.continuous, window.ownsOverlap, window.timeline.rate.hertz,
                     window.parts.size());
-    for (const FrameRange range : {window.range, window.context, window.vacant}) {
+    for (const FrameRange range : {window.range, window.context}) {
         hasher.addTime(range.empty() ? window.at : range.begin);
         hasher.addTime(range.empty() ? window.at : range.end);
     }
     for (std::size_t index = 0; index < window.parts.size(); ++index) {
         const Voice& voice = window.timeline.voices[index];
         const SeamWindow::Part& part = window.parts[index];
-        hasher.hash.add(voice.media != nullptr ? of(*voice.media) : 0, part.side, part.meets,
-                        part.ownStart, part.ownStop);
+        hasher.hash.add(ofMedia(*voice.media), part.side, part.meets, part.ownStart, part.ownStop);
         hasher.addVoice(voice);
     }
     for (const BusStrip& bus : window.timeline.busses) {

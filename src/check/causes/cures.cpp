@@ -1,11 +1,9 @@
 #include "check/causes/cures.hpp"
 
-#include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "check/causes/remedies.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace segue {
 namespace {
@@ -25,64 +23,43 @@ bool isCured(const Finding& finding, const JudgedSeam& before, std::span<const F
     });
 }
 
-/// The advice of the first remedy that works.
-std::optional<std::string> tryRemedies(const CheckSource& source, SeamJudge& judge, MediaLog& media,
-                                       std::optional<TrialScore>& trial, const Finding& finding,
-                                       const std::vector<const JudgedSeam*>& seams) {
-    // The remedies are chosen by ear, so they rest on all that these seams play.
-    for (const JudgedSeam* judged : seams) {
-        judge.judgeEdited(source.score, media, judged->seam);
-    }
-    const JudgedSeam& worst = *seams.front();
-    const std::vector<Remedy> remedies = remediesFor(source, worst.seam, *worst.faultOf(finding));
-    if (remedies.empty()) {
-        return std::nullopt;
-    }
-    if (!trial) {
-        trial.emplace(source.score);
-    }
-    media.follow(trial->score());
-    for (const Remedy& remedy : remedies) {
-        remedy.apply(*trial);
-        const bool works = std::ranges::all_of(seams, [&](const JudgedSeam* judged) {
-            const auto after = judge.judgeEdited(trial->score(), media, judged->seam);
-            return after && isCured(finding, *judged, *after);
+/// Gives the finding the first remedy that works.
+void tryRemedies(const CheckSource& source, SeamJudge& judge, std::optional<Score>& copy,
+                 const CheckReport& report, Finding& finding) {
+    const JudgedSeam& worst = report.seams[finding.seams.front()];
+    const auto tried =
+        std::span(finding.seams).first(std::min(finding.seams.size(), verifiedSeams));
+    for (Remedy& remedy : remediesFor(source, worst.seam, *worst.faultOf(finding))) {
+        Score& edited = copy ? *copy : copy.emplace(source.score);
+        applyEdits(edited, remedy.edits);
+        const bool works = std::ranges::all_of(tried, [&](std::size_t seam) {
+            const auto after = judge.judgeEdited(edited, report.seams[seam].seam);
+            return after && isCured(finding, report.seams[seam], *after);
         });
-        trial->undo();
+        undoEdits(edited, remedy.edits);
         if (works) {
-            return remedy.advice;
+            finding.cure = std::move(remedy.advice);
+            finding.edits = std::move(remedy.edits);
+            return;
         }
     }
-    return std::nullopt;
 }
 
 } // namespace
 
-void findCures(const CheckSource& source, SeamJudge& judge, Ledger& ledger, CheckReport& report,
-               int jobs, const std::function<void()>& tick) {
+void findCures(const CheckSource& source, SeamJudge& judge, CheckReport& report, int jobs,
+               const std::function<void()>& tick) {
     const int workers = std::min(workerCount(jobs), mostWorkers);
-    std::vector<std::optional<TrialScore>> trials(static_cast<std::size_t>(workers));
+    std::vector<std::optional<Score>> copies(static_cast<std::size_t>(workers));
     parallelFor(report.findings.size(), workers, [&](std::size_t index, int worker) {
         tick();
         Finding& finding = report.findings[index];
         const JudgedSeam& worst = report.seams[finding.seams.front()];
         finding.cure = generalAdvice(worst.seam, *worst.faultOf(finding));
-        if (finding.severity == Severity::note || index >= verifiedFindings ||
-            worst.seam.kind == Seam::Kind::marker) {
-            return;
+        if (finding.severity != Severity::note && index < verifiedFindings &&
+            worst.seam.kind != Seam::Kind::marker) {
+            tryRemedies(source, judge, copies[static_cast<std::size_t>(worker)], report, finding);
         }
-        Hasher key;
-        key.add("cure", finding.kind);
-        std::vector<const JudgedSeam*> tried;
-        for (const std::size_t seam : finding.seams | std::views::take(verifiedSeams)) {
-            key.add(fingerprintOf(tried.emplace_back(&report.seams[seam])->seam));
-        }
-        const std::optional<std::string> cure = ledger.recall(key.value(), [&](MediaLog& media) {
-            return tryRemedies(source, judge, media, trials[static_cast<std::size_t>(worker)],
-                               finding, tried);
-        });
-        finding.cure = cure.value_or(finding.cure);
-        finding.cureVerified = cure.has_value();
     });
 }
 

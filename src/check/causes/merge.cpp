@@ -64,13 +64,21 @@ std::string shareOf(const CheckReport& report, std::span<const Member> members,
     if (places.size() < 2 || members.front().fault->kind == DiagnosticKind::level) {
         return fmt::format("{} of {} seams", members.size(), candidates.size());
     }
-    const bool bars = std::ranges::none_of(places, [](std::string_view place) {
-        return place != "exit cue" &&
-               (!place.starts_with("bar ") || place.find("beat") != std::string_view::npos);
+    const bool bars = std::ranges::all_of(candidates, [&](std::size_t index) {
+        return report.seams[index].seam.position.isOnBarLine();
     });
     const bool exits = isBetweenSegments(report.seams[members.front().seam].seam);
     return fmt::format("{} of {} {}{}", faulty.size(), places.size(), exits ? "exit " : "",
                        bars ? "bars" : "points");
+}
+
+/// A level that drops and a length that is short are no better than their opposites.
+Amount sizeOf(const Fault& fault) {
+    if (fault.kind == DiagnosticKind::level) {
+        return Decibels{std::abs(fault.level().value)};
+    }
+    return fault.kind == DiagnosticKind::grid ? Milliseconds{std::abs(fault.length().count)}
+                                              : fault.amount;
 }
 
 Finding findingOf(const CheckSource& source, const CheckReport& report, const std::string& cause,
@@ -87,12 +95,17 @@ Finding findingOf(const CheckSource& source, const CheckReport& report, const st
     const Node* node = source.isAudioFile ? nullptr : nodeToMend(source.score, worst.seam, fault);
     finding.object = node != nullptr ? node->identity.label() : "";
     finding.file = node != nullptr ? node->identity.file : source.name;
+    finding.guid = node != nullptr ? node->identity.guid : "";
     finding.cause = cause;
     finding.rule = worst.rule;
     finding.measurement = fault.measurement;
     finding.audibility = fault.audibility;
     for (const Member& member : members) {
         finding.seams.push_back(member.seam);
+        if (const Amount size = sizeOf(*member.fault);
+            !finding.size || numberOf(size) > numberOf(*finding.size)) {
+            finding.size = size;
+        }
     }
     return finding;
 }

@@ -1,15 +1,14 @@
 #include "check/causes/missing_media.hpp"
 
 #include "base/files.hpp"
-#include "base/hasher.hpp"
 #include "base/parallel.hpp"
+#include "check/causes/unjudged.hpp"
 #include "sequencer/reach.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <set>
 
 namespace segue {
@@ -68,45 +67,18 @@ std::optional<Diagnostic> problemOf(const Score& score, MediaCatalog& catalog,
     const MediaSource& media = score.media.at(use.media);
     std::optional<Diagnostic> problem =
         use.isMidi ? catalog.midi(media).problem : catalog.info(media).problem;
-    if (problem) {
-        // A source plug-in plays in Wwise, so it is no fault of the project.
-        problem->severity =
-            problem->kind == DiagnosticKind::notRendered ? Severity::note : Severity::error;
-    } else if (!use.isMidi) {
+    if (!problem && !use.isMidi) {
         const std::vector<Diagnostic>& remarks = catalog.info(media).remarks;
         const auto damage =
             std::ranges::find(remarks, DiagnosticKind::damagedMedia, &Diagnostic::kind);
         problem = damage != remarks.end() ? std::optional(*damage) : std::nullopt;
     }
-    return problem;
-}
-
-/// They are opened in batches, so that the ledger can vouch for all but a changed file's.
-std::vector<MediaUse> unplayable(const Score& score, std::span<const MediaUse> uses, Ledger& ledger,
-                                 int jobs) {
-    constexpr std::size_t batchSize = 64;
-    std::vector<std::vector<std::size_t>> failed((uses.size() + batchSize - 1) / batchSize);
-    parallelFor(failed.size(), jobs, [&](std::size_t batch, int) {
-        const auto positions =
-            std::views::iota(batch * batchSize, std::min((batch + 1) * batchSize, uses.size()));
-        Hasher key;
-        key.add("opening", batch);
-        for (const std::size_t position : positions) {
-            key.add(uses[position].media);
-        }
-        failed[batch] = ledger.recall(key.value(), [&](MediaLog& media) {
-            std::vector<std::size_t> found;
-            std::ranges::copy_if(positions, std::back_inserter(found), [&](std::size_t position) {
-                return problemOf(score, media, uses[position]).has_value();
-            });
-            return found;
-        });
-    });
-    std::vector<MediaUse> result;
-    for (const std::size_t position : failed | std::views::join) {
-        result.push_back(uses[position]);
+    if (problem) {
+        // A source plug-in plays in Wwise, so it is no fault of the project.
+        problem->severity =
+            problem->kind == DiagnosticKind::notRendered ? Severity::note : Severity::error;
     }
-    return result;
+    return problem;
 }
 
 /// `problems` are by the name of their media.
@@ -114,8 +86,7 @@ Finding missingFinding(const std::map<std::string, Diagnostic>& problems,
                        const CheckReport& report) {
     Finding finding;
     static_cast<Diagnostic&>(finding) = problems.begin()->second;
-    // Ahead of any fault, since it hides an unknown number of them.
-    finding.audibility = 1000;
+    finding.audibility = hidesFaults;
     std::vector<std::string_view> names;
     names.reserve(problems.size());
     for (const auto& [name, problem] : problems) {
@@ -152,12 +123,19 @@ Finding missingFinding(const std::map<std::string, Diagnostic>& problems,
 
 } // namespace
 
-void reportMissingMedia(const CheckSource& source, const SearchOptions& search, Ledger& ledger,
+void reportMissingMedia(const CheckSource& source, const SearchOptions& search,
                         CheckReport& report) {
     const std::vector<MediaUse> uses = mediaUnder(source.score, search, report);
     std::map<DiagnosticKind, std::map<std::string, Diagnostic>> byKind;
-    for (const MediaUse& use : unplayable(source.score, uses, ledger, search.jobs)) {
-        if (std::optional<Diagnostic> problem = problemOf(source.score, source.media, use)) {
+    std::vector<std::optional<Diagnostic>> problems(uses.size());
+    parallelFor(uses.size(), search.jobs, [&](std::size_t at, int) {
+        problems[at] = problemOf(source.score, source.media, uses[at]);
+    });
+    std::map<DiagnosticKind, std::string> guids;
+    for (std::size_t at = 0; at < uses.size(); ++at) {
+        const MediaUse& use = uses[at];
+        if (std::optional<Diagnostic>& problem = problems[at]) {
+            guids.try_emplace(problem->kind, use.node->identity.guid);
             problem->object = use.node->identity.label();
             byKind[problem->kind].emplace(source.score.media[use.media].name, *problem);
         }
@@ -167,7 +145,7 @@ void reportMissingMedia(const CheckSource& source, const SearchOptions& search, 
         byKind[damage.kind].emplace(toUtf8(toPath(damage.file).filename()), damage);
     }
     for (const auto& [kind, named] : byKind) {
-        report.findings.push_back(missingFinding(named, report));
+        report.findings.emplace_back(missingFinding(named, report)).guid = guids[kind];
     }
 }
 

@@ -1,9 +1,8 @@
 #include "check/causes/remedies.hpp"
 
-#include "check/judges/judges.hpp"
-#include "check/judges/prediction.hpp"
-#include "check/voices/edges.hpp"
-#include "sequencer/music/rules.hpp"
+#include "check/audio/faults.hpp"
+#include "check/window/edges.hpp"
+#include "media/prediction.hpp"
 
 #include <fmt/ranges.h>
 
@@ -18,33 +17,6 @@ template <typename Body>
 const Body* bodyOf(const Score& score, ShortId id) {
     const Node* node = score.node(id);
     return node != nullptr ? node->as<Body>() : nullptr;
-}
-
-/// The rule that won. Where none did, it is one with Wwise's defaults, put under all the others.
-TransitionRule& ruleToEdit(Node& owner, std::size_t index) {
-    if (auto* track = std::get_if<Track>(&owner.body)) {
-        return track->rule;
-    }
-    auto* playlist = std::get_if<Playlist>(&owner.body);
-    std::vector<TransitionRule>& rules =
-        playlist != nullptr ? playlist->rules : std::get<MusicSwitch>(owner.body).rules;
-    return index < rules.size() ? rules[index] : *rules.emplace(rules.begin());
-}
-
-/// Calls `edit` for each of a segment's clips for which `wanted` holds.
-void editClips(TrialScore& trial, ShortId segment, const std::function<bool(const Clip&)>& wanted,
-               const std::function<void(Clip&)>& edit) {
-    for (const ShortId id : trial.score().node(segment)->children) {
-        auto* track = std::get_if<Track>(&trial.node(id).body);
-        for (SubTrack& subTrack :
-             track != nullptr ? std::span(track->subTracks) : std::span<SubTrack>()) {
-            for (Clip& clip : subTrack.clips) {
-                if (wanted(clip)) {
-                    edit(clip);
-                }
-            }
-        }
-    }
 }
 
 class RemedyList {
@@ -68,13 +40,18 @@ public:
                 crossfadeLoop({length});
             }
             break;
-        case DiagnosticKind::gap:
+        case DiagnosticKind::gap: {
+            // A pickup or a tail that lies between the hole and the seam is no part of the hole.
+            const double end = (begin + fault_.length()).count;
+            const double lead = end < -seamWidth.count ? end : 0;
+            const double lag = begin > seamWidth ? begin.count : 0;
             // The edges of a gap are often smeared, so a little more may have to go.
             for (const double margin : {0.0, 5.0}) {
-                closeGap({std::min(begin.count, 0.0) - margin},
-                         {std::max(begin.count + fault_.amount, 0.0) + margin});
+                closeGap({std::min(begin.count, 0.0) - lead - margin},
+                         {std::max(end, 0.0) - lag + margin});
             }
             break;
+        }
         case DiagnosticKind::tail:
             playPostExit();
             fadeOutAfter({500});
@@ -82,16 +59,16 @@ public:
             break;
         case DiagnosticKind::level:
             if (fault_.blame == SeamSide::outgoing) {
-                changeVolume(seam_.from, fault_.amount);
+                changeVolume(seam_.from, fault_.level().value);
             } else if (seam_.from != seam_.to) {
-                changeVolume(seam_.to, -fault_.amount);
+                changeVolume(seam_.to, -fault_.level().value);
             }
             break;
         case DiagnosticKind::clip:
             makeHeadroom();
             break;
         case DiagnosticKind::grid:
-            moveEnd({-fault_.amount});
+            moveEnd(fault_.length() * -1);
             break;
         default:
             break;
@@ -114,37 +91,51 @@ private:
         return loops && found != window_.timeline.voices.end() ? &*found : nullptr;
     }
 
-    bool hasRule() const {
-        return (seam_.kind <= Seam::Kind::bridgeOut &&
-                (bodyOf<Playlist>(score_, seam_.owner) != nullptr ||
-                 bodyOf<MusicSwitch>(score_, seam_.owner) != nullptr)) ||
-               (seam_.kind == Seam::Kind::trackSwitch &&
-                bodyOf<Track>(score_, seam_.owner) != nullptr);
+    /// Leaves out the edits that change nothing.
+    void add(std::string advice, std::initializer_list<std::vector<Edit>> parts) {
+        Remedy remedy{std::move(advice)};
+        for (const std::vector<Edit>& edits : parts) {
+            std::ranges::copy_if(edits, std::back_inserter(remedy.edits),
+                                 [](const Edit& edit) { return edit.before != edit.after; });
+        }
+        if (!remedy.edits.empty()) {
+            list_.push_back(std::move(remedy));
+        }
     }
 
-    /// The settings of the rule that act on this seam: a transition segment has its own.
-    struct RuleSides {
-        bool& playPostExit;
-        MusicFade& fadeOut;
-        MusicFade& fadeIn;
-    };
+    Edit edit(Edit::Object object, Edit::Field field, Edit::Value after) const {
+        return makeEdit(score_, object, field, after);
+    }
 
-    void editRule(const std::string& advice, const std::function<void(RuleSides)>& edit) {
-        if (!hasRule()) {
-            return;
-        }
-        const auto apply = [edit, owner = seam_.owner, index = seam_.rule,
-                            kind = seam_.kind](TrialScore& trial) {
-            TransitionRule& rule = ruleToEdit(trial.node(owner), index);
-            if (rule.bridge && kind == Seam::Kind::bridgeOut) {
-                edit({rule.bridge->playPostExit, rule.bridge->fadeOut, rule.fadeIn});
-            } else if (rule.bridge && kind == Seam::Kind::bridgeIn) {
-                edit({rule.playPostExit, rule.fadeOut, rule.bridge->fadeIn});
-            } else {
-                edit({rule.playPostExit, rule.fadeOut, rule.fadeIn});
+    /// These three are empty where no rule made the seam. A transition segment has its own
+    /// settings.
+    std::vector<Edit>
+    editRule(Edit::Part part,
+             std::initializer_list<std::pair<Edit::Field, Edit::Value>> values) const {
+        const bool hasRule = seam_.kind == Seam::Kind::trackSwitch ||
+                             (seam_.kind <= Seam::Kind::bridgeOut && seam_.rule != noIndex);
+        std::vector<Edit> edits;
+        for (const auto& [field, value] : values) {
+            if (hasRule) {
+                edits.push_back(edit({seam_.owner, part, seam_.rule}, field, value));
             }
-        };
-        list_.push_back({advice, apply});
+        }
+        return edits;
+    }
+
+    std::vector<Edit> setFade(SeamSide side, Milliseconds length, Milliseconds offset = {}) const {
+        using enum Edit::Part;
+        const Edit::Part out = seam_.kind == Seam::Kind::bridgeOut ? bridgeFadeOut : fadeOut;
+        const Edit::Part in = seam_.kind == Seam::Kind::bridgeIn ? bridgeFadeIn : fadeIn;
+        return editRule(side == SeamSide::outgoing ? out : in,
+                        {{Edit::Field::fadeTime, length},
+                         {Edit::Field::fadeOffset, offset},
+                         {Edit::Field::fadeCurve, CurveShape::linear}});
+    }
+
+    std::vector<Edit> turnOnPostExit() const {
+        return editRule(seam_.kind == Seam::Kind::bridgeOut ? Edit::Part::bridge : Edit::Part::rule,
+                        {{Edit::Field::playPostExit, true}});
     }
 
     std::string sourceName() const {
@@ -152,14 +143,9 @@ private:
     }
 
     void playPostExit() {
-        if (!hasRule() || seam_.kind == Seam::Kind::trackSwitch) {
-            return;
-        }
-        const TransitionRule& rule = ruleAt(*score_.node(seam_.owner), seam_.rule);
-        const bool ofBridge = rule.bridge && seam_.kind == Seam::Kind::bridgeOut;
-        if (!(ofBridge ? rule.bridge->playPostExit : rule.playPostExit)) {
-            editRule(fmt::format("turn on Play post-exit for the rule's {}", sourceName()),
-                     [](RuleSides sides) { sides.playPostExit = true; });
+        if (seam_.kind != Seam::Kind::trackSwitch) {
+            add(fmt::format("turn on Play post-exit for the rule's {}", sourceName()),
+                {turnOnPostExit()});
         }
     }
 
@@ -170,33 +156,26 @@ private:
             fmt::format("{} a {:g} ms fade-in",
                         seam_.kind == Seam::Kind::bridgeIn ? "transition segment" : "destination",
                         length.count);
+        const auto fadeOut = setFade(SeamSide::outgoing, length);
+        const auto fadeIn = setFade(SeamSide::incoming, length);
         if (fault_.blame != SeamSide::incoming) {
-            editRule(out, [=](RuleSides sides) { sides.fadeOut = {length}; });
+            add(out, {fadeOut});
         } else {
-            editRule("give the rule's " + in, [=](RuleSides sides) { sides.fadeIn = {length}; });
+            add("give the rule's " + in, {fadeIn});
         }
-        editRule(out + ", and its " + in,
-                 [=](RuleSides sides) { sides.fadeOut = sides.fadeIn = {length}; });
+        add(out + ", and its " + in, {fadeOut, fadeIn});
     }
 
     void fadeOutAfter(Milliseconds length) {
-        editRule(fmt::format("give the rule's {0} a {1:g} ms fade-out with an offset of {1:g} ms",
-                             sourceName(), length.count),
-                 [=](RuleSides sides) {
-                     sides.fadeOut = {length, length};
-                     sides.playPostExit = true;
-                 });
+        add(fmt::format("give the rule's {0} a {1:g} ms fade-out with an offset of {1:g} ms",
+                        sourceName(), length.count),
+            {setFade(SeamSide::outgoing, length, length), turnOnPostExit()});
     }
 
     /// Fades the clips whose own edge is where the fault is.
     void fadeClips(Milliseconds length) {
-        struct Use {
-            ShortId track;
-            std::size_t subTrack;
-            std::size_t clip;
-            FadeShape Clip::* fade;
-        };
-        std::vector<Use> uses;
+        using enum Edit::Field;
+        std::vector<Edit> edits;
         std::set<std::string> phrases;
         const auto isThere = [&](FramePos edge) {
             return std::abs((edge - seam_.at - fault_.offset).count) <= window_.frames(1).count;
@@ -210,33 +189,25 @@ private:
                 continue;
             }
             const auto clip = voice.clip - track->subTracks.at(voice.subTrack).clips.data();
-            uses.push_back({voice.node, voice.subTrack, static_cast<std::size_t>(clip),
-                            starts ? &Clip::fadeIn : &Clip::fadeOut});
+            const Edit::Object object{voice.node, Edit::Part::clip, static_cast<std::size_t>(clip),
+                                      voice.subTrack};
+            edits.push_back(edit(object, starts ? fadeInTime : fadeOutTime, length));
+            edits.push_back(edit(object, starts ? fadeInCurve : fadeOutCurve, CurveShape::linear));
             phrases.insert(starts ? "a fade-in on each clip that starts there"
                                   : "a fade-out on each clip that ends there");
         }
-        if (uses.empty()) {
-            return;
-        }
-        list_.push_back(
-            {fmt::format("put {}, of {:g} ms", fmt::join(phrases, " and "), length.count),
-             [=](TrialScore& trial) {
-                 for (const Use& use : uses) {
-                     auto& track = std::get<Track>(trial.node(use.track).body);
-                     track.subTracks.at(use.subTrack).clips.at(use.clip).*use.fade = {length};
-                 }
-             }});
+        add(fmt::format("put {}, of {:g} ms", fmt::join(phrases, " and "), length.count), {edits});
     }
 
     /// By how many frames the outgoing side should run on, for its waveform to meet the incoming.
-    Offset bestMatch() {
+    FrameOffset bestMatch() {
         Excerpt would = listenTo(voicesPlayingOn(window_, media_, seam_.at), window_, media_,
                                  BusEffects::onlyGains);
         Excerpt joined = listenTo(voicesJoinedAt(window_, media_, seam_.at), window_, media_,
                                   BusEffects::onlyGains);
         // Music must stay on its grid.
-        const Offset reach = would.frames(loopingVoice() != nullptr ? 25 : 4);
-        constexpr Offset compared = 16;
+        const FrameOffset reach = would.frames(loopingVoice() != nullptr ? 25 : 4);
+        constexpr FrameOffset compared = 16;
         std::vector<double> errors(static_cast<std::size_t>(2 * reach));
         for (int channel = 0; channel < 2; ++channel) {
             // The incoming side, predicted backwards, is what the outgoing side should end on.
@@ -245,7 +216,7 @@ private:
             extrapolate(wanted, fitWhitener({wanted}, 32), compared);
             const std::vector<double> around = would.channel(channel, -reach - compared, reach);
             for (std::size_t end = 0; end < errors.size(); ++end) {
-                for (Offset back = 0; back < compared; ++back) {
+                for (FrameOffset back = 0; back < compared; ++back) {
                     const double has = around[end + static_cast<std::size_t>(compared - 1 - back)];
                     errors[end] += std::pow(has - *(wanted.end() - compared + back), 2) /
                                    static_cast<double>(back + 1);
@@ -254,8 +225,8 @@ private:
         }
         // Of those about as good as the best, the smallest move.
         const double goodEnough = std::ranges::min(errors) * 1.5 + 1e-9;
-        Offset best = -reach;
-        for (Offset shift = -reach; shift < reach; ++shift) {
+        FrameOffset best = -reach;
+        for (FrameOffset shift = -reach; shift < reach; ++shift) {
             const bool matches = errors[static_cast<std::size_t>(shift + reach)] <= goodEnough;
             best = matches && std::abs(shift) < std::abs(best) ? shift : best;
         }
@@ -302,30 +273,41 @@ private:
         const Segment* from = leftAtExitCue();
         const auto* to = bodyOf<Segment>(score_, seam_.to);
         std::vector<std::string> steps;
+        std::vector<Edit> edits;
         if (from != nullptr && exitBy.count != 0) {
+            edits = moveExit(*from, exitBy);
             steps.push_back(fmt::format(
                 "the exit cue of {} {}, to {:.5f} s, with any clip that ends on it",
                 score_.nodeName(seam_.from), movement(exitBy), (from->exit + exitBy).seconds()));
         }
         if (from != nullptr && to != nullptr && entryBy.count != 0) {
+            edits.push_back(
+                edit({seam_.to, Edit::Part::entryCue}, Edit::Field::time, to->entry + entryBy));
             steps.push_back(fmt::format("the entry cue of {} {}, to {:.5f} s",
                                         score_.nodeName(seam_.to), movement(entryBy),
                                         (to->entry + entryBy).seconds()));
         }
-        if (steps.empty()) {
-            return;
-        }
-        const auto apply = [=, fromId = seam_.from, toId = seam_.to](TrialScore& trial) {
-            const auto endsOnCue = [&](const Clip& clip) {
-                return std::abs((clip.playAt + clip.end - from->exit).count) < 0.05;
-            };
-            editClips(trial, fromId, endsOnCue, [&](Clip& clip) { clip.end = clip.end + exitBy; });
-            std::get<Segment>(trial.node(fromId).body).exit = from->exit + exitBy;
-            if (to != nullptr) {
-                std::get<Segment>(trial.node(toId).body).entry = to->entry + entryBy;
+        add(fmt::format("move {}", fmt::join(steps, ", and ")), {edits});
+    }
+
+    /// With the clips that end on the cue.
+    std::vector<Edit> moveExit(const Segment& segment, Milliseconds by) const {
+        std::vector edits{
+            edit({seam_.from, Edit::Part::exitCue}, Edit::Field::time, segment.exit + by)};
+        for (const ShortId id : score_.node(seam_.from)->children) {
+            const auto* track = bodyOf<Track>(score_, id);
+            for (std::size_t subTrack = 0; track != nullptr && subTrack < track->subTracks.size();
+                 ++subTrack) {
+                const std::vector<Clip>& clips = track->subTracks[subTrack].clips;
+                for (std::size_t at = 0; at < clips.size(); ++at) {
+                    if (std::abs((clips[at].playAt + clips[at].end - segment.exit).count) < 0.05) {
+                        edits.push_back(edit({id, Edit::Part::clip, at, subTrack},
+                                             Edit::Field::trimEnd, clips[at].end + by));
+                    }
+                }
             }
-        };
-        list_.push_back({fmt::format("move {}", fmt::join(steps, ", and ")), apply});
+        }
+        return edits;
     }
 
     void crossfadeLoop(Milliseconds length) {
@@ -362,13 +344,11 @@ private:
         if (advice.empty() || index >= score_.media.size()) {
             return;
         }
-        list_.push_back({advice, [=](TrialScore& trial) {
-                             SourceEdits& edits = trial.media(index).edits;
-                             edits.loopBegin = loop.begin;
-                             edits.loopEnd = loop.end;
-                             edits.loopCrossfade.length =
-                                 std::max(edits.loopCrossfade.length, crossfade);
-                         }});
+        const Edit::Object media{voice->node, Edit::Part::media, index};
+        add(advice, {{edit(media, Edit::Field::loopStart, loop.begin),
+                      edit(media, Edit::Field::loopEnd, loop.end),
+                      edit(media, Edit::Field::loopCrossfade,
+                           std::max(voice->media->edits.loopCrossfade.length, crossfade))}});
     }
 
     void changeVolume(ShortId id, double decibels) {
@@ -376,15 +356,15 @@ private:
         if (score_.node(id) == nullptr || step == 0) {
             return;
         }
-        list_.push_back({fmt::format("{} the volume of {} by {:g} dB", step < 0 ? "lower" : "raise",
-                                     score_.nodeName(id), std::abs(step)),
-                         [=](TrialScore& trial) {
-                             trial.node(id).settings[Property::volume].slider.value += step;
-                         }});
+        Edit change = edit({id}, Edit::Field::volume, {});
+        change.after = Decibels{std::get<Decibels>(change.before).value + step};
+        add(fmt::format("{} the volume of {} by {:g} dB", step < 0 ? "lower" : "raise",
+                        score_.nodeName(id), std::abs(step)),
+            {{change}});
     }
 
     void makeHeadroom() {
-        const double over = fault_.amount + 0.2;
+        const double over = fault_.level().value + 0.2;
         if (fault_.blame != SeamSide::both) {
             changeVolume(fault_.blame == SeamSide::outgoing ? seam_.from : seam_.to, -over);
         } else if (seam_.kind == Seam::Kind::stinger) {
@@ -403,27 +383,6 @@ private:
 };
 
 } // namespace
-
-Node& TrialScore::node(ShortId id) {
-    changedNodes_.insert(id);
-    return copy_.nodes.at(id);
-}
-
-MediaSource& TrialScore::media(MediaIndex index) {
-    changedMedia_.insert(index);
-    return copy_.media.at(index);
-}
-
-void TrialScore::undo() {
-    for (const ShortId id : changedNodes_) {
-        copy_.nodes.at(id) = original_.nodes.at(id);
-    }
-    for (const MediaIndex index : changedMedia_) {
-        copy_.media.at(index) = original_.media.at(index);
-    }
-    changedNodes_.clear();
-    changedMedia_.clear();
-}
 
 std::vector<Remedy> remediesFor(const CheckSource& source, const Seam& seam, const Fault& fault) {
     return RemedyList(source, seam, fault).remedies();

@@ -133,15 +133,21 @@ void addParting(std::vector<Parting>& partings, const Parting& next, Frames brid
 } // namespace
 
 Recording recordingOf(const MediaSource& source, MediaStore& media, SampleRate rate) {
-    const MediaInfo& info = media.info(source);
-    const Frames length = toFrames(toMilliseconds(info.length, info.rate), rate);
-    auto timeline = std::make_shared<Timeline>(Timeline{.rate = rate});
-    Voice& voice = timeline->voices.emplace_back();
-    voice.media = &source;
-    voice.span = {{}, {length.count}};
+    auto timeline = std::make_shared<Timeline>(timelineOfFile(source, media.info(source), rate));
+    const Frames length = timeline->voices.front().span.length();
     auto mixer = std::make_shared<Mixer>(*timeline, media);
     return {length, [timeline, mixer](FramePos from, std::span<float> stereo) {
                 mixer->render(from, stereo);
+            }};
+}
+
+Recording inMono(Recording recording) {
+    return {recording.length,
+            [read = std::move(recording.read)](FramePos from, std::span<float> stereo) {
+                read(from, stereo);
+                for (std::size_t at = 0; at < stereo.size(); at += 2) {
+                    stereo[at] = stereo[at + 1] = (stereo[at] + stereo[at + 1]) / 2;
+                }
             }};
 }
 

@@ -125,8 +125,16 @@ private:
         const SampleRate rate =
             std::min(older_.media.info(before).rate, newer_.media.info(after).rate);
         const bool lossy = isConverted(before) != isConverted(after);
-        return subtract(recordingOf(before, older_.media, rate),
-                        recordingOf(after, newer_.media, rate), {}, rate,
+        // A conversion to mono is no edit, so only what it keeps is compared.
+        const bool folds =
+            lossy &&
+            (isConverted(before) ? older_.media.info(before) : newer_.media.info(after)).channels ==
+                1;
+        const auto recording = [&](const MediaSource& source, MediaStore& media) {
+            return folds ? inMono(recordingOf(source, media, rate))
+                         : recordingOf(source, media, rate);
+        };
+        return subtract(recording(before, older_.media), recording(after, newer_.media), {}, rate,
                         lossy ? lossyTolerance : Tolerance{})
             .partings.empty();
     }

@@ -114,13 +114,6 @@ void compareSeams(const CheckSource& older, const CheckSource& newer, const Edit
 } // namespace
 } // namespace diff
 
-std::string_view nameOf(ChangeKind kind) {
-    if (kind == ChangeKind::changed) {
-        return "changed";
-    }
-    return kind == ChangeKind::added ? "added" : "removed";
-}
-
 SourceDifference compareSources(const CheckSource& older, const CheckSource& newer, int jobs) {
     auto edits = diff::findEdits(older, newer, jobs);
     const diff::EditReach reach(newer.score, edits);

@@ -1,51 +1,49 @@
 #include "check/judges/judges.hpp"
 
-#include <algorithm>
-#include <set>
-
 namespace segue {
 
-std::vector<Fault> judgeAudio(Excerpt& mix) {
-    std::optional<Fault> click;
-    // The start and the end of a file are joined to nothing.
-    if (mix.first() < 0 && mix.last() > 0) {
-        click = judgeClick(mix, mix, 0);
-        // A marker set by hand, or by another program, may be a little off.
-        if (const Offset cut = click ? 0 : likeliestCut(mix, mix.frames(2)); std::abs(cut) > 1) {
-            click = judgeClick(mix, mix, cut);
-        }
-    }
+ScoreJudge inspectMp3Padding, inspectMedia, inspectContainers, inspectWaits, inspectFits,
+    inspectPlaybackLimits;
+TimelineJudge findOffGridLength, findHole;
+MixJudge hearClick, hearTail, hearGap, hearLevel, hearOverload;
+
+namespace {
+
+constexpr std::array scoreJudges{inspectMp3Padding, inspectMedia, inspectContainers,
+                                 inspectWaits,      inspectFits,  inspectPlaybackLimits};
+constexpr std::array timelineJudges{findOffGridLength, findHole};
+constexpr std::array mixJudges{hearClick, hearTail, hearGap, hearLevel, hearOverload};
+
+std::vector<Fault> faultsFrom(const auto& judges, auto& subject) {
     std::vector<Fault> faults;
-    for (const std::optional<Fault>& fault :
-         {click, judgeFlatTops(mix), judgeGap(mix, Rests::unexpected), judgeLevel(mix),
-          judgeDeadStop(mix, 0)}) {
-        if (fault) {
-            faults.push_back(*fault);
+    for (const auto judge : judges) {
+        if (std::optional<Fault> fault = judge(subject)) {
+            faults.push_back(std::move(*fault));
         }
     }
-    tidyFaults(faults, mix.rate());
     return faults;
 }
 
-void tidyFaults(std::vector<Fault>& faults, SampleRate rate) {
-    const auto gap = std::ranges::find(faults, DiagnosticKind::gap, &Fault::kind);
-    if (gap != faults.end() && gap->severity != Severity::note) {
-        const Frames margin = toFrames(Milliseconds{15}, rate);
-        const Frames from = gap->offset - margin;
-        const Frames to = gap->offset + toFrames(Milliseconds{gap->amount}, rate) + margin;
-        const bool isLong = gap->amount > 200;
-        std::erase_if(faults, [&](const Fault& fault) {
-            return (fault.kind == DiagnosticKind::tail && from <= fault.offset &&
-                    fault.offset <= to) ||
-                   (fault.kind == DiagnosticKind::level && isLong);
-        });
+} // namespace
+
+std::vector<Finding> judgeScore(const Score& score, MediaStore& media, std::span<const Seam> seams,
+                                const SearchOptions& options) {
+    Inspection inspection{score, media, seams, options.jobs, nodesInScope(score, options)};
+    for (ScoreJudge* judge : scoreJudges) {
+        judge(inspection);
     }
-    std::ranges::stable_sort(faults, std::greater{}, [](const Fault& fault) {
-        return std::pair(fault.severity, fault.audibility);
-    });
-    // One of each kind is enough to send someone to listen.
-    std::set<DiagnosticKind> seen;
-    std::erase_if(faults, [&](const Fault& fault) { return !seen.insert(fault.kind).second; });
+    return std::move(inspection.findings);
+}
+
+std::vector<Fault> judgeTimeline(const PlayedSeam& played) {
+    return faultsFrom(timelineJudges, played);
+}
+
+std::vector<Fault> judgeMix(const SeamWindow& window, MediaStore& media) {
+    SeamMix mix(window, media);
+    std::vector<Fault> faults = faultsFrom(mixJudges, mix);
+    tidyFaults(faults, window.timeline.rate);
+    return faults;
 }
 
 } // namespace segue

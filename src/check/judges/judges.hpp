@@ -1,53 +1,35 @@
 #pragma once
 
-#include "check/judges/excerpt.hpp"
-#include "findings/fault.hpp"
+#include "check/inspections/inspection.hpp"
+#include "check/judges/seam_mix.hpp"
 
-#include <optional>
+// Judges come at three depths. To add one, write its function in a file of its own and list it in
+// judges.cpp.
 
-// The judges of audio. Each starts with a cheap test on a short window, and most seams end there.
-// docs/checks.md has their thresholds and their measured rates.
 namespace segue {
 
-/// No judge reads further from its seam.
-inline constexpr Milliseconds judgedReach{3000};
+/// Reads the Score, for faults that no ideal render shows. It runs once for each check.
+using ScoreJudge = void(Inspection&);
 
-/// A step or a kink at `at` that is no attack of the music's own. `joined` has the voices that meet
-/// there, and `mix` all that is heard, which may mask it. They may be the same.
-std::optional<Fault> judgeClick(Excerpt& joined, Excerpt& mix, Offset at);
+/// A seam's recipe, played judgedReach past it.
+struct PlayedSeam {
+    const Score& score;
+    MediaStore& media;
+    const Seam& seam;
+    const Timeline& timeline;
+};
 
-/// For a cut that is known to be one: `smooth` is the same mix with a short fade in its place.
-std::optional<Fault> judgeKnownCut(Excerpt& mix, Excerpt& smooth, Offset at);
+/// Reads a Timeline. It runs for each seam of each check, so it mixes nothing.
+using TimelineJudge = std::optional<Fault>(const PlayedSeam&);
 
-/// Between segments, sound that dies away before the next downbeat is a rest, and only a note.
-enum class Rests { unexpected, expected };
+/// Hears the mix. Its verdict is cached, so it may depend on the SeamWindow alone.
+using MixJudge = std::optional<Fault>(SeamMix&);
 
-/// A hole at the seam, unless the music around it has others like it.
-std::optional<Fault> judgeGap(Excerpt& mix, Rests rests);
-
-/// A lasting change of level across the bands, as if a fader had jumped.
-std::optional<Fault> judgeLevel(Excerpt& mix);
-
-/// Sound that stops dead at `at`, with too little after it to cover the loss.
-std::optional<Fault> judgeDeadStop(Excerpt& mix, Offset at);
-
-/// `lost` has the voices that stop at `at` as they would have gone on. It is a fault if they were
-/// ringing out, and `mix` does not cover the loss.
-std::optional<Fault> judgeLostTail(Excerpt& mix, Excerpt& lost, Offset at);
-
-/// Flat tops at the seam and not around it, in audio that has already been clipped.
-std::optional<Fault> judgeFlatTops(Excerpt& mix);
-
-/// Samples beyond full scale between the two offsets, in an unclipped sum.
-std::optional<Fault> judgeOverload(Excerpt& mix, Offset from, Offset to);
-
-/// All that can be told from the audio alone, with the seam known to a millisecond or two.
-std::vector<Fault> judgeAudio(Excerpt& mix);
-
-/// Drops the faults that are only the edges of another, and puts the worst first.
-void tidyFaults(std::vector<Fault>& faults, SampleRate rate);
-
-/// Where a cut is most likely within `tolerance` of the seam.
-Offset likeliestCut(Excerpt& mix, Offset tolerance);
+/// In an order that depends only on the Score. `seams` are all that the search found.
+std::vector<Finding> judgeScore(const Score& score, MediaStore& media, std::span<const Seam> seams,
+                                const SearchOptions& options);
+std::vector<Fault> judgeTimeline(const PlayedSeam& played);
+/// Worst first.
+std::vector<Fault> judgeMix(const SeamWindow& window, MediaStore& media);
 
 } // namespace segue

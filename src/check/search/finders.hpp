@@ -7,21 +7,21 @@
 namespace segue {
 
 /// Loop wraps, steps, transition segments and the end.
-void findPlaylistSeams(const Territory& territory, const Node& playlist, SearchResult& found);
-void findEndSeam(const Territory& territory, const Node& segment, SearchResult& found);
+void findPlaylistSeams(const SearchContext& context, const Node& playlist, SearchResult& found);
+void findEndSeam(const SearchContext& context, const Node& segment, SearchResult& found);
 
 /// Clip edges and repeats, and switch-track changes. With a playlist, the segment is heard
 /// between its neighbours there.
-void findSeamsWithin(const Territory& territory, const Node& segment, const Node* playlist,
+void findSeamsWithin(const SearchContext& context, const Node& segment, const Node* playlist,
                      SearchResult& found);
-void findStingerSeams(const Territory& territory, const Node& segment, const Node* playlist,
+void findStingerSeams(const SearchContext& context, const Node& segment, const Node* playlist,
                       SearchResult& found);
 
 /// For one of Scope::sounds.
-void findSoundSeams(const Territory& territory, const Node& node, SearchResult& found);
+void findSoundSeams(const SearchContext& context, const Node& node, SearchResult& found);
 
 /// `ways` are those that the case was made from.
-void findTransitionSeams(const Territory& territory, const std::vector<Way>& ways,
+void findTransitionSeams(const SearchContext& context, const std::vector<Way>& ways,
                          const TransitionCase& pair, SearchResult& found);
 
 } // namespace segue

@@ -7,19 +7,19 @@
 namespace segue {
 namespace {
 
-void addStepSeams(const Territory& territory, const Recipe& recipe, ShortId from,
+void addStepSeams(const SearchContext& context, const Recipe& recipe, ShortId from,
                   const Variant& variant, SearchResult& found) {
-    Scout scout(territory, recipe);
-    const std::size_t play = scout.findPlay(from, 0);
+    RecipePlayer player(context, recipe);
+    const std::size_t play = player.findPlay(from, 0);
     const auto leaving = [&](std::size_t left) {
-        return left == noIndex ? noIndex : scout.findJoin([&](const Join& join) {
+        return left == noIndex ? noIndex : player.findJoin([&](const Join& join) {
             return join.from == left &&
                    (join.kind == Join::Kind::playlistStep || join.kind == Join::Kind::end);
         });
     };
     const auto add = [&](std::size_t join, Seam::Kind kind, std::string_view detail) {
-        Seam seam = seamAt(territory.score, scout, join, kind, recipe);
-        seam.place.clear();
+        Seam seam = seamAt(context.score, player, join, kind, recipe);
+        seam.position = {};
         nameSeam(seam, variant, detail);
         found.seams.push_back(std::move(seam));
     };
@@ -27,26 +27,26 @@ void addStepSeams(const Territory& territory, const Recipe& recipe, ShortId from
     if (step == noIndex) {
         return;
     }
-    const std::size_t next = scout.timeline().joins[step].to;
+    const std::size_t next = player.timeline().joins[step].to;
     if (next == noIndex) {
         add(step, Seam::Kind::end, {});
-    } else if (scout.timeline().plays[next].role != SegmentPlay::Role::transition) {
-        add(step, scout.segmentOf(next) == from ? Seam::Kind::loopWrap : Seam::Kind::playlistStep,
+    } else if (player.timeline().plays[next].role != SegmentPlay::Role::transition) {
+        add(step, player.segmentOf(next) == from ? Seam::Kind::loopWrap : Seam::Kind::playlistStep,
             {});
     } else if (const std::size_t out = leaving(next); out != noIndex) {
         // One transition segment may serve several rules, which the far side tells apart.
         add(step, Seam::Kind::bridgeIn,
-            std::to_string(scout.segmentOf(scout.timeline().joins[out].to)));
+            std::to_string(player.segmentOf(player.timeline().joins[out].to)));
         add(out, Seam::Kind::bridgeOut, std::to_string(from));
     }
 }
 
 } // namespace
 
-void findPlaylistSeams(const Territory& territory, const Node& playlist, SearchResult& found) {
-    const Score& score = territory.score;
+void findPlaylistSeams(const SearchContext& context, const Node& playlist, SearchResult& found) {
+    const Score& score = context.score;
     const ShortId id = playlist.identity.id;
-    const PlaylistMap& map = territory.survey.playlists.at(id);
+    const PlaylistMap& map = context.playlists.at(id);
     if (map.isSampled) {
         found.sampled.push_back(
             fmt::format("In \"{}\", {} of the steps are tried, which leave and enter each segment.",
@@ -62,20 +62,19 @@ void findPlaylistSeams(const Territory& territory, const Node& playlist, SearchR
         const Node* bridge =
             bridgeOf(score, ruleAt(playlist, matchRule(score, playlist, from, to)));
         const ShortId between = bridge != nullptr ? bridge->identity.id : nothing;
-        for (const Variant& variant : variantsOf(score, {from, between, to}, {})) {
-            Recipe recipe =
-                startRecipe(territory, territory.rateOf({from, between, to}), id, variant);
+        for (const Variant& variant : variantsOf(context, {from, between, to}, {})) {
+            Recipe recipe = startRecipe(context, context.rateOf({from, between, to}), id, variant);
             recipe.steering.playlistItems[id] = {fromItem, toItem};
-            addStepSeams(territory, recipe, from, variant, found);
+            addStepSeams(context, recipe, from, variant, found);
         }
     }
 }
 
-void findEndSeam(const Territory& territory, const Node& segment, SearchResult& found) {
+void findEndSeam(const SearchContext& context, const Node& segment, SearchResult& found) {
     const ShortId id = segment.identity.id;
-    for (const Variant& variant : variantsOf(territory.score, {id}, {})) {
-        addStepSeams(territory, startRecipe(territory, territory.rateOf({id}), id, variant), id,
-                     variant, found);
+    for (const Variant& variant : variantsOf(context, {id}, {})) {
+        addStepSeams(context, startRecipe(context, context.rateOf({id}), id, variant), id, variant,
+                     found);
     }
 }
 

@@ -14,23 +14,7 @@
 namespace segue {
 namespace {
 
-using SearchTask = std::function<void(const Territory&, SearchResult&)>;
-
-class PlainRunner final : public SearchRunner {
-public:
-    explicit PlainRunner(MediaCatalog& media) : media_(media) {}
-
-    TransitionPlan plan(ShortId /*root*/, const std::function<TransitionPlan()>& work) override {
-        return work();
-    }
-    SearchResult find(std::size_t /*number*/,
-                      const std::function<SearchResult(MediaCatalog&)>& work) override {
-        return work(media_);
-    }
-
-private:
-    MediaCatalog& media_;
-};
+using SearchTask = std::function<void(const SearchContext&, SearchResult&)>;
 
 /// Of one switch container that is played directly.
 struct Transitions {
@@ -38,14 +22,13 @@ struct Transitions {
     TransitionPlan plan;
 };
 
-std::vector<Transitions> planAllTransitions(const Survey& survey, const Scope& scope,
-                                            SearchRunner& runner, int jobs) {
+std::vector<Transitions> planAllTransitions(const SearchContext& context, const Scope& scope) {
     const std::vector<ShortId> roots(scope.switchRoots.begin(), scope.switchRoots.end());
     std::vector<Transitions> all(roots.size());
-    parallelFor(roots.size(), jobs, [&](std::size_t index, int) {
+    parallelFor(roots.size(), context.options.jobs, [&](std::size_t index, int) {
         Transitions& each = all[index];
-        each.ways = waysThrough(survey.score, *survey.score.node(roots[index]), {});
-        each.plan = runner.plan(roots[index], [&] { return planTransitions(survey, each.ways); });
+        each.ways = waysThrough(context.score, *context.score.node(roots[index]), {});
+        each.plan = planTransitions(context, each.ways);
     });
     return all;
 }
@@ -55,11 +38,12 @@ void addTransitionTasks(const Transitions& transitions, std::vector<SearchTask>&
     for (std::span rest = transitions.plan.cases; !rest.empty();) {
         const auto cases = rest.first(std::min(rest.size(), casesPerTask));
         rest = rest.subspan(cases.size());
-        tasks.emplace_back([&transitions, cases](const Territory& territory, SearchResult& result) {
-            for (const TransitionCase& pair : cases) {
-                findTransitionSeams(territory, transitions.ways, pair, result);
-            }
-        });
+        tasks.emplace_back(
+            [&transitions, cases](const SearchContext& context, SearchResult& result) {
+                for (const TransitionCase& pair : cases) {
+                    findTransitionSeams(context, transitions.ways, pair, result);
+                }
+            });
     }
 }
 
@@ -75,33 +59,33 @@ std::map<ShortId, PlaylistMap> mapPlaylists(const Score& score, const Scope& sco
     return maps;
 }
 
-std::vector<SearchTask> planSearch(const Survey& survey, const Scope& scope,
+std::vector<SearchTask> planSearch(const SearchContext& context, const Scope& scope,
                                    const std::vector<Transitions>& transitions) {
-    const Score& score = survey.score;
+    const Score& score = context.score;
     std::vector<SearchTask> tasks;
     std::set<ShortId> inPlaylists;
-    for (const auto& [id, map] : survey.playlists) {
+    for (const auto& [id, map] : context.playlists) {
         const Node* playlist = score.node(id);
-        tasks.emplace_back([playlist](const Territory& territory, SearchResult& result) {
-            findPlaylistSeams(territory, *playlist, result);
+        tasks.emplace_back([playlist](const SearchContext& context, SearchResult& result) {
+            findPlaylistSeams(context, *playlist, result);
         });
         for (const auto& [item, segmentId] : map.segmentByItem) {
             if (const Node* segment = score.node(segmentId); inPlaylists.insert(segmentId).second) {
                 tasks.emplace_back(
-                    [segment, playlist](const Territory& territory, SearchResult& result) {
-                        findSeamsWithin(territory, *segment, playlist, result);
-                        findStingerSeams(territory, *segment, playlist, result);
+                    [segment, playlist](const SearchContext& context, SearchResult& result) {
+                        findSeamsWithin(context, *segment, playlist, result);
+                        findStingerSeams(context, *segment, playlist, result);
                     });
             }
         }
     }
     for (const ShortId id : scope.loneSegments) {
         tasks.emplace_back([segment = score.node(id), isTarget = scope.targetSegments.contains(id)](
-                               const Territory& territory, SearchResult& result) {
-            findSeamsWithin(territory, *segment, nullptr, result);
+                               const SearchContext& context, SearchResult& result) {
+            findSeamsWithin(context, *segment, nullptr, result);
             if (isTarget) {
-                findEndSeam(territory, *segment, result);
-                findStingerSeams(territory, *segment, nullptr, result);
+                findEndSeam(context, *segment, result);
+                findStingerSeams(context, *segment, nullptr, result);
             }
         });
     }
@@ -110,8 +94,8 @@ std::vector<SearchTask> planSearch(const Survey& survey, const Scope& scope,
     }
     for (const ShortId id : scope.sounds) {
         tasks.emplace_back(
-            [node = score.node(id)](const Territory& territory, SearchResult& result) {
-                findSoundSeams(territory, *node, result);
+            [node = score.node(id)](const SearchContext& context, SearchResult& result) {
+                findSoundSeams(context, *node, result);
             });
     }
     return tasks;
@@ -137,6 +121,7 @@ SearchResult mergeResults(std::vector<SearchResult> parts) {
                 all.sampled.push_back(std::move(sentence));
             }
         }
+        std::ranges::move(part.failures, std::back_inserter(all.failures));
         part = {};
     }
     return all;
@@ -145,41 +130,40 @@ SearchResult mergeResults(std::vector<SearchResult> parts) {
 } // namespace
 
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options) {
-    PlainRunner runner(media);
-    return findSeams(score, runner, options);
-}
-
-SearchResult findSeams(const Score& score, SearchRunner& runner, const SearchOptions& options) {
     const Scope scope = scopeOf(score, options);
-    Survey survey{score, options.rate, mapPlaylists(score, scope, options.jobs)};
+    SearchContext context{score, media, options, mapPlaylists(score, scope, options.jobs)};
     for (const auto* heard : {&scope.playlists, &scope.loneSegments}) {
         for (const ShortId id : *heard) {
-            survey.unmuting[id] = mutingParameters(score, id);
+            const auto& unmuting = context.unmuting[id] = mutingParameters(score, id);
+            const Node& node = *score.node(id);
+            for (const ShortId segment : node.as<Segment>() ? std::vector{id} : node.children) {
+                context.layers.try_emplace(
+                    segment, layersOf(score, *score.node(segment), unmuting, options.given));
+            }
         }
     }
-    const auto transitions = planAllTransitions(survey, scope, runner, options.jobs);
-    const auto tasks = planSearch(survey, scope, transitions);
+    const auto transitions = planAllTransitions(context, scope);
+    const auto tasks = planSearch(context, scope, transitions);
     std::vector<SearchResult> parts(tasks.size() + 1);
     for (const Transitions& each : transitions) {
         std::ranges::copy(each.plan.sampled, std::back_inserter(parts.front().sampled));
     }
     parallelFor(tasks.size(), options.jobs, [&](std::size_t index, int) {
-        parts[index + 1] = runner.find(index, [&](MediaCatalog& media) {
-            SearchResult found;
-            try {
-                tasks[index]({survey, media}, found);
-            } catch (const Error& error) {
-                found.sampled.push_back(fmt::format("Not searched: {}.", error.what()));
-            }
-            return found;
-        });
+        if (options.tick) {
+            options.tick();
+        }
+        try {
+            tasks[index](context, parts[index + 1]);
+        } catch (const Error& error) {
+            parts[index + 1].failures.push_back(error.diagnostic);
+        }
     });
     SearchResult all = mergeResults(std::move(parts));
     if (std::ranges::any_of(all.seams, [](const Seam& seam) { return !seam.variant.empty(); })) {
         all.sampled.emplace_back(
-            "Each sub-track is heard at each of its seams, but not with every other.");
+            "Each sub-track and layer is heard at each of its seams, but not with every other.");
     }
-    if (std::ranges::any_of(survey.playlists,
+    if (std::ranges::any_of(context.playlists,
                             [](const auto& entry) { return entry.second.hasChance; })) {
         all.sampled.emplace_back(
             "A random playlist is walked until thousands of steps show no new successor.");
@@ -187,7 +171,7 @@ SearchResult findSeams(const Score& score, SearchRunner& runner, const SearchOpt
     if (!score.gameParameters.empty() && !all.seams.empty()) {
         all.sampled.emplace_back(
             "Game parameters, and states that only move the mix, stay at their defaults, "
-            "but for a parameter whose default mutes the music.");
+            "but for those that fade a layer or the music in.");
     }
     return all;
 }

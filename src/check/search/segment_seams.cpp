@@ -19,14 +19,14 @@ struct Staging {
     SegmentPlay play;
 };
 
-std::optional<Staging> stageSegment(const Territory& territory, const Node& segment,
+std::optional<Staging> stageSegment(const SearchContext& context, const Node& segment,
                                     const Node* playlist, const Variant& variant, SampleRate rate) {
     const ShortId id = segment.identity.id;
     Staging staging{
-        startRecipe(territory, rate, playlist != nullptr ? playlist->identity.id : id, variant)};
+        startRecipe(context, rate, playlist != nullptr ? playlist->identity.id : id, variant)};
     std::size_t before = 0;
     if (playlist != nullptr) {
-        const PlaylistMap& map = territory.survey.playlists.at(playlist->identity.id);
+        const PlaylistMap& map = context.playlists.at(playlist->identity.id);
         const ShortId item = std::ranges::find(map.segmentByItem, id, [](const auto& entry) {
                                  return entry.second;
                              })->first;
@@ -35,27 +35,27 @@ std::optional<Staging> stageSegment(const Territory& territory, const Node& segm
         before = items.front() != 0 ? 1 : 0;
         items.erase(items.begin(), items.begin() + (before == 0 ? 1 : 0));
     }
-    Scout scout(territory, staging.recipe);
-    staging.index = scout.findPlay(id, before);
+    RecipePlayer player(context, staging.recipe);
+    staging.index = player.findPlay(id, before);
     if (staging.index == noIndex) {
         return std::nullopt;
     }
-    staging.play = scout.timeline().plays[staging.index];
+    staging.play = player.timeline().plays[staging.index];
     return staging;
 }
 
 class ClipSeams {
 public:
-    ClipSeams(const Territory& territory, const Staging& staging, const Variant& variant,
+    ClipSeams(const SearchContext& context, const Staging& staging, const Variant& variant,
               SearchResult& found)
-        : territory_(territory), staging_(staging), variant_(variant), found_(found),
+        : context_(context), staging_(staging), variant_(variant), found_(found),
           rate_(staging.recipe.rate) {}
 
     void find() {
-        Scout scout(territory_, staging_.recipe);
-        scout.advanceTo(staging_.play.cues.end + Frames{1});
-        scout.advanceTo(scout.timeline().plays[staging_.index].audible.end + Frames{1});
-        const auto& voices = scout.timeline().voices;
+        RecipePlayer player(context_, staging_.recipe);
+        player.advanceTo(staging_.play.cues.end + Frames{1});
+        player.advanceTo(player.timeline().plays[staging_.index].audible.end + Frames{1});
+        const auto& voices = player.timeline().voices;
         for (std::size_t index = 0; index < voices.size(); ++index) {
             if (voices[index].play == staging_.index && voices[index].clip != nullptr) {
                 addEdges(voices[index], index);
@@ -74,7 +74,7 @@ private:
         for (const auto& [at, time] : {std::pair{voice.span.begin, clip.playAt + clip.begin},
                                        std::pair{voice.span.end, clip.playAt + clip.end}}) {
             // Where a rule cuts the clip short, the edge is the rule's and not the clip's.
-            if (near(at, frameIn(territory_.score, staging_.play, toFrames(time, rate_), rate_))) {
+            if (near(at, frameIn(context_.score, staging_.play, toFrames(time, rate_), rate_))) {
                 add(Seam::Kind::clipEdge, voice, index, at, time);
             }
         }
@@ -86,7 +86,7 @@ private:
         }
         const Clip& clip = *voice.clip;
         const Milliseconds period =
-            toMilliseconds(voice.loop->region.length(), territory_.media.info(*voice.media).rate);
+            toMilliseconds(voice.loop->region.length(), context_.media.info(*voice.media).rate);
         const double first = std::floor(clip.begin.count / period.count) + 1;
         for (int repeat = 0; repeat < mostRepeatsOfAClip; ++repeat) {
             const Milliseconds time = period * (first + repeat);
@@ -114,17 +114,18 @@ private:
                   .owner = voice.node,
                   .from = play.segment,
                   .to = play.segment,
-                  .place = fmt::format("{} ({})", placeIn(territory_.score, play, at),
-                                       formatTime(segmentTime)),
+                  .position = positionIn(context_.score, play, at),
                   .recipe = staging_.recipe,
                   .at = at,
                   .voice = index};
+        seam.position.time = segmentTime;
         // The sub-track stands for the variant: on other tracks, the same edge comes up in each.
-        nameSeam(seam, {.description = variant_.description}, std::to_string(voice.subTrack));
+        nameSeam(seam, {.layersKey = variant_.layersKey, .description = variant_.description},
+                 std::to_string(voice.subTrack));
         found_.seams.push_back(std::move(seam));
     }
 
-    const Territory& territory_;
+    const SearchContext& context_;
     const Staging& staging_;
     const Variant& variant_;
     SearchResult& found_;
@@ -133,31 +134,31 @@ private:
 };
 
 /// Sends `action` just in time for each point, and hands each join that answers it to `add`.
-void provoke(const Territory& territory, const Staging& staging, const Action& action,
+void provoke(const SearchContext& context, const Staging& staging, const Action& action,
              const std::vector<Frames>& points, Frames lead,
              const std::function<bool(const Join&)>& answers, const std::function<void(Seam)>& add,
              Seam::Kind kind) {
     const SampleRate rate = staging.recipe.rate;
     for (const Frames point : points) {
         Recipe recipe = staging.recipe;
-        const FramePos at = std::max(frameIn(territory.score, staging.play, point - lead, rate),
+        const FramePos at = std::max(frameIn(context.score, staging.play, point - lead, rate),
                                      staging.play.active.begin + Frames{1});
         recipe.inputs.push_back({at, action});
-        Scout scout(territory, recipe);
-        scout.advanceTo(std::max(at, staging.play.cues.end) + lead + Frames{1});
-        const auto& joins = scout.timeline().joins;
+        RecipePlayer player(context, recipe);
+        player.advanceTo(std::max(at, staging.play.cues.end) + lead + Frames{1});
+        const auto& joins = player.timeline().joins;
         if (const auto join = std::ranges::find_if(joins, answers); join != joins.end()) {
-            add(seamAt(territory.score, scout, static_cast<std::size_t>(join - joins.begin()), kind,
+            add(seamAt(context.score, player, static_cast<std::size_t>(join - joins.begin()), kind,
                        recipe));
         }
     }
 }
 
-void findTrackSwitches(const Territory& territory, const Node& segment, const Node* playlist,
+void findTrackSwitches(const SearchContext& context, const Node& segment, const Node* playlist,
                        const Node& node, SearchResult& found) {
-    const Score& score = territory.score;
+    const Score& score = context.score;
     const Track& track = *node.as<Track>();
-    const SampleRate rate = territory.rateOf({segment.identity.id});
+    const SampleRate rate = context.rateOf({segment.identity.id});
     std::set<ShortId> values;
     std::ranges::transform(track.subTracks, std::inserter(values, values.end()),
                            &SubTrack::switchValue);
@@ -167,9 +168,12 @@ void findTrackSwitches(const Territory& territory, const Node& segment, const No
         found.sampled.push_back(fmt::format(
             "A switch track is changed at up to {} of its exit points.", mostTrackSwitchPoints));
     }
-    for (const ShortId from : values) {
-        const auto staging =
-            stageSegment(territory, segment, playlist, {.values = {{track.group, from}}}, rate);
+    std::vector<Variant> variants;
+    std::ranges::transform(values, std::back_inserter(variants),
+                           [&](ShortId from) { return Variant{.values = {{track.group, from}}}; });
+    for (const Variant& variant : withLayers(context, {segment.identity.id}, {}, variants)) {
+        const ShortId from = variant.values.at(track.group);
+        const auto staging = stageSegment(context, segment, playlist, variant, rate);
         for (const ShortId to : values) {
             const auto answers = [&](const Join& join) {
                 return join.kind == Join::Kind::trackSwitch && join.container == node.identity.id;
@@ -178,11 +182,12 @@ void findTrackSwitches(const Territory& territory, const Node& segment, const No
                 const auto change = fmt::format("{}={} > {}", score.groupName(track.group),
                                                 score.valueName(track.group, from),
                                                 score.valueName(track.group, to));
-                nameSeam(seam, {.description = change}, fmt::format("{}>{}", from, to));
+                nameSeam(seam, {.layersKey = variant.layersKey, .description = change},
+                         fmt::format("{}>{}", from, to));
                 found.seams.push_back(std::move(seam));
             };
             if (staging && from != to) {
-                provoke(territory, *staging, setGroupAction(track.group, to),
+                provoke(context, *staging, setGroupAction(track.group, to),
                         spread(allPoints, mostTrackSwitchPoints), leadOfChange(track, rate),
                         answers, add, Seam::Kind::trackSwitch);
             }
@@ -192,26 +197,26 @@ void findTrackSwitches(const Territory& territory, const Node& segment, const No
 
 } // namespace
 
-void findSeamsWithin(const Territory& territory, const Node& segment, const Node* playlist,
+void findSeamsWithin(const SearchContext& context, const Node& segment, const Node* playlist,
                      SearchResult& found) {
     const ShortId id = segment.identity.id;
-    for (const Variant& variant : variantsOf(territory.score, {id}, {})) {
+    for (const Variant& variant : variantsOf(context, {id}, {})) {
         if (const auto staging =
-                stageSegment(territory, segment, playlist, variant, territory.rateOf({id}))) {
-            ClipSeams(territory, *staging, variant, found).find();
+                stageSegment(context, segment, playlist, variant, context.rateOf({id}))) {
+            ClipSeams(context, *staging, variant, found).find();
         }
     }
     for (const ShortId child : segment.children) {
-        const Node& node = *territory.score.node(child);
+        const Node& node = *context.score.node(child);
         if (node.as<Track>() && node.as<Track>()->type == Track::Type::switched) {
-            findTrackSwitches(territory, segment, playlist, node, found);
+            findTrackSwitches(context, segment, playlist, node, found);
         }
     }
 }
 
-void findStingerSeams(const Territory& territory, const Node& segment, const Node* playlist,
+void findStingerSeams(const SearchContext& context, const Node& segment, const Node* playlist,
                       SearchResult& found) {
-    const Score& score = territory.score;
+    const Score& score = context.score;
     std::set<ShortId> triggers;
     for (const Node* owner = &segment; owner != nullptr; owner = score.node(owner->parent)) {
         for (const Stinger& stinger : owner->stingers()) {
@@ -220,7 +225,7 @@ void findStingerSeams(const Territory& territory, const Node& segment, const Nod
                 guest == nullptr || !guest->as<Segment>()) {
                 continue;
             }
-            const SampleRate rate = territory.rateOf({segment.identity.id, stinger.segment});
+            const SampleRate rate = context.rateOf({segment.identity.id, stinger.segment});
             const auto points = exitPointsOf(segment, stinger.playAt, stinger.cueFilter, rate);
             if (points.size() > mostStingerPoints) {
                 found.sampled.push_back(fmt::format(
@@ -228,15 +233,14 @@ void findStingerSeams(const Territory& territory, const Node& segment, const Nod
                     mostStingerPoints));
             }
             for (const Variant& variant :
-                 variantsOf(score, {segment.identity.id, stinger.segment}, {})) {
+                 variantsOf(context, {segment.identity.id, stinger.segment}, {})) {
                 const auto add = [&](Seam seam) {
                     nameSeam(seam, variant);
                     found.seams.push_back(std::move(seam));
                 };
-                if (const auto staging =
-                        stageSegment(territory, segment, playlist, variant, rate)) {
+                if (const auto staging = stageSegment(context, segment, playlist, variant, rate)) {
                     provoke(
-                        territory, *staging, triggerAction(stinger.trigger),
+                        context, *staging, triggerAction(stinger.trigger),
                         spread(points, mostStingerPoints, 1),
                         cuesOf(*guest, rate).entry + lookAheadOf(score, *guest, rate),
                         [](const Join& join) { return join.kind == Join::Kind::stinger; }, add,

@@ -1,5 +1,6 @@
 #include "check/search/finders.hpp"
 
+#include "sequencer/muting.hpp"
 #include "sequencer/sounds/container_cursor.hpp"
 
 #include <fmt/format.h>
@@ -12,16 +13,21 @@ namespace {
 constexpr std::size_t mostItemsInEveryOrder = 24;
 constexpr std::size_t mostStaleSteps = 100'000;
 
-void findLoopSeam(const Territory& territory, const Node& sound, SearchResult& found) {
+void findLoopSeam(const SearchContext& context, const Node& sound, SearchResult& found) {
     const ShortId id = sound.identity.id;
-    const Recipe recipe = startRecipe(territory, territory.rateOf({id}), id, {});
-    Scout scout(territory, recipe);
-    const auto& markers = scout.timeline().markers;
+    // Nothing is heard beside it, so it is judged only as raised.
+    const std::vector<Layer> layers =
+        layersOf(context.score, sound, mutingParameters(context.score, id), context.options.given);
+    const StartingValues raised = layers.empty() ? StartingValues{} : layers.front().raised;
+    const Recipe recipe = startRecipe(context, context.rateOf({id}), id,
+                                      {.values = raised.groups, .parameters = raised.parameters});
+    RecipePlayer player(context, recipe);
+    const auto& markers = player.timeline().markers;
     const auto wrap = [&] { return std::ranges::find(markers, Marker::Kind::loop, &Marker::kind); };
-    const bool wraps = scout.playUntil([&] { return wrap() != markers.end(); });
-    const auto& voices = scout.timeline().voices;
+    const bool wraps = player.playUntil([&] { return wrap() != markers.end(); });
+    const auto& voices = player.timeline().voices;
     // Missing media never wraps, but its seam is listed so that it is reported as not judged.
-    if (wraps || (!voices.empty() && territory.media.info(*voices.front().media).problem)) {
+    if (wraps || (!voices.empty() && context.media.info(*voices.front().media).problem)) {
         Seam seam{.kind = Seam::Kind::soundLoop,
                   .owner = id,
                   .from = id,
@@ -85,20 +91,20 @@ Steps stepsOf(const Node& node, SearchResult& found) {
     return ring;
 }
 
-void findStepSeams(const Territory& territory, const Node& node, SearchResult& found) {
+void findStepSeams(const SearchContext& context, const Node& node, SearchResult& found) {
     const auto& items = node.as<RandomSequence>()->playlist;
     const ShortId id = node.identity.id;
-    const GroupValues values = soundingValues(territory.score, id, {});
+    const GroupValues values = soundingValues(context.score, id, context.options.given.groups);
     for (const auto& [from, to] : stepsOf(node, found)) {
-        Recipe recipe = startRecipe(territory, territory.rateOf({items[from].node, items[to].node}),
-                                    id, {}, values);
+        Recipe recipe = startRecipe(context, context.rateOf({items[from].node, items[to].node}), id,
+                                    {}, values);
         recipe.steering.picks[id] = {from, to};
-        Scout scout(territory, recipe);
-        const auto join = scout.findJoin([&](const Join& step) { return step.container == id; });
+        RecipePlayer player(context, recipe);
+        const auto join = player.findJoin([&](const Join& step) { return step.container == id; });
         if (join == noIndex) {
             continue;
         }
-        const Timeline& timeline = scout.timeline();
+        const Timeline& timeline = player.timeline();
         const Join& step = timeline.joins[join];
         Seam seam{.kind = Seam::Kind::soundStep,
                   .owner = id,
@@ -114,11 +120,11 @@ void findStepSeams(const Territory& territory, const Node& node, SearchResult& f
 
 } // namespace
 
-void findSoundSeams(const Territory& territory, const Node& node, SearchResult& found) {
+void findSoundSeams(const SearchContext& context, const Node& node, SearchResult& found) {
     if (node.as<Sound>()) {
-        findLoopSeam(territory, node, found);
+        findLoopSeam(context, node, found);
     } else {
-        findStepSeams(territory, node, found);
+        findStepSeams(context, node, found);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "check/search/transition_cases.hpp"
 
-#include "sequencer/music/route.hpp"
 #include "sequencer/music/rules.hpp"
+#include "sequencer/music/switch_path.hpp"
 #include "sequencer/music/sync_points.hpp"
 
 namespace segue {
@@ -9,17 +9,17 @@ namespace {
 
 using JumpTo = TransitionRule::JumpTo;
 
-Route routeOf(const Score& score, const Way& way) {
-    Route route(way.nodes.size() - 1);
-    for (std::size_t level = 0; level < route.size(); ++level) {
-        Fork& fork = route[level];
+SwitchPath pathOf(const Score& score, const Way& way) {
+    SwitchPath path(way.nodes.size() - 1);
+    for (std::size_t level = 0; level < path.size(); ++level) {
+        Fork& fork = path[level];
         fork.container = score.node(way.nodes[level]);
         fork.target = score.node(way.nodes[level + 1]);
         for (const GroupRef& group : fork.container->as<MusicSwitch>()->arguments) {
             fork.values.push_back(way.values.at(group));
         }
     }
-    return route;
+    return path;
 }
 
 /// Which the game cannot do.
@@ -31,8 +31,8 @@ bool unsetsASwitch(const Way& from, const Way& to) {
 }
 
 /// Each with only its source filled in.
-std::vector<TransitionCase> sourcesOf(const Survey& survey, ShortId leaf) {
-    const Score& score = survey.score;
+std::vector<TransitionCase> sourcesOf(const SearchContext& context, ShortId leaf) {
+    const Score& score = context.score;
     const Node* node = score.node(leaf);
     if (node == nullptr || !node->as<Playlist>()) {
         // A lone segment runs out.
@@ -40,7 +40,7 @@ std::vector<TransitionCase> sourcesOf(const Survey& survey, ShortId leaf) {
                    ? std::vector<TransitionCase>{{.source = leaf}, {}}
                    : std::vector<TransitionCase>(1);
     }
-    const PlaylistMap& map = survey.playlists.at(leaf);
+    const PlaylistMap& map = context.playlists.at(leaf);
     // A transition segment is kept once for each segment before it, whose rule may take a request.
     std::map<std::pair<ShortId, ShortId>, TransitionCase> bySegment;
     for (const auto& [item, segment] : map.segmentByItem) {
@@ -74,14 +74,14 @@ std::vector<TransitionCase> sourcesOf(const Survey& survey, ShortId leaf) {
 }
 
 /// By destination segment, the item to steer to.
-std::map<ShortId, ShortId> destinationsOf(const Survey& survey, const Node& container,
+std::map<ShortId, ShortId> destinationsOf(const SearchContext& context, const Node& container,
                                           ShortId source, ShortId leaf) {
-    const Score& score = survey.score;
+    const Score& score = context.score;
     const Node* node = score.node(leaf);
-    if (node == nullptr || !node->as<Playlist>() || survey.playlists.at(leaf).firsts.empty()) {
+    if (node == nullptr || !node->as<Playlist>() || context.playlists.at(leaf).firsts.empty()) {
         return {{node != nullptr && node->as<Segment>() ? leaf : nothing, 0}};
     }
-    const PlaylistMap& map = survey.playlists.at(leaf);
+    const PlaylistMap& map = context.playlists.at(leaf);
     std::map<ShortId, ShortId> items;
     for (const ShortId first : map.firsts) {
         const TransitionRule& rule =
@@ -104,26 +104,25 @@ std::map<ShortId, ShortId> destinationsOf(const Survey& survey, const Node& cont
 
 } // namespace
 
-void forEachCase(const Survey& survey, const std::vector<Way>& ways,
+void forEachCase(const SearchContext& context, const std::vector<Way>& ways,
                  const std::function<void(const TransitionCase&)>& visit) {
-    const Score& score = survey.score;
-    std::vector<Route> routes(ways.size());
-    std::ranges::transform(ways, routes.begin(),
-                           [&](const Way& way) { return routeOf(score, way); });
+    const Score& score = context.score;
+    std::vector<SwitchPath> paths(ways.size());
+    std::ranges::transform(ways, paths.begin(), [&](const Way& way) { return pathOf(score, way); });
     for (std::size_t from = 0; from < ways.size(); ++from) {
-        std::vector<TransitionCase> sources = sourcesOf(survey, ways[from].nodes.back());
+        std::vector<TransitionCase> sources = sourcesOf(context, ways[from].nodes.back());
         for (std::size_t to = 0; to < ways.size(); ++to) {
-            const auto level = partingLevel(routes[from], routes[to]);
+            const auto level = partingLevel(paths[from], paths[to]);
             if (!level || unsetsASwitch(ways[from], ways[to])) {
                 continue;
             }
-            const Node& container = *routes[from][*level].container;
+            const Node& container = *paths[from][*level].container;
             for (TransitionCase& next : sources) {
                 next.from = from;
                 next.to = to;
                 next.level = *level;
                 for (const auto& [segment, item] :
-                     destinationsOf(survey, container, next.source, ways[to].nodes.back())) {
+                     destinationsOf(context, container, next.source, ways[to].nodes.back())) {
                     next.destination = segment;
                     next.destinationItem = item;
                     next.rule = matchRule(score, container, next.source, segment);

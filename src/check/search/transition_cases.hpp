@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/search/scout.hpp"
+#include "check/search/recipes.hpp"
 
 namespace segue {
 
@@ -30,7 +30,7 @@ struct TransitionCase {
 };
 
 /// Calls `visit` for each case between any two of the ways through one container.
-void forEachCase(const Survey& survey, const std::vector<Way>& ways,
+void forEachCase(const SearchContext& context, const std::vector<Way>& ways,
                  const std::function<void(const TransitionCase&)>& visit);
 
 /// The places at which the case's source can be left, from its time 0. There is at least one.

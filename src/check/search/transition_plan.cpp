@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t transitionSeamBudget = 30'000;
 
 /// How many cases and seams one container has, and how they are thinned out to fit the budget.
-struct Census {
+struct TransitionCount {
     std::size_t cases = 0;
     std::size_t seams = 0;
 
@@ -24,38 +24,38 @@ struct Census {
 };
 
 /// By container.
-using Censuses = std::map<ShortId, Census>;
+using TransitionCounts = std::map<ShortId, TransitionCount>;
 /// A container, a segment and a rule.
 using SegmentUnderRule = std::tuple<ShortId, ShortId, std::size_t>;
 
-Censuses takeCensuses(const Survey& survey, const std::vector<Way>& ways) {
-    Censuses censuses;
+TransitionCounts countTransitions(const SearchContext& context, const std::vector<Way>& ways) {
+    TransitionCounts counts;
     std::map<SegmentUnderRule, std::size_t> pointCounts;
-    forEachCase(survey, ways, [&](const TransitionCase& pair) {
+    forEachCase(context, ways, [&](const TransitionCase& pair) {
         const ShortId container = ways[pair.from].nodes[pair.level];
         const auto [points, isNew] = pointCounts.try_emplace({container, pair.source, pair.rule});
         if (isNew) {
-            points->second =
-                exitPointsOf(survey.score, *survey.score.node(container), pair, survey.fallbackRate)
-                    .size();
+            points->second = exitPointsOf(context.score, *context.score.node(container), pair,
+                                          context.options.rate)
+                                 .size();
         }
-        ++censuses[container].cases;
-        censuses[container].seams += points->second;
+        ++counts[container].cases;
+        counts[container].seams += points->second;
     });
-    return censuses;
+    return counts;
 }
 
-void noteSampling(const Score& score, const Censuses& censuses, TransitionPlan& plan) {
-    for (const auto& [id, census] : censuses) {
+void noteSampling(const Score& score, const TransitionCounts& counts, TransitionPlan& plan) {
+    for (const auto& [id, count] : counts) {
         const Node& container = *score.node(id);
-        if (census.seams > transitionSeamBudget) {
-            const auto pairs = census.stride() > 1
+        if (count.seams > transitionSeamBudget) {
+            const auto pairs = count.stride() > 1
                                    ? fmt::format("one in {} of its {} pairs of segments",
-                                                 census.stride(), census.cases)
+                                                 count.stride(), count.cases)
                                    : "each pair of segments";
             plan.sampled.push_back(fmt::format(
                 "\"{}\" has about {} transitions: {} is tried at up to {} of its exit points.",
-                container.identity.name, census.seams, pairs, census.mostPoints()));
+                container.identity.name, count.seams, pairs, count.mostPoints()));
         }
         for (const TransitionRule& rule : container.rules()) {
             if (rule.exitAt == SyncPoint::immediate) {
@@ -72,22 +72,22 @@ void noteSampling(const Score& score, const Censuses& censuses, TransitionPlan& 
 
 } // namespace
 
-TransitionPlan planTransitions(const Survey& survey, const std::vector<Way>& ways) {
-    const Censuses censuses = takeCensuses(survey, ways);
+TransitionPlan planTransitions(const SearchContext& context, const std::vector<Way>& ways) {
+    const TransitionCounts counts = countTransitions(context, ways);
     TransitionPlan plan;
-    noteSampling(survey.score, censuses, plan);
+    noteSampling(context.score, counts, plan);
     // Whatever is left out, each segment is still left and entered under each of its rules.
     std::set<SegmentUnderRule> sourcesSeen;
     std::set<SegmentUnderRule> destinationsSeen;
-    forEachCase(survey, ways, [&](const TransitionCase& pair) {
+    forEachCase(context, ways, [&](const TransitionCase& pair) {
         const ShortId container = ways[pair.from].nodes[pair.level];
-        const Census& census = censuses.at(container);
+        const TransitionCount& count = counts.at(container);
         const bool newSource = sourcesSeen.insert({container, pair.source, pair.rule}).second;
         const bool newDestination =
             destinationsSeen.insert({container, pair.destination, pair.rule}).second;
         const auto lot = RandomStream(pair.source, pair.destination).next();
-        if (newSource || newDestination || lot % census.stride() == 0) {
-            plan.cases.emplace_back(pair).mostPoints = census.mostPoints();
+        if (newSource || newDestination || lot % count.stride() == 0) {
+            plan.cases.emplace_back(pair).mostPoints = count.mostPoints();
         }
     });
     return plan;

@@ -12,6 +12,6 @@ struct TransitionPlan {
 };
 
 /// Their number grows with the square of the segments, so past a budget it takes a sample.
-TransitionPlan planTransitions(const Survey& survey, const std::vector<Way>& ways);
+TransitionPlan planTransitions(const SearchContext& context, const std::vector<Way>& ways);
 
 } // namespace segue

@@ -10,13 +10,13 @@ namespace {
 
 class CaseSearch {
 public:
-    CaseSearch(const Territory& territory, const std::vector<Way>& ways, const TransitionCase& pair,
-               SearchResult& found)
-        : territory_(territory), score_(territory.score), pair_(pair), found_(found),
+    CaseSearch(const SearchContext& context, const std::vector<Way>& ways,
+               const TransitionCase& pair, SearchResult& found)
+        : context_(context), score_(context.score), pair_(pair), found_(found),
           from_(ways[pair.from]), to_(ways[pair.to]),
           container_(*score_.node(from_.nodes[pair.level])), rule_(ruleAt(container_, pair.rule)),
           bridge_(bridgeOf(score_, rule_) != nullptr ? rule_.bridge->segment : nothing),
-          rate_(territory.rateOf({pair.source, bridge_, pair.destination})) {}
+          rate_(context.rateOf({pair.source, bridge_, pair.destination})) {}
 
     void run() {
         GroupValues fixed = from_.values;
@@ -27,7 +27,7 @@ public:
         const std::size_t entries =
             destination != nullptr ? entryChoices(rule_, *destination, nullptr, rate_).size() : 1;
         for (Variant variant :
-             variantsOf(score_, {pair_.source, bridge_, pair_.destination}, fixed)) {
+             variantsOf(context_, {pair_.source, bridge_, pair_.destination}, fixed)) {
             const Variant plain = variant;
             for (std::size_t entry = 0; entry < entries; ++entry) {
                 if (entries > 1) {
@@ -51,7 +51,7 @@ private:
     }
 
     Recipe sourceRecipe(const Variant& variant) const {
-        Recipe recipe = startRecipe(territory_, rate_, from_.nodes.front(), variant, from_.values,
+        Recipe recipe = startRecipe(context_, rate_, from_.nodes.front(), variant, from_.values,
                                     {from_.nodes.back(), to_.nodes.back()});
         auto& items = recipe.steering.playlistItems;
         if (pair_.destinationItem != 0) {
@@ -71,10 +71,10 @@ private:
 
     std::vector<FramePos> requestTimes(const Recipe& recipe,
                                        const std::vector<Frames>& points) const {
-        Scout scout(territory_, recipe);
-        const Timeline& timeline = scout.timeline();
+        RecipePlayer player(context_, recipe);
+        const Timeline& timeline = player.timeline();
         if (pair_.source == nothing) {
-            scout.playUntil([] { return false; });
+            player.playUntil([] { return false; });
             FramePos quiet;
             for (const SegmentPlay& play : timeline.plays) {
                 quiet = std::max({quiet, play.audible.end, play.active.end});
@@ -83,7 +83,7 @@ private:
                                  : std::vector<FramePos>{};
         }
         const std::size_t play =
-            scout.findPlay(pair_.source, pair_.playsBefore + (restartsPlaylist() ? 1 : 0));
+            player.findPlay(pair_.source, pair_.playsBefore + (restartsPlaylist() ? 1 : 0));
         if (play == noIndex) {
             return {};
         }
@@ -110,26 +110,26 @@ private:
                 recipe.inputs.insert(place, {at, setGroupAction(group, value)});
             }
         }
-        Scout scout(territory_, recipe);
+        RecipePlayer player(context_, recipe);
         const auto answers = [&](const Join& join) {
             return join.kind == Join::Kind::transition && join.requested == at;
         };
-        const std::size_t first = scout.findJoin(answers);
+        const std::size_t first = player.findJoin(answers);
         if (first == noIndex) {
             return;
         }
-        const Join join = scout.timeline().joins[first];
+        const Join join = player.timeline().joins[first];
         if (join.to == noIndex ||
-            scout.timeline().plays[join.to].role != SegmentPlay::Role::transition) {
-            add(seamAt(score_, scout, first, Seam::Kind::transition, recipe), variant, {});
-        } else if (const std::size_t second = scout.findJoin(answers, first + 1);
+            player.timeline().plays[join.to].role != SegmentPlay::Role::transition) {
+            add(seamAt(score_, player, first, Seam::Kind::transition, recipe), variant, {});
+        } else if (const std::size_t second = player.findJoin(answers, first + 1);
                    second != noIndex) {
-            Seam out = seamAt(score_, scout, second, Seam::Kind::bridgeOut, recipe);
-            add(seamAt(score_, scout, first, Seam::Kind::bridgeIn, recipe), variant,
+            Seam out = seamAt(score_, player, second, Seam::Kind::bridgeOut, recipe);
+            add(seamAt(score_, player, first, Seam::Kind::bridgeIn, recipe), variant,
                 std::to_string(out.to));
             // How the source was left no longer matters here, but which rule it was still does.
             const TransitionRule& rule = ruleAt(*score_.node(join.container), join.rule);
-            out.place.clear();
+            out.position = {};
             add(std::move(out), variant,
                 fmt::format("{}>{}", fmt::join(rule.sources, "+"),
                             fmt::join(rule.destinations, "+")));
@@ -143,7 +143,7 @@ private:
         found_.seams.push_back(std::move(seam));
     }
 
-    const Territory& territory_;
+    const SearchContext& context_;
     const Score& score_;
     const TransitionCase& pair_;
     SearchResult& found_;
@@ -157,9 +157,9 @@ private:
 
 } // namespace
 
-void findTransitionSeams(const Territory& territory, const std::vector<Way>& ways,
+void findTransitionSeams(const SearchContext& context, const std::vector<Way>& ways,
                          const TransitionCase& pair, SearchResult& found) {
-    CaseSearch(territory, ways, pair, found).run();
+    CaseSearch(context, ways, pair, found).run();
 }
 
 } // namespace segue

@@ -1,5 +1,5 @@
 #include "wwise/addon.hpp"
-#include "app/source.hpp"
+#include "app/sources/locate.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "cli/terminal.hpp"

@@ -73,8 +73,8 @@ std::string findingText(const CheckReport& report, const Finding& finding, bool 
     if (report.isOfSeams(finding)) {
         text += labelledLine("also", otherSeamsOf(report, finding));
     }
-    text += labelledLine("cure",
-                         finding.cure + (finding.cureVerified ? " (verified by rendering)" : ""));
+    text += labelledLine("cure", finding.cure +
+                                     (finding.isCureVerified() ? " (verified by rendering)" : ""));
     return text + labelledLine("hear", finding.command) + "\n";
 }
 
@@ -114,7 +114,7 @@ std::string summaryText(std::span<const CheckReport> reports, bool everything) {
     text +=
         total.cached > 0 ? fmt::format(" ({} unchanged since the last check)", total.cached) : "";
     text += flagged > 0 ? fmt::format("; {} flagged", flagged) : "";
-    text += total.notJudged > 0 ? fmt::format("; {} not judged, for lack of media", total.notJudged)
+    text += total.notJudged > 0 ? fmt::format("; {} not judged, for lack of audio", total.notJudged)
                                 : "";
 
     std::string tally = counted(counts[Severity::error], "error") + ", " +

@@ -1,7 +1,7 @@
 #include "base/files.hpp"
-#include "check/diff/diff_json.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
+#include "reports/reports.hpp"
 
 #include <fmt/format.h>
 
@@ -132,79 +132,27 @@ void printDifference(const FileDifference& difference, bool all) {
                       audio.residual.value, audio.peak.value));
 }
 
-template <typename Difference>
-void showDifference(const Difference& difference, const Arguments& arguments) {
-    if (arguments.has("--json")) {
-        print(diffJson(difference));
-    } else {
-        printDifference(difference, arguments.has("--all"));
-    }
-}
-
-ExitStatus statusOfDiff(bool same, const Arguments& arguments) {
-    return !same && arguments.has("--exit-code") ? ExitStatus::somethingWrong : ExitStatus::done;
-}
-
-ExitStatus diffFiles(const Source& older, const Source& newer, const Arguments& arguments) {
-    FileDiffOptions options{.output = arguments.path("--output").value_or("")};
-    if (const auto seconds = arguments.number("--offset", -3600, 3600)) {
-        options.offset = fromSeconds(*seconds);
-    }
-    if (const auto decibels = arguments.number("--tolerance", -200, 0)) {
-        const double shift = std::min(0.0, *decibels - options.tolerance.relative.value);
-        options.tolerance.relative = {*decibels};
-        options.tolerance.floor.value += shift;
-    }
-    if (!options.output.empty()) {
-        older.refuseAsOutput(options.output);
-        newer.refuseAsOutput(options.output);
-    }
-    const FileDifference difference = compareFiles(older.path(), newer.path(), options);
-    if (!difference.aligned) {
-        report({.severity = Severity::warning,
-                .kind = DiagnosticKind::notAligned,
-                .message = "the start of OLD was not found in it, so they are compared as they lie",
-                .file = toUtf8(newer.path()),
-                .cure = "give --offset if you know how far apart they are"});
-    }
-    showDifference(difference, arguments);
-    return statusOfDiff(difference.audio.partings.empty(), arguments);
-}
-
-ExitStatus diffSources(const Source& older, const Source& newer, const Arguments& arguments) {
+ExitStatus runDiff(const Arguments& arguments) {
+    Options options = readOptions(arguments);
+    options.diff.output = arguments.path("--output").value_or("");
+    const Source older(*arguments.path("OLD"), options.source);
+    const Source newer(*arguments.path("NEW"), options.source);
     for (const char* option : {"--output", "--offset", "--tolerance"}) {
-        if (arguments.has(option)) {
+        if (arguments.has(option) && older.kind() != SourceKind::audioFile) {
             throw usageError(fmt::format("{} is for two audio files", option),
                              "render a target from each source, and compare the two files");
         }
     }
-    ExitStatus status = report(older.diagnostics());
-    status = std::max(status, report(newer.diagnostics()));
-    const SourceDifference difference =
-        compareSources({toUtf8(older.path()), older.score(), older.media()},
-                       {toUtf8(newer.path()), newer.score(), newer.media()}, readJobs(arguments));
-    showDifference(difference, arguments);
-    if (const auto& names = difference.uncompared; !names.empty()) {
-        report({.kind = DiagnosticKind::missingMedia,
-                .message =
-                    fmt::format("{} cannot play in one source or both, and went uncompared: {}{}",
-                                counted(names.size(), "media file"), names.front(),
-                                names.size() > 1 ? " and others" : ""),
-                .cure = "run `segue check` on each to see why"});
-        status = ExitStatus::somethingWrong;
+    const DiffResult result = compare(older, newer, options.diff);
+    const ExitStatus status = report(result.diagnostics);
+    if (arguments.has("--json")) {
+        print(diffJson(result));
+    } else {
+        std::visit(
+            [&](const auto& difference) { printDifference(difference, arguments.has("--all")); },
+            result.difference);
     }
-    return std::max(status, statusOfDiff(difference.empty(), arguments));
-}
-
-ExitStatus runDiff(const Arguments& arguments) {
-    const Source older(*arguments.path("OLD"), readSourceOptions(arguments));
-    const Source newer(*arguments.path("NEW"), readSourceOptions(arguments));
-    const bool isAudio = older.kind() == SourceKind::audioFile;
-    if (isAudio != (newer.kind() == SourceKind::audioFile)) {
-        throw usageError("an audio file can only be compared with another",
-                         "render a target from the source first, and compare the two files");
-    }
-    return isAudio ? diffFiles(older, newer, arguments) : diffSources(older, newer, arguments);
+    return !result.isSame && arguments.has("--exit-code") ? ExitStatus::somethingWrong : status;
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "app/names/target.hpp"
 #include "app/preferences.hpp"
 #include "app/script/script.hpp"
-#include "app/source.hpp"
+#include "app/sources/locate.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"

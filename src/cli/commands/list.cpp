@@ -1,9 +1,9 @@
-#include "app/json.hpp"
 #include "app/listing.hpp"
 #include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
+#include "reports/reports.hpp"
 
 #include <fmt/format.h>
 
@@ -109,7 +109,7 @@ private:
         }
         Table table;
         for (const Identity* event : sortedByName(events, [](auto* one) { return one->name; })) {
-            const auto played = joinedNames(nodesPlayedBy(score_, event->id),
+            const auto played = joinedNames(nodesPlayedBy(score_, {ObjectType::event, *event}),
                                             [&](ShortId id) { return score_.nodeName(id); });
             table.add({{event->name}, {played.empty() ? "" : "plays " + played, Style::dim}});
         }
@@ -217,7 +217,7 @@ ExitStatus runList(const Arguments& arguments) {
     if (arguments.has("--json") && arguments.has("TARGET")) {
         throw usageError("--json lists the whole source", "leave out the TARGET");
     }
-    const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
+    const Source source(*arguments.path("SOURCE"), readOptions(arguments).source);
     const Score& score = source.score();
     const Lister lister(source, arguments.has("--all"));
     if (arguments.has("--json")) {
@@ -226,10 +226,7 @@ ExitStatus runList(const Arguments& arguments) {
         Diagnostics notes;
         const Target target = resolveTarget(source.names(), *typed, notes);
         report(notes.all());
-        const ShortId id = target.identity.id;
-        lister.printTree(target.identity.label(), target.type == ObjectType::event
-                                                      ? nodesPlayedBy(score, id)
-                                                      : std::vector{id});
+        lister.printTree(target.identity.label(), nodesPlayedBy(score, target));
         lister.printDrivers(driversOf(score, target));
     } else {
         lister.printObjects();

@@ -1,9 +1,9 @@
 #include "app/planning/plan.hpp"
 
-#include "app/json.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
+#include "reports/reports.hpp"
 
 #include <fmt/format.h>
 
@@ -85,15 +85,15 @@ void printPlan(const Score& score, const Plan& plan, bool everyVoice) {
 }
 
 ExitStatus runPlan(const Arguments& arguments) {
-    const Script script = readScriptOptions(arguments);
-    const PlanOptions options{readRate(arguments), arguments.has("--loop")};
-    const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
+    const Options options = readOptions(arguments);
+    const Script& script = options.job.script;
+    const Source source(*arguments.path("SOURCE"), options.source);
     const ExitStatus ofSource = report(source.diagnostics());
-    ScriptSaver saver(arguments, source);
+    ScriptSaver saver(arguments.path("--save-script"), source);
     Diagnostics notes;
     const Target target =
         resolveTarget(source.names(), arguments.text("TARGET").value_or(""), notes);
-    Plan plan = makePlan(source, target, script, options);
+    Plan plan = makePlan(source, target, script, options.job.planOptions);
     std::ranges::copy(notes.all(), std::inserter(plan.diagnostics, plan.diagnostics.begin()));
     if (arguments.has("--json")) {
         print(planJson(source, plan));

@@ -195,20 +195,22 @@ void reportUnderruns(std::int64_t underruns) {
 }
 
 ExitStatus runPlay(const Arguments& arguments) {
-    const Script script = readScriptOptions(arguments);
-    PlayerOptions options{.rate = readRate(arguments),
+    const Script script = readOptions(arguments).job.script;
+    PlayerOptions options{.rate = readOptions(arguments).job.planOptions.rate,
                           .device = arguments.text("--device").value_or(""),
                           .length = script.length};
-    options.latency = arguments.time("--latency").value_or(options.latency);
+    if (const auto latency = arguments.text("--latency")) {
+        options.latency = OptionValue{"--latency", *latency}.time();
+    }
     if (options.latency > fromSeconds(10)) {
         throw usageError("--latency is more than 10 s", "give it a unit, as in --latency 200ms");
     }
-    const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
+    const Source source(*arguments.path("SOURCE"), readOptions(arguments).source);
     ExitStatus status = report(source.diagnostics());
     const auto target = playTarget(arguments, source);
     const auto likely = likelyChanges(source.score(), target);
 
-    ScriptSaver saver(arguments, source);
+    ScriptSaver saver(arguments.path("--save-script"), source);
 
     source.media().startReadingAhead();
     LiveSession session(source, target, script, options.rate);

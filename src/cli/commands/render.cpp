@@ -1,11 +1,10 @@
-#include "app/json.hpp"
-#include "app/preferences.hpp"
+#include "app/rendering/request.hpp"
 #include "base/files.hpp"
-#include "base/process.hpp"
 #include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/wwise_options.hpp"
+#include "reports/reports.hpp"
 
 #include <fmt/format.h>
 
@@ -14,137 +13,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Lays the flags that were given over what a job file, or the defaults, say.
-void applyRenderFlags(const Arguments& arguments, Job& job) {
-    job.script = readScriptOptions(arguments, std::move(job.script));
-    job.planOptions.rate = arguments.has("--rate") ? readRate(arguments) : job.planOptions.rate;
-    job.planOptions.loop |= arguments.has("--loop");
-    RenderOptions& options = job.renderOptions;
-    if (const auto format = arguments.text("--format")) {
-        options.format = static_cast<SampleFormat>(std::ranges::find(sampleFormatWords, *format) -
-                                                   sampleFormatWords.begin());
-    }
-    if (const auto type = arguments.text("--type")) {
-        options.extension = '.' + *type;
-    }
-    if (const auto stems = arguments.text("--stems")) {
-        options.stems = stems == "bus" ? Stems::byBus : Stems::byTrack;
-    }
-    for (const std::string& editor : arguments.all("--markers")) {
-        if (editor != "reaper") {
-            options.sidecars.push_back(Sidecar::audacity);
-        }
-        if (editor != "audacity") {
-            options.sidecars.push_back(Sidecar::reaper);
-        }
-    }
-    options.measureLoudness |= arguments.has("--loudness");
-    if (const auto target = arguments.number("--normalize", quietestTarget.value, 0)) {
-        options.normalizeTo = Decibels{*target};
-    }
-}
-
-/// Its extension in lower case, without the dot.
-std::string fileTypeOf(const fs::path& path) {
-    return toLower(toUtf8(path.extension())).erase(0, 1);
-}
-
-/// -o is a file for one target, and else a folder.
-void placeOutputs(const Arguments& arguments, Batch& batch) {
+Batch batchOfArguments(const Arguments& arguments, const Source& source, const Job& flags) {
     const auto output = arguments.path("--output");
-    if (!output) {
-        return;
-    }
-    std::error_code error;
-    const bool isFolder = fs::is_directory(*output, error) || !output->has_extension();
-    const bool single = batch.jobs.size() == 1 && !arguments.has("--all");
-    if ((!single || arguments.has("--stems")) && !isFolder &&
-        std::ranges::count(fileTypeWords, fileTypeOf(*output)) > 0) {
-        throw usageError(
-            fmt::format("-o {} is one file, and there are several to write", toUtf8(*output)),
-            "name a folder, and choose the kind of file with --type");
-    }
-    if (single && (arguments.has("--stems") || !isFolder)) {
-        batch.jobs.front().renderOptions.output = *output;
-        if (const auto type = arguments.text("--type");
-            type && !arguments.has("--stems") && type != fileTypeOf(*output)) {
-            report({.severity = Severity::warning,
-                    .kind = DiagnosticKind::optionUnused,
-                    .message = "its extension chooses the kind of file, so --type is not used",
-                    .file = toUtf8(*output),
-                    .cure = "end the name with ." + *type});
-        }
-    } else {
-        batch.folder = *output;
-    }
-}
-
-Batch batchOf(const Arguments& arguments, const Source& source, const Job& flags) {
-    Batch batch;
     if (const auto file = arguments.path("--batch")) {
         if (arguments.has("TARGET") || arguments.has("--all")) {
             throw usageError("a job file names its own targets", "leave out TARGET and --all");
         }
-        batch = readJobFile(*file, arguments.path("--output"));
+        Batch batch = readJobFile(*file, output);
         for (Job& job : batch.jobs) {
-            applyRenderFlags(arguments, job);
+            job = readOptions(arguments, {.job = std::move(job)}).job;
         }
-    } else {
-        const auto typed = arguments.all("TARGET");
-        std::vector<std::string> targets(typed.begin(), typed.end());
-        if (arguments.has("--all")) {
-            for (const Target& target : allTargets(source.score())) {
-                targets.push_back(spellTarget(source.names(), target));
-            }
-        }
-        // With none named, the source's obvious one is meant.
-        targets.resize(std::max<std::size_t>(targets.size(), 1));
-        for (std::string& target : targets) {
-            batch.jobs.emplace_back(flags).target = std::move(target);
-        }
-        placeOutputs(arguments, batch);
+        return batch;
     }
-    batch.threads = readJobs(arguments);
+    const auto typed = arguments.all("TARGET");
+    Batch batch = batchOf(
+        source, {{typed.begin(), typed.end()}, arguments.has("--all"), flags, output.value_or("")});
+    const RenderOptions& first = batch.jobs.front().renderOptions;
+    if (arguments.has("--type") && first.stems == Stems::none && !first.output.empty() &&
+        extensionOf(first.output) != first.extension) {
+        report({.severity = Severity::warning,
+                .kind = DiagnosticKind::optionUnused,
+                .message = "its extension chooses the kind of file, so --type is not used",
+                .file = toUtf8(first.output),
+                .cure = "end the name with " + first.extension});
+    }
     return batch;
-}
-
-/// What --open asks for, or else remembers. Empty is the system's choice.
-std::string chosenEditor(const Arguments& arguments) {
-    auto editor = *arguments.text("--open");
-    if (editor.empty()) {
-        return loadPreferences().editor;
-    }
-    if (editor == "default") {
-        return {};
-    }
-    // It must still be found from another folder.
-    return toPath(editor).has_parent_path() ? toUtf8(fs::absolute(toPath(editor))) : editor;
-}
-
-ExitStatus openResults(const std::string& editor, const Batch& batch,
-                       const std::vector<JobResult>& results) {
-    constexpr std::size_t mostWindows = 12;
-    std::vector<fs::path> files;
-    for (const JobResult& result : results) {
-        for (const RenderedFile& file : result.rendered.files) {
-            files.push_back(fs::absolute(file.spec.path));
-        }
-    }
-    try {
-        if (files.size() > mostWindows) {
-            openInDefaultApplication(toUtf8(
-                results.size() == 1 ? files[0].parent_path() : fs::absolute(batch.folder / ".")));
-        } else {
-            for (const fs::path& file : files) {
-                openInApplication(editor, file);
-            }
-        }
-        updatePreferences([&](Preferences& preferences) { preferences.editor = editor; });
-    } catch (const Error& error) {
-        report(error.diagnostic);
-        return ExitStatus::somethingWrong;
-    }
-    return ExitStatus::done;
 }
 
 std::vector<Table::Cell> fileRow(const RenderedFile& file) {
@@ -166,19 +59,11 @@ std::vector<Table::Cell> fileRow(const RenderedFile& file) {
     return row;
 }
 
-ExitStatus reportResults(const std::vector<JobResult>& results) {
-    // Jobs that share a missing file or an effect would each name it.
-    Diagnostics messages;
+void reportResults(std::span<const JobResult> results) {
     Table written;
     std::size_t failures = 0;
     for (const JobResult& result : results) {
-        for (const Diagnostic& diagnostic : result.rendered.diagnostics) {
-            messages.add(diagnostic);
-        }
-        if (result.failure) {
-            messages.add(*result.failure);
-            ++failures;
-        }
+        failures += result.failure ? 1 : 0;
         for (const RenderedFile& file : result.rendered.files) {
             written.add(fileRow(file));
             for (const fs::path& sidecar : file.sidecars) {
@@ -186,13 +71,12 @@ ExitStatus reportResults(const std::vector<JobResult>& results) {
             }
         }
     }
-    const ExitStatus status = report(messages.all());
+    report(diagnosticsOf(results));
     print(written.format("Wrote ", Stream::err), Stream::err);
     if (failures > 0 && results.size() > 1) {
         print(fmt::format("{} of {} failed\n", failures, counted(results.size(), "render")),
               Stream::err);
     }
-    return failures > 0 ? ExitStatus::failed : status;
 }
 
 ExitStatus runRender(const Arguments& arguments) {
@@ -201,26 +85,21 @@ ExitStatus runRender(const Arguments& arguments) {
         throw usageError("audio cannot go to the standard output",
                          "name a file or a folder with -o");
     }
-    Job flags;
-    applyRenderFlags(arguments, flags);
-    const auto editor = arguments.has("--open") ? chosenEditor(arguments) : "";
-    const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
+    const Options options = readOptions(arguments);
+    const auto editor = arguments.has("--open") ? chooseEditor(*arguments.text("--open")) : "";
+    const Source source(*arguments.path("SOURCE"), options.source);
     ExitStatus status = report(source.diagnostics());
-    Batch batch = batchOf(arguments, source, flags);
-    ScriptSaver saver(arguments, source);
-    // Audacity shows no markers from a WAV.
-    if (toLower(toUtf8(toPath(editor).filename())).find("audacity") != std::string::npos) {
-        for (Job& job : batch.jobs) {
-            job.renderOptions.sidecars.push_back(Sidecar::audacity);
-        }
-    }
-
+    Batch batch = batchOfArguments(arguments, source, options.job);
+    batch.threads = options.source.jobs;
+    batch.editor = editor;
+    ScriptSaver saver(arguments.path("--save-script"), source);
     const auto bank = arguments.has("--via-bank")
                           ? generateTemporaryBank(arguments, source, batch.jobs, status)
                           : nullptr;
     const auto results =
         renderBatch(bank ? bank->source() : source, batch, ProgressBar("Rendering").progress());
-    status = std::max(status, reportResults(results));
+    reportResults(results);
+    status = std::max(status, statusOf(results));
     const auto isUnknown = [](const JobResult& result) { return !result.target; };
     if (arguments.text("--open") == "" && std::ranges::any_of(results, isUnknown)) {
         print("To name an application, write --open=APP.\n", Stream::err);
@@ -229,11 +108,10 @@ ExitStatus runRender(const Arguments& arguments) {
         print(renderJson(source, results));
     }
     if (status != ExitStatus::failed) {
-        saver.save(flags.script);
+        saver.save(options.job.script);
     }
-    const auto wrote = [](const JobResult& result) { return !result.rendered.files.empty(); };
-    if (arguments.has("--open") && std::ranges::any_of(results, wrote)) {
-        status = std::max(status, openResults(editor, batch, results));
+    if (arguments.has("--open")) {
+        status = std::max(status, report(openResults(batch, results)));
     }
     return status;
 }

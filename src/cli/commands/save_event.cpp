@@ -9,9 +9,9 @@ namespace segue::cli {
 namespace {
 
 ExitStatus runSaveEvent(const Arguments& arguments) {
-    const Script script = readScriptOptions(arguments);
+    const Script script = readOptions(arguments).job.script;
     const auto authoring = requireWwise(arguments, "save-event");
-    const Source source(*arguments.path("SOURCE"), readSourceOptions(arguments));
+    const Source source(*arguments.path("SOURCE"), readOptions(arguments).source);
 
     Diagnostics diagnostics;
     const Target target =

@@ -12,9 +12,9 @@ namespace {
 server::Opening readOpening(const Arguments& arguments) {
     const auto targets = arguments.all("TARGET");
     server::Opening opening{.source = arguments.path("SOURCE").value_or(""),
-                            .sourceOptions = readSourceOptions(arguments),
+                            .sourceOptions = readOptions(arguments).source,
                             .targets = {targets.begin(), targets.end()},
-                            .script = readScriptOptions(arguments),
+                            .script = readOptions(arguments).job.script,
                             .check = arguments.has("--check"),
                             .outputFolder = arguments.path("--output").value_or(""),
                             .baseline = arguments.path("--baseline").value_or(""),

@@ -11,12 +11,17 @@
 namespace segue {
 
 std::unique_ptr<Decoder> openWav(const FileRegion& file, const SourceEdits& edits);
-/// Ogg Vorbis or Ogg Opus.
+/// The first stream of Vorbis, Opus or FLAC in it.
 std::unique_ptr<Decoder> openOgg(const FileRegion& file);
-std::unique_ptr<Decoder> openFlac(const FileRegion& file);
+/// For FLAC inside another format, `stream` is what was taken out of `file`.
+std::unique_ptr<Decoder> openFlac(const FileRegion& file, std::string stream = {});
 std::unique_ptr<Decoder> openMp3(const FileRegion& file, const SourceEdits& edits);
 /// AIFF, and whatever else libsndfile knows.
 std::unique_ptr<Decoder> openOtherFormat(const FileRegion& file);
+
+enum class Ambisonics { ambiX, furseMalham };
+/// As two cardioid microphones that face left and right would hear the sound field.
+std::unique_ptr<Decoder> decodeToStereo(std::unique_ptr<Decoder> field, Ambisonics format);
 
 /// For a format that Segue knows and does not decode, such as "AAC".
 Error unsupportedFormat(const FileRegion& file, std::string_view format);

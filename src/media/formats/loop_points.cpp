@@ -30,8 +30,13 @@ const Tag* findTag(std::span<const Tag> tags, std::initializer_list<std::string_
 }
 
 /// A whole number counts samples. With a colon or a point it is a time, as SDL_mixer has it.
+/// LOOPMS counts milliseconds.
 std::optional<double> tagSamples(const Tag& tag, SampleRate tagRate) {
     const std::string_view value = trim(tag.value);
+    if (toLower(tag.name).ends_with("ms")) {
+        const auto time = parseTime(std::string(value) + "ms");
+        return time ? std::optional(time->seconds() * tagRate.hertz) : std::nullopt;
+    }
     if (value.find_first_of(":.") == std::string_view::npos) {
         const auto samples = parseNumber(value);
         return samples && *samples >= 0 ? samples : std::nullopt;
@@ -63,6 +68,13 @@ void setLoop(MediaInfo& info, FrameRange loop, std::string origin, const std::st
     info.loopOrigin = std::move(origin);
 }
 
+void remarkOnLoopDirection(MediaInfo& info, const std::string& file) {
+    remarkOnLoop(info,
+                 "its loop is set to run backwards or back and forth, but is played forwards, as "
+                 "games play it",
+                 file);
+}
+
 void setLoopFromTags(MediaInfo& info, std::span<const Tag> tags, SampleRate tagRate,
                      const std::string& file) {
     std::vector<std::string_view> used;
@@ -84,7 +96,8 @@ void setLoopFromTags(MediaInfo& info, std::span<const Tag> tags, SampleRate tagR
         return FramePos{} + nearestFrames(samples * info.rate.hertz / tagRate.hertz);
     };
 
-    const double begin = read({"loopstart", "loopbegin", "looppoint"}).value_or(0);
+    const std::optional<double> start = read({"loopstart", "loopbegin", "looppoint"});
+    const double begin = start ? *start : read({"loopms"}).value_or(0);
     // Taggers write 0 for a length or an end that was left empty.
     const double length = read({"looplength"}).value_or(0);
     const double end = length > 0 ? begin + length : read({"loopend"}).value_or(0);

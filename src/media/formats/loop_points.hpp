@@ -11,6 +11,9 @@ namespace segue {
 /// one with nothing in it is left out, each with a remark.
 void setLoop(MediaInfo& info, FrameRange loop, std::string origin, const std::string& file);
 
+/// For a sampler's loop that does not run forwards.
+void remarkOnLoopDirection(MediaInfo& info, const std::string& file);
+
 struct Tag {
     std::string name;
     std::string value;

@@ -95,6 +95,15 @@ public:
         return end > 0 ? end : cursor_.size();
     }
 
+    /// As two files do that were joined byte by byte. It needs a scan first, and moves the stream.
+    bool endsInAnotherFormat() const {
+        mpg123_frameinfo frame{};
+        mpg123_seek_frame(handle(), std::max<off_t>(mpg123_framelength(handle()) - 2, 0), SEEK_SET);
+        mpg123_framebyframe_next(handle());
+        return mpg123_info(handle(), &frame) == MPG123_OK &&
+               (frame.rate != rate.hertz || (frame.mode == MPG123_M_MONO) != (channels == 1));
+    }
+
     SampleRate rate;
     int channels = 0;
 
@@ -122,6 +131,9 @@ public:
         // With no header to state the length, only the start of one more frame shows a cut.
         if (tagged ? decoded_ < stated : file_.bytes(stream.endOfLastWholeFrame(), 1) == "\xFF") {
             info_.remarks.push_back(endsEarly(file_, decoded_));
+        }
+        if (stream.endsInAnotherFormat()) {
+            throw changesFormat();
         }
         for (const Tag& tag : tags) {
             if (!tagged && equalsIgnoringCase(tag.name, "iTunSMPB")) {
@@ -151,10 +163,16 @@ private:
         long hertz = 0;
         int channels = 0;
         mpg123_getformat(stream.handle(), &hertz, &channels, nullptr);
-        if (done != interleaved.size_bytes() || hertz != info_.rate.hertz ||
-            channels != info_.channels) {
-            throw file_.damaged("part of it cannot be decoded, or has another rate or layout");
+        if (hertz != info_.rate.hertz || channels != info_.channels) {
+            throw changesFormat();
         }
+        if (done != interleaved.size_bytes()) {
+            throw file_.damaged("part of it cannot be decoded");
+        }
+    }
+
+    Error changesFormat() const {
+        return unsupportedFormat(file_, "an MP3 that changes its rate or its channels midway");
     }
 
     /// A frame borrows up to 511 bytes from those before it, and overlaps two more. With a variable

@@ -160,17 +160,52 @@ std::unique_ptr<Decoder> openOggOpus(const FileRegion& file) {
     return std::make_unique<OggOpusDecoder>(file, std::move(info));
 }
 
+/// The packets of Ogg FLAC, laid end to end, are a FLAC file after nine bytes of their own.
+std::unique_ptr<Decoder> openOggFlac(const FileRegion& file, int serial) {
+    if (file.size() > limits::fileBytes) {
+        throw unsupportedFormat(file,
+                                fmt::format("Ogg FLAC of over {} MiB", limits::fileBytes >> 20));
+    }
+    std::string stream;
+    OggReader reader(file);
+    bool hasEnded = false;
+    while (const ogg_page* page = reader.nextPage()) {
+        if (hasEnded && ogg_page_bos(page) != 0) {
+            throw unsupportedFormat(file, "a chain of Ogg FLAC streams");
+        }
+        if (ogg_page_serialno(page) == serial) {
+            stream.append(page->body, page->body + page->body_len);
+            hasEnded = ogg_page_eos(page) != 0;
+        }
+    }
+    auto decoder = openFlac(file, std::move(stream.erase(0, 9)));
+    if (!hasEnded) {
+        decoder->editInfo().remarks.push_back(endsEarly(file, decoder->info().length));
+    }
+    return decoder;
+}
+
 } // namespace
 
 std::unique_ptr<Decoder> openOgg(const FileRegion& file) {
-    // The first page holds one packet, which names the codec.
-    constexpr std::size_t pageHeaderBytes = 27;
-    const std::size_t segments = bytes::at(file.bytes(pageHeaderBytes - 1, 1), 0);
-    const std::string codec = file.bytes(pageHeaderBytes + segments, 8);
-    if (codec.starts_with("\x01vorbis")) {
-        return std::make_unique<OggVorbisDecoder>(file);
+    // Each stream starts with a page that names its codec. Cover art may be a video stream.
+    OggReader reader(file);
+    const ogg_page* page = reader.nextPage();
+    if (page == nullptr) {
+        throw file.damaged("it has no whole Ogg page");
     }
-    return codec == "OpusHead" ? openOggOpus(file) : openOtherFormat(file);
+    for (; page != nullptr && ogg_page_bos(page) != 0; page = reader.nextPage()) {
+        if (startsWith(*page, "\x01vorbis")) {
+            return std::make_unique<OggVorbisDecoder>(file);
+        }
+        if (startsWith(*page, "OpusHead")) {
+            return openOggOpus(file);
+        }
+        if (startsWith(*page, "\177FLAC")) {
+            return openOggFlac(file, ogg_page_serialno(page));
+        }
+    }
+    throw unsupportedFormat(file, "an Ogg file with no Vorbis, Opus or FLAC stream at its start");
 }
 
 } // namespace segue

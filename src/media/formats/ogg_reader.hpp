@@ -6,6 +6,11 @@
 
 namespace segue {
 
+inline bool startsWith(const ogg_page& page, std::string_view bytes) {
+    return std::string_view(reinterpret_cast<const char*>(page.body), page.body_len)
+        .starts_with(bytes);
+}
+
 /// Walks the pages of an Ogg file that are whole. Any other bytes are passed over.
 class OggReader {
 public:

@@ -29,7 +29,7 @@ std::optional<OggOpus> parseOpusHead(std::string_view head) {
                    .originalRate = {bytes::little<std::int32_t>(head, 12)}};
 }
 
-/// Gathers the packets of the stream that a file starts with.
+/// Gathers the packets of one stream.
 class OpusPages {
 public:
     explicit OpusPages(ogg_page& first) { ogg_stream_init(&stream_, ogg_page_serialno(&first)); }
@@ -104,6 +104,9 @@ std::optional<OpusLayout> standardOpusLayout(int channels, int family) {
 std::optional<OggOpus> readOggOpus(const FileRegion& file) {
     OggReader reader(file);
     ogg_page* page = reader.nextPage();
+    while (page != nullptr && !startsWith(*page, "OpusHead")) {
+        page = reader.nextPage();
+    }
     if (page == nullptr) {
         return std::nullopt;
     }

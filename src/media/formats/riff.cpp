@@ -36,6 +36,33 @@ std::uint64_t dataChunkSize(const FileRegion& file, const std::vector<RiffChunk>
     return neverFilledIn ? file.size() - body : size;
 }
 
+/// How much audio there is from `end`, where the data chunk claims to stop. None if what follows is
+/// a chunk, a tag, padding or a few stray bytes.
+std::uint64_t audioAfter(const FileRegion& file, std::uint64_t end) {
+    constexpr std::uint64_t mostStrayBytes = 1024;
+    constexpr std::uint64_t longestTrailer = 1 << 20;
+    constexpr std::array<std::string_view, 9> trailers{"LIST", "smpl", "cue ", "bext", "iXML",
+                                                       "acid", "id3 ", "ID3",  "APET"};
+    if (end >= file.size() || file.size() - end <= mostStrayBytes || chunkFitsAt(file, end) ||
+        chunkFitsAt(file, end + 1)) {
+        return 0;
+    }
+    const std::string next = file.bytes(end, 5);
+    const std::uint64_t from = std::max(end, file.size() - std::min(file.size(), longestTrailer));
+    const std::string last = file.bytes(from, longestTrailer);
+    std::uint64_t stop = file.size();
+    for (const std::string_view id : trailers) {
+        if (next.find(id) != std::string::npos) {
+            return 0;
+        }
+        if (const auto at = last.find(id);
+            at != std::string::npos && chunkFitsAt(file, from + at)) {
+            stop = std::min(stop, from + at);
+        }
+    }
+    return from == end && last.find_first_not_of('\0') >= stop - end ? 0 : stop - end;
+}
+
 std::vector<RiffChunk> chunksFrom(const FileRegion& file, std::uint64_t offset) {
     std::vector<RiffChunk> chunks;
     bool hasData = false;
@@ -46,11 +73,15 @@ std::vector<RiffChunk> chunksFrom(const FileRegion& file, std::uint64_t offset) 
         }
         const std::uint64_t body = offset + chunkHeaderBytes;
         std::uint64_t size = bytes::little<std::uint32_t>(header, 4);
+        std::uint64_t unstated = 0;
         if (header.starts_with("data") && !hasData) {
             size = dataChunkSize(file, chunks, body, static_cast<std::uint32_t>(size));
+            unstated = size < file.size() ? audioAfter(file, body + size) : 0;
+            size += unstated;
             hasData = true;
         }
-        chunks.push_back({header.substr(0, 4), file.part(body, size), size > file.size() - body});
+        chunks.push_back(
+            {header.substr(0, 4), file.part(body, size), size > file.size() - body, unstated > 0});
         offset = body + chunks.back().body.size();
         // An odd chunk is followed by a pad byte, which some writers leave out.
         if (size % 2 == 1 && (chunkFitsAt(file, offset + 1) || !isChunkId(file.bytes(offset, 4)))) {

@@ -12,6 +12,8 @@ struct RiffChunk {
     FileRegion body;
     /// The file ends before the chunk does.
     bool truncated = false;
+    /// It is the data chunk, and more audio followed the size that it stated.
+    bool understated = false;
 };
 
 /// Whether `start`, the first bytes of a file, begins a little-endian WAV: RIFF, RF64 or BW64.

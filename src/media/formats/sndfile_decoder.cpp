@@ -50,24 +50,6 @@ private:
     std::unique_ptr<SNDFILE, decltype(&sf_close)> handle_{nullptr, sf_close};
 };
 
-std::vector<Tag> flacTags(const FileRegion& file) {
-    constexpr unsigned commentBlock = 4;
-    constexpr int mostBlocks = 1024;
-    std::uint64_t offset = 4;
-    for (int block = 0; block < mostBlocks; ++block) {
-        const auto header = bytes::big<std::uint32_t>(file.bytes(offset, 4), 0);
-        const std::size_t size = header & 0xFFFFFFU;
-        if ((header >> 24U & 0x7FU) == commentBlock) {
-            return parseVorbisComments(file.bytes(offset + 4, size));
-        }
-        if (header >> 31U != 0) {
-            break;
-        }
-        offset += 4 + size;
-    }
-    return {};
-}
-
 /// libsndfile shortens such a file to what is there, and does not say so.
 bool isShorterThanItsHeaderSays(const FileRegion& file) {
     const std::string header = file.bytes(0, 24);
@@ -113,6 +95,9 @@ SndfileDecoder::SndfileDecoder(FileRegion file) : file_(std::move(file)) {
         const bool isAiff = (format.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_AIFF;
         setLoop(info_, {{instrument.loops[0].start}, {instrument.loops[0].end}},
                 isAiff ? "INST chunk" : "smpl chunk", toUtf8(file_.path()));
+        if (instrument.loops[0].mode != SF_LOOP_FORWARD) {
+            remarkOnLoopDirection(info_, toUtf8(file_.path()));
+        }
     }
 }
 
@@ -127,12 +112,6 @@ void SndfileDecoder::decode(FramePos from, std::span<float> interleaved) {
 }
 
 } // namespace
-
-std::unique_ptr<Decoder> openFlac(const FileRegion& file) {
-    auto decoder = std::make_unique<SndfileDecoder>(file);
-    setLoopFromTags(decoder->editInfo(), flacTags(file), decoder->info().rate, toUtf8(file.path()));
-    return decoder;
-}
 
 std::unique_ptr<Decoder> openOtherFormat(const FileRegion& file) {
     return std::make_unique<SndfileDecoder>(file);

@@ -25,7 +25,7 @@ constexpr std::array outputFormats{
 } // namespace
 
 std::unique_ptr<AudioWriter> createAudioWriter(const OutputSpec& spec) {
-    const std::string extension = toLower(toUtf8(spec.path.extension()));
+    const std::string extension = extensionOf(spec.path);
     std::string known;
     for (const OutputFormat& format : outputFormats) {
         if (format.extension == extension) {

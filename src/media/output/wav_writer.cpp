@@ -35,11 +35,12 @@ std::string formatChunks(const OutputSpec& spec) {
            riffChunk("fact", littleEndian<4>(length));
 }
 
-/// As iZotope RX lays them out, which the widest range of editors reads.
+/// Every label comes first, because FFmpeg reads none after the first `ltxt`.
 std::string cueChunks(const OutputSpec& spec) {
     const FramePos last{std::min<std::int64_t>(spec.length.count, largestRiffNumber)};
     std::string cues;
     std::string texts = "adtl";
+    std::string regions;
     std::uint32_t id = 0;
     for (const Label& label : spec.labels) {
         if (label.at < FramePos{} || label.at > last) {
@@ -48,10 +49,12 @@ std::string cueChunks(const OutputSpec& spec) {
         ++id;
         cues +=
             littleEndian<4>(id, label.at.index) + "data" + littleEndian<4>(0, 0, label.at.index);
-        texts += riffChunk("ltxt", littleEndian<4>(id, 0) + "rgn " + littleEndian<2>(0, 0, 0, 0));
+        regions += riffChunk("ltxt", littleEndian<4>(id, 0) + "rgn " + littleEndian<2>(0, 0, 0, 0));
         texts += riffChunk("labl", littleEndian<4>(id) + label.text + '\0');
     }
-    return id == 0 ? "" : riffChunk("cue ", littleEndian<4>(id) + cues) + riffChunk("LIST", texts);
+    return id == 0
+               ? ""
+               : riffChunk("cue ", littleEndian<4>(id) + cues) + riffChunk("LIST", texts + regions);
 }
 
 /// Only for a file that is meant to loop: some engines loop any WAV that has one.

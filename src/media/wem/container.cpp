@@ -23,8 +23,10 @@ Container::Container(const FileRegion& wem, std::uint64_t fileOffset)
     if (in.remaining() >= 8) {
         // A channel count, a kind of layout and the speakers; in old files, only the speakers.
         constexpr unsigned standardLayout = 1;
+        constexpr unsigned ambisonicLayout = 2;
         const std::uint32_t layout = formatAt(0x14).u32();
         const bool isPacked = (layout & 0xFFU) == static_cast<unsigned>(channels);
+        isAmbisonic = isPacked && (layout >> 8 & 0xFU) == ambisonicLayout;
         channelMask = !isPacked                                ? layout
                       : (layout >> 8 & 0xFU) == standardLayout ? layout >> 12
                                                                : 0;
@@ -47,8 +49,13 @@ void Container::findChunks(const FileRegion& wem) {
         const std::uint64_t size = in.u32();
         at += head.size();
         if (id == "data" && size > wem.size() - at) {
-            in.fail(fmt::format("the audio has {} bytes, of which only {} are there", size,
-                                wem.size() - at));
+            throw Error(
+                {.kind = DiagnosticKind::missingMedia,
+                 .message = fmt::format("holds only the first {} of the {} bytes of its audio: it "
+                                        "is the prefetch of a stream, or was cut off",
+                                        wem.size() - at, size),
+                 .file = file,
+                 .cure = "use the whole streamed .wem, or let a sync finish"});
         }
         chunks_.try_emplace(id, Chunk{wem.part(at, size), in.offset()});
         at += size;

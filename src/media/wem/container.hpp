@@ -26,6 +26,7 @@ public:
     SampleRate rate;
     unsigned blockBytes = 0;
     std::uint32_t channelMask = 0;
+    bool isAmbisonic = false;
 
     const Chunk& chunk(const std::string& id) const;
     /// The format chunk from `offset` on, where each codec has its own fields.

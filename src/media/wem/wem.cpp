@@ -1,5 +1,6 @@
 #include "media/wem/wem.hpp"
 
+#include "media/formats/formats.hpp"
 #include "media/wem/container.hpp"
 
 #include <fmt/format.h>
@@ -28,10 +29,7 @@ std::string platformCodecName(unsigned codec) {
     }
 }
 
-} // namespace
-
-std::unique_ptr<Decoder> openWem(const FileRegion& wem, std::uint64_t fileOffset) {
-    const wem::Container container(wem, fileOffset);
+std::unique_ptr<Decoder> openCodec(const wem::Container& container, std::uint64_t fileOffset) {
     switch (container.codec) {
     case 0x0001:
     case 0xFFFE:
@@ -56,6 +54,15 @@ std::unique_ptr<Decoder> openWem(const FileRegion& wem, std::uint64_t fileOffset
                      .cure = "use the banks of a platform that converts to Vorbis, Opus, ADPCM or "
                              "PCM, or open the Wwise project"});
     }
+}
+
+} // namespace
+
+std::unique_ptr<Decoder> openWem(const FileRegion& wem, std::uint64_t fileOffset) {
+    const wem::Container container(wem, fileOffset);
+    auto decoder = openCodec(container, fileOffset);
+    return container.isAmbisonic ? decodeToStereo(std::move(decoder), Ambisonics::ambiX)
+                                 : std::move(decoder);
 }
 
 } // namespace segue

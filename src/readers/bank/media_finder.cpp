@@ -107,9 +107,10 @@ MediaSource MediaFinder::describe(const SourceRef& source, const std::string& ba
                                            source.id, language),
          .file = bank,
          .object = media.name,
-         .cure = streamed ? "copy the streamed files beside the banks, or give their folder with "
-                            "--media"
-                          : "put the bank or the Media folder that holds it beside this one"}};
+         .cure = streamed ? "copy the streamed files beside the banks, or name their folder as a "
+                            "media folder"
+                          : "put the bank or the Media folder that holds it beside this one",
+         .options = streamed ? std::vector<std::string>{"media"} : std::vector<std::string>{}}};
     return media;
 }
 

@@ -85,6 +85,7 @@ public:
         fallback = defaults_ != nullptr ? defaults_->valueOf(name, fallback) : fallback;
         return property(name) ? reading.number(text(name), name, fallback) : fallback;
     }
+    Origin origin() const { return Origin(attributeOf(element, "ID")); }
     bool flag(std::string_view name, bool fallback = false) const {
         return number(name, fallback ? 1 : 0) != 0;
     }

@@ -121,11 +121,13 @@ Segment readSegment(const Fields& fields) {
         const Milliseconds at{cue.number("TimeMs")};
         if (const int type = cue.integer("CueType"); type == 0) {
             segment.entry = at;
+            segment.entryOrigin = cue.origin();
         } else if (type == 1) {
             segment.exit = at;
+            segment.exitOrigin = cue.origin();
         } else {
             const auto name = attributeOf(element, "Name");
-            segment.customCues.push_back({std::string(name), hashName(name), at});
+            segment.customCues.push_back({std::string(name), hashName(name), at, cue.origin()});
         }
     }
     segment.exit = std::max(segment.exit, segment.entry);

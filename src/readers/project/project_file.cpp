@@ -106,8 +106,7 @@ ProjectFile readProjectFile(const fs::path& wproj, const ProjectOptions& options
             .referenceLanguage = reference,
             .originalsFolder = originalsFolder(project, wproj),
             .filtersUseHighest = projectProperty(project, "FilterBehavior") == "1",
-            .defaults = Defaults(project.child("SharedValues")),
-            .digest = xml.digest()};
+            .defaults = Defaults(project.child("SharedValues"))};
 }
 
 } // namespace segue::project

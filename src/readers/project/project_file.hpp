@@ -20,7 +20,6 @@ struct ProjectFile {
     std::string originalsFolder;
     bool filtersUseHighest = false;
     Defaults defaults;
-    std::uint64_t digest = 0;
 };
 
 ProjectFile readProjectFile(const std::filesystem::path& wproj, const ProjectOptions& options,

@@ -1,7 +1,6 @@
 #include "readers/project/project_reader.hpp"
 
 #include "base/files.hpp"
-#include "base/hasher.hpp"
 #include "base/parallel.hpp"
 #include "readers/project/object_readers.hpp"
 #include "readers/project/score_joiner.hpp"
@@ -51,7 +50,6 @@ public:
         }
         readTheRest();
         ScorePart whole = joiner_.take();
-        whole.score.digest = digest();
         warnOfBrokenNesting();
         whole.warnings.insert(whole.warnings.begin(), warnings_.begin(), warnings_.end());
         return whole;
@@ -119,15 +117,6 @@ private:
             joiner_.add(units_.size() + at,
                         {std::move(reading.score), std::move(reading.warnings)});
         });
-    }
-
-    std::uint64_t digest() const {
-        Hasher hasher;
-        hasher.add(project_.digest, project_.platform, project_.language);
-        for (const auto& unit : units_) {
-            hasher.add(unit->digest);
-        }
-        return hasher.value();
     }
 
     void warnOfBrokenNesting() {

@@ -28,14 +28,15 @@ std::vector<ShortId> readContext(const Fields& rule, std::string_view type,
 
 /// A fade's object lingers after it is disabled, and an enabled fade can lack one.
 MusicFade readMusicFade(const Fields& rule, std::string_view enabled, const char* wrapper) {
-    if (!rule.flag(enabled)) {
-        return {};
-    }
     const auto older = rule.element.child("TransitionInfo").child(wrapper).child("MusicFade");
     const Fields fade(rule.reference(wrapper, older), rule.reading);
+    if (!rule.flag(enabled)) {
+        return {.origin = fade.origin()};
+    }
     return {.length = std::max(fade.seconds("FadeTime"), {}),
             .offset = fade.seconds("FadeOffset"),
-            .shape = readFadeCurve(fade, "FadeCurve")};
+            .shape = readFadeCurve(fade, "FadeCurve"),
+            .origin = fade.origin()};
 }
 
 std::optional<TransitionRule::Bridge> readBridge(const Fields& rule) {
@@ -80,7 +81,8 @@ TransitionRule readRule(const Fields& fields) {
         .jumpItem = readJumpItem(fields),
         .playPreEntry = fields.flag("PlayDestinationPreEntry", true),
         .fadeIn = readMusicFade(fields, "EnableDestinationFadeIn", "DestinationFadeIn"),
-        .bridge = readBridge(fields)};
+        .bridge = readBridge(fields),
+        .origin = fields.origin()};
     if (!rule.matchSourceCue) {
         rule.entryCueFilter = readCueFilter(fields, "JumpToCustomCueMatchName");
     }

@@ -115,11 +115,13 @@ MediaIndex readSource(const Fields& source) {
     const auto audio = source.element.child("AudioFile");
     const auto file = audio ? audio : source.element.child("MidiFile");
     if (!file) {
-        media.push_back({.name = std::string(attributeOf(source.element, "Name"))});
+        media.push_back(
+            {.name = std::string(attributeOf(source.element, "Name")), .origin = source.origin()});
         readGenerator(source, media.back());
         return media.size() - 1;
     }
     const MediaIndex added = addOriginal(textOf(file), languageOf(source.element), reading);
+    media[added].origin = source.origin();
     // Music ignores the edits of its sources.
     if (reading.object->kind == Kind::sound) {
         media[added].edits = readEdits(source);

@@ -88,7 +88,8 @@ Clip readClip(const Fields& fields, TrackSources& sources) {
               .begin = {fields.number("BeginTrimOffset")},
               .end = {fields.number("EndTrimOffset")},
               .fadeIn = fade("FadeInDuration", "FadeInShape", CurveShape::sine),
-              .fadeOut = fade("FadeOutDuration", "FadeOutShape", CurveShape::reciprocalSine)};
+              .fadeOut = fade("FadeOutDuration", "FadeOutShape", CurveShape::reciprocalSine),
+              .origin = fields.origin()};
     readAutomation(fields, clip);
     // Before 2019.2 a MIDI clip names its file itself.
     if (const auto file = fields.text("MidiFileName"); !file.empty()) {

@@ -148,8 +148,7 @@ std::string Object::path() const {
 
 WorkUnit::WorkUnit(const UnitFile& source, const Stub* stub, std::string_view platform)
     : file(toUtf8(source.path)), pathAbove(stub != nullptr ? stub->parentPath : source.folders),
-      isOrphan(source.nested && stub == nullptr), xml(std::in_place, source.path),
-      digest(xml->digest()) {
+      isOrphan(source.nested && stub == nullptr), xml(std::in_place, source.path) {
     addObjects(*this, xml->root().first_child(), stub != nullptr ? stub->parent : nullptr, platform,
                stub != nullptr ? stub->depth : 0);
 }

@@ -89,7 +89,6 @@ struct WorkUnit {
     bool isOrphan = false;
     /// Empty once released.
     std::optional<XmlFile> xml;
-    std::uint64_t digest = 0;
     std::deque<Object> objects;
     std::vector<Stub> stubs;
 };

@@ -2,7 +2,6 @@
 
 #include "base/diagnostics.hpp"
 #include "base/files.hpp"
-#include "base/hasher.hpp"
 #include "base/text.hpp"
 
 #include <fmt/format.h>
@@ -44,8 +43,7 @@ Error brokenXml(const std::filesystem::path& path, const pugi::xml_parse_result&
 
 } // namespace
 
-XmlFile::XmlFile(const std::filesystem::path& path)
-    : bytes_(readFile(path)), digest_(Hasher().add(toUtf8(path), bytes_).value()) {
+XmlFile::XmlFile(const std::filesystem::path& path) : bytes_(readFile(path)) {
     refuseLfsPointer(bytes_, path);
     const auto result = document_.load_buffer_inplace(bytes_.data(), bytes_.size(),
                                                       pugi::parse_escapes | pugi::parse_cdata |

@@ -18,12 +18,9 @@ public:
     /// The WwiseDocument element.
     pugi::xml_node root() const { return document_.document_element(); }
     int schema() const { return root().attribute("SchemaVersion").as_int(); }
-    /// Of its path and its bytes.
-    std::uint64_t digest() const { return digest_; }
 
 private:
     std::string bytes_;
-    std::uint64_t digest_;
     pugi::xml_document document_;
 };
 

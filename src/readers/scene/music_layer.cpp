@@ -62,7 +62,7 @@ public:
 
 private:
     /// A part of a file, with its cues in the file's own time.
-    struct Passage {
+    struct FilePart {
         Milliseconds begin;
         Milliseconds exit;
         /// What lies past the exit rings over what follows.
@@ -113,8 +113,9 @@ private:
         const bool mayCut =
             rule.exitAt != SyncPoint::exitCue && table_.find("crossfade") == nullptr;
         const Milliseconds out = mayCut ? declick : crossfade;
-        rule.fadeOut = {out, out, CurveShape::reciprocalSine};
-        rule.fadeIn = {keepsPosition ? out : crossfade, {}, CurveShape::sine};
+        rule.fadeOut = {out, out, CurveShape::reciprocalSine, table_.fullKey() + ".crossfade"};
+        rule.fadeIn = {keepsPosition ? out : crossfade, {}, CurveShape::sine, rule.fadeOut.origin};
+        rule.origin = table_.fullKey();
         return rule;
     }
 
@@ -134,6 +135,7 @@ private:
         }
 
         Node& node = builder_.addNode(&layer_, checkedName(piece.key(), piece));
+        node.identity.key = piece.fullKey();
         const auto clock = clockOf(keys, table_);
         if (clock) {
             node.clock = {*clock, node.identity.id};
@@ -147,7 +149,7 @@ private:
 
         PlaylistItem root{.id = node.identity.id};
         if (const TomlValue* intro = keys.find("intro")) {
-            const MediaSource source = mediaAt(intro->path());
+            const MediaSource source = mediaAt(*intro);
             const Milliseconds length = lengthOf(source);
             root.children.push_back(
                 addSegment(node, node.identity.name + " intro", source, {{}, length, length}));
@@ -163,25 +165,25 @@ private:
 
     void addLoop(const Node& piece, const TomlValue& keys, const TomlValue& file,
                  PlaylistItem& root) {
-        MediaSource source = mediaAt(file.path());
+        MediaSource source = mediaAt(file);
         source.edits = loopAndCodecEdits(keys);
         const int loopCount = loopCountOf(keys, 0);
         const MediaInfo& info = media_.info(source);
-        Passage passage{{}, lengthOf(source), lengthOf(source)};
-        const Milliseconds fileEnd = passage.end;
+        FilePart part{{}, lengthOf(source), lengthOf(source)};
+        const Milliseconds fileEnd = part.end;
         if (info.loop && loopCount != 1) {
             const Milliseconds end = toMilliseconds(info.loop->end, info.rate);
-            passage = {toMilliseconds(info.loop->begin, info.rate), end, end};
+            part = {toMilliseconds(info.loop->begin, info.rate), end, end};
         }
-        passage = fitToBars(piece, keys, passage);
+        part = fitToBars(piece, keys, part);
         source.edits.mendWrap = mendOf(table_, file, keys.find("intro")) && loopCount != 1 &&
-                                passage.exit == fileEnd && passage.end == fileEnd;
+                                part.exit == fileEnd && part.end == fileEnd;
 
-        if (passage.begin.count > 0) {
+        if (part.begin.count > 0) {
             root.children.push_back(addSegment(piece, piece.identity.name + " lead-in", source,
-                                               {{}, passage.begin, passage.begin}));
+                                               {{}, part.begin, part.begin}));
         }
-        root.children.push_back(addSegment(piece, piece.identity.name, source, passage));
+        root.children.push_back(addSegment(piece, piece.identity.name, source, part));
         root.children.back().loopCount = {loopCount};
     }
 
@@ -196,9 +198,9 @@ private:
                            .shuffle = pool.shuffle,
                            .avoidRepeat = pool.avoidRepeat};
         for (std::size_t i = 0; i < files.size(); ++i) {
-            MediaSource source = mediaAt(files[i].path());
+            MediaSource source = mediaAt(files[i]);
             source.edits = loopAndCodecEdits(keys);
-            const Passage whole{{}, lengthOf(source), lengthOf(source)};
+            const FilePart whole{{}, lengthOf(source), lengthOf(source)};
             group.children.push_back(addSegment(piece, partName(piece, files[i]), source,
                                                 fitToBars(piece, keys, whole)));
             group.children.back().weight = pool.weights[i];
@@ -206,24 +208,22 @@ private:
         root.children.push_back(std::move(group));
     }
 
-    Passage fitToBars(const Node& piece, const TomlValue& keys, Passage passage) {
+    FilePart fitToBars(const Node& piece, const TomlValue& keys, FilePart part) {
         if (const TomlValue* bars = keys.find("bars")) {
             const Milliseconds exit =
-                passage.begin + piece.clock.value.bar() * bars->number(0.0625, 10'000);
+                part.begin + piece.clock.value.bar() * bars->number(0.0625, 10'000);
             // A file cut to the bar differs from the exact time by its rounding.
             constexpr double roundingMilliseconds = 0.1;
-            passage.exit =
-                std::abs((exit - passage.end).count) < roundingMilliseconds ? passage.end : exit;
-            if (passage.exit > passage.end) {
-                diagnostics_.add(
-                    bars->diagnostic(Severity::warning,
-                                     fmt::format("the bars last {}, but the music ends after {}",
-                                                 formatTime(exit - passage.begin),
-                                                 formatTime(passage.end - passage.begin)),
-                                     "check the tempo and the number of bars"));
+            part.exit = std::abs((exit - part.end).count) < roundingMilliseconds ? part.end : exit;
+            if (part.exit > part.end) {
+                diagnostics_.add(bars->diagnostic(
+                    Severity::warning,
+                    fmt::format("the bars last {}, but the music ends after {}",
+                                formatTime(exit - part.begin), formatTime(part.end - part.begin)),
+                    "check the tempo and the number of bars"));
             }
         }
-        return passage;
+        return part;
     }
 
     Milliseconds lengthOf(const MediaSource& source) const {
@@ -232,13 +232,16 @@ private:
     }
 
     PlaylistItem addSegment(const Node& piece, const std::string& name, const MediaSource& source,
-                            const Passage& passage) {
+                            const FilePart& part) {
         Node& segment = builder_.addNode(&piece, name);
-        segment.body = Segment{.exit = passage.exit - passage.begin};
+        segment.body = Segment{.exit = part.exit - part.begin,
+                               .entryOrigin = piece.identity.key + ".loop_start",
+                               .exitOrigin = piece.identity.key + ".loop_end"};
         const Clip clip{.media = builder_.addMedia(source),
-                        .playAt = passage.begin * -1,
-                        .begin = passage.begin,
-                        .end = passage.end};
+                        .playAt = part.begin * -1,
+                        .begin = part.begin,
+                        .end = part.end,
+                        .origin = source.origin};
         builder_.addNode(&segment, name).body = Track{.subTracks = {{.clips = {clip}}}};
         return {.id = ~segment.identity.id, .segment = segment.identity.id};
     }

@@ -29,6 +29,7 @@ Node& Builder::addNode(const Node* parent, const std::string& name) {
     Identity identity = identityOf(name);
     identity.path = parent != nullptr ? parent->identity.path + '\\' + name : name;
     identity.id = unusedId(score_.nodes, identity.path);
+    identity.key = parent != nullptr ? parent->identity.key : "layers." + name;
     if (parent == nullptr) {
         score_.layers.push_back(identity.id);
     }
@@ -75,8 +76,11 @@ Score Builder::finish() {
     return std::move(score_);
 }
 
-MediaSource mediaAt(const std::filesystem::path& path) {
-    return {toUtf8(path.filename()), MediaFile{toUtf8(path)}};
+MediaSource mediaAt(const TomlValue& file) {
+    const std::filesystem::path path = file.path();
+    return {.name = toUtf8(path.filename()),
+            .content = MediaFile{toUtf8(path)},
+            .origin = file.fullKey()};
 }
 
 } // namespace segue::scene

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "readers/toml/toml_value.hpp"
 #include "score/score.hpp"
 
 #include <filesystem>
@@ -33,6 +34,6 @@ private:
 };
 
 /// With no edits.
-MediaSource mediaAt(const std::filesystem::path& path);
+MediaSource mediaAt(const TomlValue& file);
 
 } // namespace segue::scene

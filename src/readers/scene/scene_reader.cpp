@@ -156,7 +156,7 @@ Score parseScene(std::string_view text, const std::filesystem::path& path, Media
 Score sceneOfAudioFile(const std::filesystem::path& path) {
     scene::Builder builder(path);
     Node& layer = builder.addNode(nullptr, toUtf8(path.stem()));
-    layer.body = Sound{builder.addMedia(scene::mediaAt(path)), {0}};
+    layer.body = Sound{builder.addMedia({toUtf8(path.filename()), MediaFile{toUtf8(path)}}), {0}};
     builder.startEvent().actions.push_back(
         {.type = Action::Type::play, .target = layer.identity.id});
     return builder.finish();

@@ -68,7 +68,7 @@ private:
     }
 
     void makeSound(Node& node, const TomlValue& file, const SourceEdits& edits, int loopCount) {
-        MediaSource source = mediaAt(file.path());
+        MediaSource source = mediaAt(file);
         source.edits = edits;
         node.body = Sound{builder_.addMedia(std::move(source)), {loopCount}};
     }

@@ -119,10 +119,7 @@ std::string syntaxCure(std::string_view problem, std::string_view line) {
 } // namespace
 
 TomlValue TomlValue::parse(std::string_view text, const std::filesystem::path& file) {
-    refuseLfsPointer(text, file);
-    if (text.find('\0') != std::string_view::npos) {
-        throw notToml(file, 0, "is not UTF-8 text: it is UTF-16 or binary", "save it as UTF-8");
-    }
+    requireUtf8Text(text, file);
     // The library recurses once for each part of a dotted key, with no limit of its own.
     constexpr std::ptrdiff_t mostDotsInLine = 2000;
     const auto lines = split(text, '\n');

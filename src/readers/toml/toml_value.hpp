@@ -21,6 +21,8 @@ public:
 
     /// The last part of its key; an item of a list has the list's.
     const std::string& key() const { return key_; }
+    /// With those of the tables around it: "layers.rain.file".
+    const std::string& fullKey() const { return fullKey_; }
     int line() const { return line_; }
 
     bool isText() const { return std::holds_alternative<std::string>(scalar_); }

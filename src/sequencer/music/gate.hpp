@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sequencer/mix/desk.hpp"
+#include "sequencer/mix/mix_state.hpp"
 
 // Music is scheduled in its own time, which starts at 0 with each Play and runs at the playback
 // speed. Every FramePos in this folder is in music time unless it says otherwise.

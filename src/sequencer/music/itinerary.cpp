@@ -3,7 +3,7 @@
 namespace segue {
 
 Itinerary::Itinerary(Orchestra& orchestra, const Node* object)
-    : stage_(&orchestra.desk.stage), object_(object) {
+    : stage_(&orchestra.mix.stage), object_(object) {
     if (object == nullptr || !object->as<Playlist>()) {
         current_.segment = object != nullptr && object->as<Segment>() ? object : nullptr;
         return;

@@ -80,11 +80,11 @@ Lane::Lane(Orchestra& orchestra, const MusicTime& time, const Node& track, std::
 }
 
 FramePos Lane::at(Milliseconds segmentTime) const {
-    return origin_ + orchestra_->desk.stage.frames(segmentTime);
+    return origin_ + orchestra_->mix.stage.frames(segmentTime);
 }
 
 void Lane::addNotes(const Clip& clip) {
-    Stage& stage = orchestra_->desk.stage;
+    Stage& stage = orchestra_->mix.stage;
     const MidiInfo& midi = stage.media.midi(stage.score.media[clip.media]);
     if (midi.problem) {
         reportMediaProblem(stage.diagnostics, *midi.problem, track_->identity);
@@ -153,7 +153,7 @@ void Lane::step(const Gate& segment) {
             break;
         }
         // A clip can be joined midway. A note or an event whose moment is past cannot.
-        const bool onTime = time_->toOutput(moment.range.begin) >= orchestra_->desk.stage.now;
+        const bool onTime = time_->toOutput(moment.range.begin) >= orchestra_->mix.stage.now;
         if (moment.clip != nullptr && !time_->isDue(std::min(moment.range.end, open.end))) {
             startClip(*moment.clip, segment);
         } else if (moment.note != nullptr && onTime) {
@@ -180,35 +180,35 @@ Gate Lane::gateOf(const Clip& clip, const Gate& segment) const {
 }
 
 void Lane::startClip(const Clip& clip, const Gate& segment) {
-    Desk& desk = orchestra_->desk;
-    const MediaSource& media = desk.stage.score.media[clip.media];
+    MixState& mix = orchestra_->mix;
+    const MediaSource& media = mix.stage.score.media[clip.media];
     Modulation modulation;
-    Voice voice{desk.router.stripOf(*track_, media, modulation)};
+    Voice voice{mix.router.stripOf(*track_, media, modulation)};
     addAutomation(voice, clip);
     Gate gate = gateOf(clip, segment);
     voice.media = &media;
     voice.span = gate.open;
     voice.fades = std::move(gate.fades);
-    voice.pace = clipPace(time_->pace, at(clip.playAt), desk.stage.now);
+    voice.pace = clipPace(time_->pace, at(clip.playAt), mix.stage.now);
     voice.node = track_->identity.id;
     voice.play = play_;
     voice.clip = &clip;
     voice.subTrack = subTrack_;
-    repeatSource(voice, clip, desk.stage.media.info(media));
-    voices_.push_back(desk.voices.start(std::move(voice), std::move(modulation)));
+    repeatSource(voice, clip, mix.stage.media.info(media));
+    voices_.push_back(mix.voices.start(std::move(voice), std::move(modulation)));
 }
 
 void Lane::refresh(const Gate& segment) {
-    Desk& desk = orchestra_->desk;
+    MixState& mix = orchestra_->mix;
     std::erase_if(voices_, [&](std::size_t index) {
-        return desk.stage.timeline.voices[index].span.end < desk.stage.now;
+        return mix.stage.timeline.voices[index].span.end < mix.stage.now;
     });
     for (const std::size_t index : voices_) {
-        Voice& voice = desk.stage.timeline.voices[index];
+        Voice& voice = mix.stage.timeline.voices[index];
         Gate gate = gateOf(*voice.clip, segment);
         voice.fades = std::move(gate.fades);
-        voice.pace.setSpeed(desk.stage.now, time_->pace.steps().back().speed);
-        desk.voices.setEnd(index, gate.open.end);
+        voice.pace.setSpeed(mix.stage.now, time_->pace.steps().back().speed);
+        mix.voices.setEnd(index, gate.open.end);
     }
 }
 

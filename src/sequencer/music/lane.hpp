@@ -7,7 +7,7 @@ namespace segue {
 
 /// What music needs from the rest of the sequencer.
 struct Orchestra {
-    Desk& desk;
+    MixState& mix;
     SoundPlayer& sounds;
     std::function<void(ShortId event)> postEvent;
     /// The next sub-track of each sequence track. A guess: it outlives a Play.

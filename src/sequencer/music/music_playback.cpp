@@ -13,18 +13,18 @@ double clampPlaybackSpeed(double factor) {
     return factor > 0.25 ? std::min(factor, 4.0) : 0.25;
 }
 
-std::size_t firstPlayOf(Passage& passage) {
-    const auto& slots = passage.slots();
+std::size_t firstPlayOf(MusicRun& run) {
+    const auto& slots = run.slots();
     return slots.empty() || !slots.front().player ? noIndex : slots.front().player->play();
 }
 
 } // namespace
 
 MusicPlayback::MusicPlayback(Orchestra& orchestra, const Node& root, Fading fading)
-    : orchestra_(orchestra), stage_(orchestra.desk.stage), root_(root), time_(stage_),
+    : orchestra_(orchestra), stage_(orchestra.mix.stage), root_(root), time_(stage_),
       wake_(stage_.agenda), pause_(stage_.agenda) {
     time_.fading = std::move(fading);
-    addPassage(passages_, {}, {}, SegmentPlay::Role::music).arrival.announced = true;
+    addRun(runs_, {}, {}, SegmentPlay::Role::music).arrival.announced = true;
     if (root.as<MusicSwitch>()) {
         reroute();
     } else {
@@ -33,15 +33,15 @@ MusicPlayback::MusicPlayback(Orchestra& orchestra, const Node& root, Fading fadi
     wakeWhenDue();
 }
 
-Passage& MusicPlayback::addPassage(std::list<Passage>& list, Itinerary itinerary,
-                                   const Entrance& entrance, SegmentPlay::Role role) {
+MusicRun& MusicPlayback::addRun(std::list<MusicRun>& list, Itinerary itinerary,
+                                const Entrance& entrance, SegmentPlay::Role role) {
     return list.emplace_back(orchestra_, time_, std::move(itinerary), entrance, role);
 }
 
 void MusicPlayback::refresh() {
-    for (auto* list : {&passages_, &stingers_}) {
-        for (Passage& passage : *list) {
-            passage.refresh();
+    for (auto* list : {&runs_, &stingers_}) {
+        for (MusicRun& run : *list) {
+            run.refresh();
         }
     }
     wakeWhenDue();
@@ -49,10 +49,9 @@ void MusicPlayback::refresh() {
 
 void MusicPlayback::wakeWhenDue() {
     FramePos due = never;
-    for (const auto* list : {&passages_, &stingers_}) {
-        for (const Passage& passage : *list) {
-            due = std::min(
-                {due, passage.nextDue(), passage.arrival.announced ? never : passage.begin()});
+    for (const auto* list : {&runs_, &stingers_}) {
+        for (const MusicRun& run : *list) {
+            due = std::min({due, run.nextDue(), run.arrival.announced ? never : run.begin()});
         }
     }
     const FramePos at = std::min(paused_ ? never : time_.toOutput(due), time_.fading.cut);
@@ -64,41 +63,41 @@ void MusicPlayback::step() {
         finish();
         return;
     }
-    for (auto* list : {&passages_, &stingers_}) {
-        Passage* before = nullptr;
-        for (Passage& passage : *list) {
-            passage.prepare();
-            if (!speed_ && firstPlayOf(passage) != noIndex) {
-                followSpeedOf(*passage.slots().front().segment);
+    for (auto* list : {&runs_, &stingers_}) {
+        MusicRun* before = nullptr;
+        for (MusicRun& run : *list) {
+            run.prepare();
+            if (!speed_ && firstPlayOf(run) != noIndex) {
+                followSpeedOf(*run.slots().front().segment);
             }
-            if (!passage.arrival.announced && time_.isDue(passage.begin())) {
-                announce(passage, before);
+            if (!run.arrival.announced && time_.isDue(run.begin())) {
+                announce(run, before);
             }
-            enterSlots(passage);
-            before = &passage;
+            enterSlots(run);
+            before = &run;
         }
     }
-    for (auto* list : {&passages_, &stingers_}) {
-        for (Passage& passage : *list) {
-            passage.step();
+    for (auto* list : {&runs_, &stingers_}) {
+        for (MusicRun& run : *list) {
+            run.step();
         }
     }
-    std::erase_if(stingers_, [](const Passage& stinger) { return stinger.isOver(); });
-    while (passages_.size() > 1 && passages_.front().isOver() &&
-           std::next(passages_.begin())->arrival.announced) {
-        passages_.pop_front();
+    std::erase_if(stingers_, [](const MusicRun& stinger) { return stinger.isOver(); });
+    while (runs_.size() > 1 && runs_.front().isOver() &&
+           std::next(runs_.begin())->arrival.announced) {
+        runs_.pop_front();
     }
     const bool listens = root_.as<MusicSwitch>() != nullptr && !broken_;
-    if (!listens && stingers_.empty() && passages_.size() == 1 && passages_.front().isOver()) {
+    if (!listens && stingers_.empty() && runs_.size() == 1 && runs_.front().isOver()) {
         finish();
     }
     wakeWhenDue();
 }
 
-void MusicPlayback::announce(Passage& passage, Passage* before) {
-    Arrival& arrival = passage.arrival;
+void MusicPlayback::announce(MusicRun& run, MusicRun* before) {
+    Arrival& arrival = run.arrival;
     arrival.announced = true;
-    const std::size_t play = firstPlayOf(passage);
+    const std::size_t play = firstPlayOf(run);
     if (arrival.kind != Join::Kind::stinger && before != nullptr && before->departure() &&
         before->departure()->slot != nullptr) {
         const Slot& left = *before->departure()->slot;
@@ -112,14 +111,14 @@ void MusicPlayback::announce(Passage& passage, Passage* before) {
                     .rule = arrival.rule,
                     .requested = arrival.requested};
     if (arrival.kind == Join::Kind::stinger) {
-        passage.slots().front().entered = true;
+        run.slots().front().entered = true;
         stage_.mark(Marker::Kind::stinger, arrival.detail,
                     fmt::format("a stinger of \"{}\"", arrival.container->identity.name),
                     stage_.addJoin(join));
         return;
     }
     activePlay_ = play;
-    activePassage_ = &passage;
+    activeRun_ = &run;
     const std::size_t index =
         join.from != noIndex || join.to != noIndex ? stage_.addJoin(join) : noIndex;
     if (!arrival.detail.empty()) {
@@ -128,19 +127,19 @@ void MusicPlayback::announce(Passage& passage, Passage* before) {
     }
 }
 
-void MusicPlayback::enterSlots(Passage& passage) {
-    if (!passage.arrival.announced || passage.arrival.kind == Join::Kind::stinger) {
+void MusicPlayback::enterSlots(MusicRun& run) {
+    if (!run.arrival.announced || run.arrival.kind == Join::Kind::stinger) {
         return;
     }
-    const Node* playlist = passage.playlist();
-    for (Slot& slot : passage.slots()) {
-        if (slot.entered || !slot.player || !passage.isReached(slot) ||
-            !time_.isDue(passage.activeRange(slot).begin)) {
+    const Node* playlist = run.playlist();
+    for (Slot& slot : run.slots()) {
+        if (slot.entered || !slot.player || !run.isReached(slot) ||
+            !time_.isDue(run.activeRange(slot).begin)) {
             continue;
         }
         slot.entered = true;
-        const Node* container = passage.arrival.container;
-        std::size_t rule = passage.arrival.rule;
+        const Node* container = run.arrival.container;
+        std::size_t rule = run.arrival.rule;
         const std::size_t play = slot.player->play();
         if (play != activePlay_ && playlist != nullptr) {
             container = playlist;
@@ -152,8 +151,8 @@ void MusicPlayback::enterSlots(Passage& passage) {
                             .requested = stage_.now});
         }
         activePlay_ = play;
-        if (slot.cues.begin >= passage.begin() &&
-            (slot.cues.empty() || !passage.activeRange(slot).empty())) {
+        if (slot.cues.begin >= run.begin() &&
+            (slot.cues.empty() || !run.activeRange(slot).empty())) {
             stage_.mark(Marker::Kind::entry, slot.segment->identity.name,
                         describeRule(stage_.score, *container, rule),
                         stage_.timeline.joins.size() - 1);
@@ -167,9 +166,9 @@ void MusicPlayback::enterSlots(Passage& passage) {
         }
         followSpeedOf(*slot.segment);
     }
-    const bool runsOut = time_.isDue(passage.end()) &&
-                         (!passage.departure() || passage.departure()->slot == nullptr);
-    if (runsOut && &passage == activePassage_ && activePlay_ != noIndex) {
+    const bool runsOut =
+        time_.isDue(run.end()) && (!run.departure() || run.departure()->slot == nullptr);
+    if (runsOut && &run == activeRun_ && activePlay_ != noIndex) {
         const ShortId last = stage_.timeline.plays[activePlay_].segment;
         const Node& owner = playlist != nullptr ? *playlist : *stage_.score.node(last);
         stage_.addJoin({.kind = Join::Kind::end,
@@ -183,7 +182,7 @@ void MusicPlayback::enterSlots(Passage& passage) {
 }
 
 void MusicPlayback::followSpeedOf(const Node& segment) {
-    speed_.emplace(orchestra_.desk.signals, orchestra_.desk.router.speedOf(segment),
+    speed_.emplace(orchestra_.mix.signals, orchestra_.mix.router.speedOf(segment),
                    [this](double) { applySpeed(); });
     applySpeed();
 }

@@ -26,16 +26,17 @@ public:
 private:
     /// A segment and the time for which it will be the active one.
     struct Turn {
-        Passage* passage = nullptr;
+        MusicRun* run = nullptr;
         const Slot* slot = nullptr;
         FrameRange active;
     };
 
     void reroute();
     bool takeBackPendingTransition(std::size_t level);
-    void makeTransition(const Node& container, std::size_t level, Route route, const Node* target);
-    Passage& addPassage(std::list<Passage>& list, Itinerary itinerary, const Entrance& entrance,
-                        SegmentPlay::Role role);
+    void makeTransition(const Node& container, std::size_t level, SwitchPath path,
+                        const Node* target);
+    MusicRun& addRun(std::list<MusicRun>& list, Itinerary itinerary, const Entrance& entrance,
+                     SegmentPlay::Role role);
     void leaveAtExitCue();
     void seek(const Command& command);
     void setPaused(const Command& command, bool paused);
@@ -49,8 +50,8 @@ private:
     void refresh();
     void wakeWhenDue();
     void step();
-    void announce(Passage& passage, Passage* before);
-    void enterSlots(Passage& passage);
+    void announce(MusicRun& run, MusicRun* before);
+    void enterSlots(MusicRun& run);
     void followSpeedOf(const Node& segment);
     void applySpeed();
     void finish();
@@ -64,13 +65,13 @@ private:
     MusicHistory history_;
 
     /// By time. The last is where the music is heading.
-    std::list<Passage> passages_;
-    std::list<Passage> stingers_;
+    std::list<MusicRun> runs_;
+    std::list<MusicRun> stingers_;
     /// By trigger.
     std::map<ShortId, FramePos> stingersBlockedUntil_;
 
     /// The last to have begun.
-    const Passage* activePassage_ = nullptr;
+    const MusicRun* activeRun_ = nullptr;
     /// In the timeline.
     std::size_t activePlay_ = noIndex;
     std::set<ShortId> segmentsPlayed_;
@@ -84,9 +85,9 @@ private:
 
 template <typename Visit>
 void MusicPlayback::forEachPlayer(const Visit& visit) {
-    for (auto* list : {&passages_, &stingers_}) {
-        for (Passage& passage : *list) {
-            for (Slot& slot : passage.slots()) {
+    for (auto* list : {&runs_, &stingers_}) {
+        for (MusicRun& run : *list) {
+            for (Slot& slot : run.slots()) {
                 if (slot.player) {
                     visit(*slot.player);
                 }

@@ -7,9 +7,9 @@
 namespace segue {
 namespace {
 
-std::string nameOfEnd(const Route& route) {
-    return route.empty() || route.back().target == nullptr ? "Nothing"
-                                                           : route.back().target->identity.name;
+std::string nameOfEnd(const SwitchPath& path) {
+    return path.empty() || path.back().target == nullptr ? "Nothing"
+                                                         : path.back().target->identity.name;
 }
 
 bool listensToState(const Mixable& object, ShortId group) {
@@ -66,43 +66,41 @@ void MusicPlayback::followGroup(GroupRef group) {
 }
 
 void MusicPlayback::reroute() {
-    Route route = chooseRoute(orchestra_.desk, root_, passages_.back().route);
-    auto level = partingLevel(passages_.back().route, route);
+    SwitchPath path = chooseRoute(orchestra_.mix, root_, runs_.back().path);
+    auto level = partingLevel(runs_.back().path, path);
     while (level && takeBackPendingTransition(*level)) {
-        level = partingLevel(passages_.back().route, route);
+        level = partingLevel(runs_.back().path, path);
     }
     if (!level) {
-        passages_.back().route = std::move(route);
+        runs_.back().path = std::move(path);
         return;
     }
-    const Node& container = *route[*level].container;
-    const Node* target = route.back().target;
-    makeTransition(container, *level, std::move(route), target);
+    const Node& container = *path[*level].container;
+    const Node* target = path.back().target;
+    makeTransition(container, *level, std::move(path), target);
 }
 
 /// A guess: a pending transition is taken back while nothing of it is audible. After that it runs
 /// its course, and the next is scheduled from its destination.
 bool MusicPlayback::takeBackPendingTransition(std::size_t level) {
-    const Arrival& pending = passages_.back().arrival;
+    const Arrival& pending = runs_.back().arrival;
     // A nested container waits for its parent's transition, unless both changes came together.
     const bool waits = level > pending.level && pending.requested < stage_.now;
-    const auto first =
-        std::prev(passages_.end(), pending.afterBridge && passages_.size() > 1 ? 2 : 1);
-    const bool hasSounded = std::any_of(first, passages_.end(), [](Passage& passage) {
-        return passage.arrival.announced ||
-               (!passage.slots().empty() && passage.slots().front().player);
+    const auto first = std::prev(runs_.end(), pending.afterBridge && runs_.size() > 1 ? 2 : 1);
+    const bool hasSounded = std::any_of(first, runs_.end(), [](MusicRun& run) {
+        return run.arrival.announced || (!run.slots().empty() && run.slots().front().player);
     });
     if (waits || hasSounded || time_.toOutput(pending.firstEffect) < stage_.now) {
         return false;
     }
-    passages_.erase(first, passages_.end());
-    passages_.back().stay();
+    runs_.erase(first, runs_.end());
+    runs_.back().stay();
     return true;
 }
 
-void MusicPlayback::makeTransition(const Node& container, std::size_t level, Route route,
+void MusicPlayback::makeTransition(const Node& container, std::size_t level, SwitchPath path,
                                    const Node* target) {
-    Passage& source = passages_.back();
+    MusicRun& source = runs_.back();
     const bool isStart = source.arrival.container == nullptr;
     const Transition plan = planTransition(
         stage_, history_, {container, source, Itinerary(orchestra_, target), time_.now(), isStart});
@@ -112,43 +110,42 @@ void MusicPlayback::makeTransition(const Node& container, std::size_t level, Rou
                     .rule = plan.rule,
                     .level = level,
                     .requested = stage_.now,
-                    .detail = isStart ? "" : nameOfEnd(source.route) + " > " + nameOfEnd(route),
+                    .detail = isStart ? "" : nameOfEnd(source.path) + " > " + nameOfEnd(path),
                     .firstEffect = source.depart(plan.departure)};
     FramePos at = plan.departure.at;
     // A guess: a transition segment takes its volume and bus from its own ancestors.
     if (const Node* bridge = bridgeOf(stage_.score, rule)) {
-        Passage& passage = addPassage(passages_, Itinerary(orchestra_, bridge),
-                                      {at, {}, rule.bridge->playPreEntry, rule.bridge->fadeIn},
-                                      SegmentPlay::Role::transition);
-        const Slot& slot = *passage.slotAt(0);
+        MusicRun& run = addRun(runs_, Itinerary(orchestra_, bridge),
+                               {at, {}, rule.bridge->playPreEntry, rule.bridge->fadeIn},
+                               SegmentPlay::Role::transition);
+        const Slot& slot = *run.slotAt(0);
         at = slot.cues.end;
-        arrival.firstEffect = std::min(arrival.firstEffect, passage.firstSound());
-        passage.arrival = arrival;
-        passage.depart({at, &slot, rule.bridge->playPostExit, rule.bridge->fadeOut});
+        arrival.firstEffect = std::min(arrival.firstEffect, run.firstSound());
+        run.arrival = arrival;
+        run.depart({at, &slot, rule.bridge->playPostExit, rule.bridge->fadeOut});
         arrival.kind = Join::Kind::transition;
         arrival.detail.clear();
         arrival.afterBridge = true;
     }
-    Passage& passage =
-        addPassage(passages_, plan.destination, {at, plan.skipped, rule.playPreEntry, rule.fadeIn},
-                   SegmentPlay::Role::music);
-    arrival.firstEffect = std::min(arrival.firstEffect, passage.firstSound());
-    passage.arrival = std::move(arrival);
-    passage.route = std::move(route);
+    MusicRun& run =
+        addRun(runs_, plan.destination, {at, plan.skipped, rule.playPreEntry, rule.fadeIn},
+               SegmentPlay::Role::music);
+    arrival.firstEffect = std::min(arrival.firstEffect, run.firstSound());
+    run.arrival = std::move(arrival);
+    run.path = std::move(path);
 }
 
 std::vector<MusicPlayback::Turn> MusicPlayback::comingTurns(std::size_t count) {
     std::vector<Turn> turns;
-    for (Passage& passage : passages_) {
+    for (MusicRun& run : runs_) {
         for (std::size_t index = 0; turns.size() < count; ++index) {
-            const Slot* slot = passage.slotAt(index);
-            if (slot == nullptr ||
-                (passage.departure() && slot->cues.begin >= passage.departure()->at)) {
+            const Slot* slot = run.slotAt(index);
+            if (slot == nullptr || (run.departure() && slot->cues.begin >= run.departure()->at)) {
                 break;
             }
-            const FrameRange active = passage.activeRange(*slot);
+            const FrameRange active = run.activeRange(*slot);
             if (active.end > time_.now() && !active.empty()) {
-                turns.push_back({&passage, slot, active});
+                turns.push_back({&run, slot, active});
             }
         }
     }
@@ -172,8 +169,8 @@ void MusicPlayback::trigger(ShortId trigger) {
         return;
     }
     const auto turns = comingTurns(2);
-    const Route& route = passages_.back().route;
-    const Node* silentContainer = route.empty() ? &root_ : route.back().container;
+    const SwitchPath& path = runs_.back().path;
+    const Node* silentContainer = path.empty() ? &root_ : path.back().container;
     const bool inMusic = !turns.empty() && turns.front().slot->role == SegmentPlay::Role::music;
     const auto [owner, stinger] = nearestStinger(
         stage_.score, inMusic ? turns.front().slot->segment : silentContainer, trigger);
@@ -191,8 +188,7 @@ void MusicPlayback::trigger(ShortId trigger) {
     }
     if (at) {
         stingersBlockedUntil_[trigger] = *at + stage_.frames(stinger->dontPlayAgain);
-        addPassage(stingers_, Itinerary(orchestra_, segment), {.at = *at},
-                   SegmentPlay::Role::stinger)
+        addRun(stingers_, Itinerary(orchestra_, segment), {.at = *at}, SegmentPlay::Role::stinger)
             .arrival = {.kind = Join::Kind::stinger,
                         .container = owner,
                         .requested = stage_.now,
@@ -246,8 +242,8 @@ void MusicPlayback::obey(const Command& command) {
 void MusicPlayback::setPaused(const Command& command, bool paused) {
     forEachPlayer([&](const SegmentPlayer& player) {
         for (const std::size_t voice : player.voices()) {
-            orchestra_.desk.voices.fadeTo(voice, paused ? silence : Decibels{}, command.fade,
-                                          command.action.fadeShape);
+            orchestra_.mix.voices.fadeTo(voice, paused ? silence : Decibels{}, command.fade,
+                                         command.action.fadeShape);
         }
     });
     pause_.set(stage_.now + (paused ? command.fade : Frames{}), [this, paused] {
@@ -261,12 +257,12 @@ void MusicPlayback::leaveAtExitCue() {
     broken_ = true;
     while (takeBackPendingTransition(0)) {
     }
-    Passage& last = passages_.back();
+    MusicRun& last = runs_.back();
     for (const Turn& turn : comingTurns(mostSegmentsAhead)) {
-        if (turn.passage == &last) {
+        if (turn.run == &last) {
             last.depart({turn.slot->cues.end, turn.slot});
-            addPassage(passages_, {}, {.at = turn.slot->cues.end}, SegmentPlay::Role::music)
-                .arrival = {.kind = Join::Kind::end, .container = &root_, .requested = stage_.now};
+            addRun(runs_, {}, {.at = turn.slot->cues.end}, SegmentPlay::Role::music).arrival = {
+                .kind = Join::Kind::end, .container = &root_, .requested = stage_.now};
             return;
         }
     }
@@ -275,10 +271,10 @@ void MusicPlayback::leaveAtExitCue() {
 /// A guess: the position counts from the active segment's entry cue, and the jump is a hard cut.
 void MusicPlayback::seek(const Command& command) {
     const auto turns = comingTurns(1);
-    if (turns.empty() || turns.front().passage != &passages_.back()) {
+    if (turns.empty() || turns.front().run != &runs_.back()) {
         return;
     }
-    Passage& source = passages_.back();
+    MusicRun& source = runs_.back();
     const Slot& slot = *turns.front().slot;
     const Frames length = slot.cues.length();
     const Frames wanted =
@@ -291,12 +287,12 @@ void MusicPlayback::seek(const Command& command) {
     itinerary.jumpTo(slot.item);
     const FramePos at = std::max(time_.now(), turns.front().active.begin);
     source.depart({.at = at, .slot = &slot, .playPostExit = false});
-    Passage& passage = addPassage(
-        passages_, std::move(itinerary),
-        {.at = at, .skipped = std::clamp(wanted, Frames{}, length), .playPreEntry = false},
-        SegmentPlay::Role::music);
-    passage.route = source.route;
-    passage.arrival = {.container = &root_, .requested = stage_.now, .firstEffect = always};
+    MusicRun& run =
+        addRun(runs_, std::move(itinerary),
+               {.at = at, .skipped = std::clamp(wanted, Frames{}, length), .playPreEntry = false},
+               SegmentPlay::Role::music);
+    run.path = source.path;
+    run.arrival = {.container = &root_, .requested = stage_.now, .firstEffect = always};
 }
 
 } // namespace segue

@@ -36,7 +36,7 @@ public:
         : stage_(stage), history_(history), request_(request), rate_(stage.options.rate) {}
 
     Transition plan() {
-        Passage& source = request_.source;
+        MusicRun& source = request_.source;
         const FramePos now = std::max(request_.now, source.begin());
         const Slot* active = nullptr;
         std::size_t tried = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sequencer/music/passage.hpp"
+#include "sequencer/music/music_run.hpp"
 
 namespace segue {
 
@@ -12,7 +12,7 @@ struct MusicHistory {
     std::map<ShortId, Frames> lastExit;
 };
 
-/// When and how the music goes from one passage to the next.
+/// When and how the music goes from one run to the next.
 struct Transition {
     /// In the container's rules.
     std::size_t rule = noIndex;
@@ -25,7 +25,7 @@ struct Transition {
 
 struct TransitionRequest {
     const Node& container;
-    Passage& source;
+    MusicRun& source;
     Itinerary destination;
     FramePos now;
     /// For the first music of a Play, whose look-ahead is not rendered.

@@ -74,7 +74,7 @@ protected:
     std::vector<ShortId> switchedChildren() const {
         const SoundSwitch& container = *node_.as<SoundSwitch>();
         for (const ShortId value :
-             {world_.desk.syncs.value(container.group), container.defaultValue}) {
+             {world_.mix.syncs.value(container.group), container.defaultValue}) {
             const auto children = container.childrenByValue.find(value);
             // A value that is known and has nothing assigned is silent on purpose.
             if (children != container.childrenByValue.end()) {
@@ -261,7 +261,7 @@ private:
     Milliseconds transitionTime() {
         const auto drawn =
             stage_.draw(container_.transitionTime, node_.identity.id, Draw::transitionTime);
-        const auto driven = world_.desk.controls.read(node_, Property::transitionTime);
+        const auto driven = world_.mix.controls.read(node_, Property::transitionTime);
         return driven ? drawn - container_.transitionTime.value + fromSeconds(*driven) : drawn;
     }
 

@@ -12,18 +12,17 @@ ContainerCursor& SoundWorld::cursorOf(const Node& container) {
 ShortId SoundWorld::nextItem(const Node& container, ContainerCursor& cursor) const {
     const auto& items = container.as<RandomSequence>()->playlist;
     const ShortId id = container.identity.id;
-    if (const auto steered = desk.stage.steeredPick(id, items.size())) {
+    if (const auto steered = mix.stage.steeredPick(id, items.size())) {
         cursor.countSteered();
         return items[*steered].node;
     }
-    return items[cursor.next(desk.stage.stream(id, Draw::pick))].node;
+    return items[cursor.next(mix.stage.stream(id, Draw::pick))].node;
 }
 
 /// A guess: a node's filters see the note after its own transposition and its ancestors'.
-std::optional<Note> passNote(Desk& desk, const Node& node, Note note) {
+std::optional<Note> passNote(MixState& mix, const Node& node, Note note) {
     const auto moved =
-        nearestFrames(desk.controls.read(node, Property::midiTransposition, note).value_or(0))
-            .count;
+        nearestFrames(mix.controls.read(node, Property::midiTransposition, note).value_or(0)).count;
     const MidiResponse& midi = node.midi;
     note.key =
         static_cast<int>(std::clamp<std::int64_t>(moved + note.key + midi.transposition, 0, 127));
@@ -38,7 +37,7 @@ std::optional<Note> passNote(Desk& desk, const Node& node, Note note) {
 std::unique_ptr<Playing> Playing::start(SoundWorld& world, const Node& node, Parent& parent,
                                         Cueing cueing, Frames extraDelay) {
     if (cueing.note) {
-        cueing.note = passNote(world.desk, node, *cueing.note);
+        cueing.note = passNote(world.mix, node, *cueing.note);
         if (!cueing.note ||
             (node.as<Sound>() && node.midiEvents.value.playOnNoteOff != cueing.isNoteOff)) {
             return nullptr;
@@ -46,9 +45,9 @@ std::unique_ptr<Playing> Playing::start(SoundWorld& world, const Node& node, Par
     }
     auto playing = (node.as<Sound>() ? makeSoundPlaying : makeContainerPlaying)(world, node, parent,
                                                                                 std::move(cueing));
-    Desk& desk = world.desk;
-    const double seconds = desk.controls.read(node, Property::initialDelay).value_or(0);
-    playing->delay_ = std::max(desk.stage.frames(fromSeconds(seconds)) + extraDelay, Frames{});
+    MixState& mix = world.mix;
+    const double seconds = mix.controls.read(node, Property::initialDelay).value_or(0);
+    playing->delay_ = std::max(mix.stage.frames(fromSeconds(seconds)) + extraDelay, Frames{});
     playing->wait(playing->delay_, [self = playing.get()] {
         self->begun_ = true;
         self->begin();
@@ -57,7 +56,7 @@ std::unique_ptr<Playing> Playing::start(SoundWorld& world, const Node& node, Par
 }
 
 Playing::Playing(SoundWorld& world, const Node& node, Parent& parent, Cueing cueing)
-    : world_(world), stage_(world.desk.stage), node_(node), parent_(parent),
+    : world_(world), stage_(world.mix.stage), node_(node), parent_(parent),
       cueing_(std::move(cueing)), timer_(stage_.agenda), ending_(stage_.agenda) {
     world_.census.enter(node.identity, stage_.now);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sequencer/mix/desk.hpp"
+#include "sequencer/mix/mix_state.hpp"
 #include "sequencer/sounds/census.hpp"
 #include "sequencer/sounds/container_cursor.hpp"
 
@@ -10,7 +10,7 @@ namespace segue {
 
 /// What the sounds of one render share.
 struct SoundWorld {
-    Desk& desk;
+    MixState& mix;
     /// By container. There is one game object, so global and per-object memory are the same.
     std::map<ShortId, ContainerCursor> cursors;
     Census census;
@@ -116,6 +116,6 @@ std::unique_ptr<Playing> makeContainerPlaying(SoundWorld& world, const Node& nod
                                               Playing::Parent& parent, Cueing cueing);
 
 /// Applies one node's transposition and velocity offset. Nothing if its filters stop the note.
-std::optional<Note> passNote(Desk& desk, const Node& node, Note note);
+std::optional<Note> passNote(MixState& mix, const Node& node, Note note);
 
 } // namespace segue

@@ -7,25 +7,25 @@ void SoundPlayer::play(const Node& node, Fading fading) {
 }
 
 std::uint64_t SoundPlayer::start(const Node& node, Cueing cueing) {
-    Desk& desk = world_.desk;
+    MixState& mix = world_.mix;
     const std::uint64_t number = started_++;
     std::vector<const Node*> ancestors;
-    for (const Node* at = desk.stage.score.node(node.parent); at != nullptr;
-         at = desk.stage.score.node(at->parent)) {
+    for (const Node* at = mix.stage.score.node(node.parent); at != nullptr;
+         at = mix.stage.score.node(at->parent)) {
         ancestors.insert(ancestors.begin(), at);
     }
     double delaySeconds = 0;
     for (const Node* ancestor : ancestors) {
-        delaySeconds += desk.controls.read(*ancestor, Property::initialDelay).value_or(0);
+        delaySeconds += mix.controls.read(*ancestor, Property::initialDelay).value_or(0);
         if (cueing.note) {
-            cueing.note = passNote(desk, *ancestor, *cueing.note);
+            cueing.note = passNote(mix, *ancestor, *cueing.note);
             if (!cueing.note) {
                 return number;
             }
         }
     }
     if (auto playing = Playing::start(world_, node, *this, std::move(cueing),
-                                      desk.stage.frames(fromSeconds(delaySeconds)))) {
+                                      mix.stage.frames(fromSeconds(delaySeconds)))) {
         numbers_[playing.get()] = number;
         playing_[number] = std::move(playing);
     }
@@ -33,7 +33,7 @@ std::uint64_t SoundPlayer::start(const Node& node, Cueing cueing) {
 }
 
 SoundPlayer::NoteId SoundPlayer::noteOn(const Node& track, Note note, std::size_t play) {
-    Stage& stage = world_.desk.stage;
+    Stage& stage = world_.mix.stage;
     const Node* target = stage.score.node(track.midiTarget.value);
     if (target == nullptr) {
         stage.diagnostics.add({.severity = Severity::warning,
@@ -67,7 +67,7 @@ bool SoundPlayer::playsOnNoteOff(const Node& node) {
         playsOnNoteOff_.try_emplace(node.identity.id, node.midiEvents.value.playOnNoteOff);
     if (isNew && !entry->second) {
         entry->second = std::ranges::any_of(node.children, [this](ShortId child) {
-            return playsOnNoteOff(*world_.desk.stage.score.node(child));
+            return playsOnNoteOff(*world_.mix.stage.score.node(child));
         });
     }
     return entry->second;

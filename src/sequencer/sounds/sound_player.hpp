@@ -9,7 +9,7 @@ class SoundPlayer final : private Playing::Parent {
 public:
     using NoteId = std::uint64_t;
 
-    explicit SoundPlayer(Desk& desk) : world_{desk} {}
+    explicit SoundPlayer(MixState& mix) : world_{mix} {}
 
     void play(const Node& node, Fading fading);
     /// Sends the note to the track's MIDI target. A guess: the track's own volume, bus and fades

@@ -19,7 +19,7 @@ double speedOfPitch(double cents) {
 class SoundPlaying final : public Playing {
 public:
     SoundPlaying(SoundWorld& world, const Node& node, Parent& parent, Cueing cueing)
-        : Playing(world, node, parent, std::move(cueing)), voices_(world.desk.voices),
+        : Playing(world, node, parent, std::move(cueing)), voices_(world.mix.voices),
           wrap_(stage_.agenda), crossfade_(stage_.agenda), pause_(stage_.agenda) {}
 
     void obey(const Command& command) override {
@@ -113,15 +113,15 @@ private:
     }
 
     void startVoice(const Handover& previous, Frames position) {
-        Desk& desk = world_.desk;
+        MixState& mix = world_.mix;
         Modulation modulation{.note = cueing_.note};
-        Voice fresh{desk.router.stripOf(node_, *media_, modulation)};
-        Control pitch = desk.router.pitchOf(node_, modulation);
+        Voice fresh{mix.router.stripOf(node_, *media_, modulation)};
+        Control pitch = mix.router.pitchOf(node_, modulation);
         if (cueing_.note && node_.midiNoteTracking.value.enabled) {
             pitch.constant +=
                 100.0 * cueing_.note->key - 100.0 * node_.midiNoteTracking.value.rootNote;
         }
-        pitch_.emplace(desk.signals, std::move(pitch), [this](double) { applySpeed(); });
+        pitch_.emplace(mix.signals, std::move(pitch), [this](double) { applySpeed(); });
         fresh.media = media_;
         fresh.span = {stage_.now, never};
         fresh.pace = Pace(stage_.now, halted_ ? 0 : speedOfPitch(pitch_->value()));

@@ -3,10 +3,8 @@
 #include "app/checking/seam_command.hpp"
 #include "app/script/command_line.hpp"
 #include "base/files.hpp"
-#include "server/json/json.hpp"
 #include "server/memory.hpp"
-
-#include <nlohmann/json.hpp>
+#include "server/requests.hpp"
 
 namespace segue::server {
 namespace {
@@ -26,47 +24,48 @@ std::string checkCommandLine(const Source& source, std::span<const Target> targe
     return joinArguments(arguments);
 }
 
-Reply lastCheck(Desk& desk, const std::optional<std::set<std::string>>& onlyFindings = {}) {
+Reply lastCheck(PageState& page, const std::optional<std::set<std::string>>& onlyFindings = {}) {
     Json json;
-    desk.review.read([&](const Review::Result& result) {
+    page.review.read([&](const Review::Result& result) {
         json = checkJson(result.source->score(), result.report, onlyFindings);
-        json["command"] = checkCommandLine(*result.source, result.targets, desk.baselineFile());
+        json["staleEntries"] = diagnosticListJson(result.staleEntries);
+        json["command"] = checkCommandLine(*result.source, result.targets, page.baselineFile());
     });
-    json["baseline"] = toUtf8(std::filesystem::absolute(desk.baselineFile()));
+    json["baseline"] = toUtf8(std::filesystem::absolute(page.baselineFile()));
     return jsonReply(json);
 }
 
-Reply startCheck(Desk& desk, const Json& arguments) {
-    Tasks::Running task(desk.tasks, arguments.value("task", ""));
-    const auto source = desk.workspace.source();
-    desk.review.check(source,
+Reply startCheck(PageState& page, const Json& arguments) {
+    Tasks::Running task(page.tasks, arguments.value("task", ""));
+    const auto source = page.workspace.source();
+    page.review.check(source,
                       targetsFrom(source->score(), arguments.value("targets", Json::array())),
-                      desk.baselineFile(), task.progress());
-    Reply reply = lastCheck(desk);
+                      page.baselineFile(), task.progress());
+    Reply reply = lastCheck(page);
     returnFreedMemory();
     return reply;
 }
 
-Reply acceptFinding(Desk& desk, const Json& arguments) {
+Reply acceptFinding(PageState& page, const Json& arguments) {
     const std::set<std::string> changed =
-        desk.review.setAccepted(arguments.at("finding").get<std::string>(),
-                                arguments.value("accepted", true), desk.baselineFile());
-    return arguments.value("changesOnly", false) ? lastCheck(desk, changed) : lastCheck(desk);
+        page.review.setAccepted(arguments.at("finding").get<std::string>(),
+                                arguments.value("accepted", true), page.baselineFile());
+    return arguments.value("changesOnly", false) ? lastCheck(page, changed) : lastCheck(page);
 }
 
-Reply sendMatrix(Desk& desk, const Json& arguments) {
+Reply sendMatrix(PageState& page, const Json& arguments) {
     const auto id = arguments.at("id").get<std::string>();
     Json matrices;
-    desk.review.read([&](const Review::Result& result) {
+    page.review.read([&](const Review::Result& result) {
         matrices = matrixSeamsJson(result.source->score(), result.report, id);
     });
     return jsonReply(matrices.contains(id) ? matrices[id] : Json::array());
 }
 
 /// From the source as it is now, so that a fix is heard before the check has caught up with it.
-Reply playSeam(Desk& desk, const Json& arguments) {
+Reply playSeam(PageState& page, const Json& arguments) {
     std::optional<JudgedSeam> judged;
-    desk.review.read([&](const Review::Result& result) {
+    page.review.read([&](const Review::Result& result) {
         if (const JudgedSeam* found = result.report.seam(arguments.at("id").get<std::string>())) {
             judged = *found;
         }
@@ -75,8 +74,8 @@ Reply playSeam(Desk& desk, const Json& arguments) {
         throw Error(
             {.kind = DiagnosticKind::noSeam, .message = "the last check does not have this seam"});
     }
-    const auto source = desk.workspace.source();
-    Json json = shelveTake(desk, source,
+    const auto source = page.workspace.source();
+    Json json = shelveTake(page, source,
                            passageOf(source->score(), source->media(), *judged, fromSeconds(8)));
     json["command"] = commandFor(*source, judged->seam);
     return jsonReply(json);

@@ -1,137 +1,97 @@
 #include "server/routes/routes.hpp"
 
-#include "app/preferences.hpp"
-#include "app/rendering/batch.hpp"
-#include "app/rendering/file_namer.hpp"
+#include "app/options.hpp"
+#include "app/rendering/request.hpp"
 #include "app/script/command_line.hpp"
 #include "base/files.hpp"
-#include "base/process.hpp"
-#include "server/json/json.hpp"
+#include "server/requests.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace segue::server {
 namespace {
 
-Reply planTake(Desk& desk, const Json& arguments) {
-    Tasks::Running task(desk.tasks, arguments.value("task", ""));
-    const auto source = desk.workspace.source();
+Reply planTake(PageState& page, const Json& arguments) {
+    Tasks::Running task(page.tasks, arguments.value("task", ""));
+    const auto source = page.workspace.source();
     const Score& score = source->score();
     const Target target = targetFrom(score, arguments.at("target"));
     Plan plan = makePlan(*source, target, scriptFrom(arguments.value("script", Json::object())), {},
                          task.progress());
     const Json assumed = scriptJson({.set = plan.assumed}).at("set");
-    Json json = shelveTake(desk, source, passageOf(score, std::move(plan)));
+    Json json = shelveTake(page, source, passageOf(score, std::move(plan)));
     json["assumed"] = assumed;
     json["drivers"] = driversJson(score, target);
     return jsonReply(json);
 }
 
-Reply sendBlock(Desk& desk, const Json& arguments) {
+Reply sendBlock(PageState& page, const Json& arguments) {
     Solo solo;
     if (const std::string side = arguments.value("side", "both"); side != "both") {
         solo = {static_cast<std::size_t>(countFrom(arguments.at("mark"))),
                 side == "outgoing" ? SeamSide::outgoing : SeamSide::incoming};
     }
-    const auto take = desk.takes.find(countFrom(arguments.at("take")));
+    const auto take = page.takes.find(countFrom(arguments.at("take")));
     return floatsReply(*take->block(countFrom(arguments.at("block")), solo));
 }
 
-Reply sendPeaks(Desk& desk, const Json& arguments) {
-    Tasks::Running task(desk.tasks, arguments.value("task", ""));
-    return floatsReply(desk.takes.find(countFrom(arguments.at("take")))->scan(task.progress()));
+Reply sendPeaks(PageState& page, const Json& arguments) {
+    Tasks::Running task(page.tasks, arguments.value("task", ""));
+    return floatsReply(page.takes.find(countFrom(arguments.at("take")))->scan(task.progress()));
 }
 
 /// What the Render button would do.
-struct Order {
-    std::shared_ptr<const Source> source;
-    std::vector<Target> targets;
-    Script script;
-    std::filesystem::path folder;
-    std::string extension;
-    bool opensResult = false;
-};
-
-Order orderFrom(Desk& desk, const Json& arguments) {
-    Order order{.source = desk.workspace.source(),
-                .script = scriptFrom(arguments.value("script", Json::object())),
-                .folder = desk.shown().opening.outputFolder,
-                .extension = arguments.value("extension", ".wav"),
-                .opensResult = arguments.value("open", false)};
-    order.targets = targetsFrom(order.source->score(), arguments.at("targets"));
-    // It becomes part of a path.
-    const std::set<std::string> extensions{".wav", ".flac", ".ogg", ".opus", ".mp3"};
-    if (!extensions.contains(order.extension) || order.targets.empty()) {
-        throw Error({.kind = DiagnosticKind::badRequest,
-                     .message = "a render needs a target and a format"});
+RenderRequest requestFrom(PageState& page, const Source& source, const Json& arguments) {
+    Options options{.job = {.script = scriptFrom(arguments.value("script", Json::object()))}};
+    const std::string extension = arguments.value("extension", ".wav");
+    setOption(options, "type",
+              {"the kind of file", extension.substr(extension.starts_with('.') ? 1 : 0)});
+    // The slash makes it a folder, whatever its name.
+    RenderRequest request{.job = options.job, .output = page.shown().opening.outputFolder / ""};
+    for (const Target& target : targetsFrom(source.score(), arguments.at("targets"))) {
+        request.targets.push_back(spellTarget(source.names(), target));
     }
-    return order;
+    if (request.targets.empty()) {
+        throw Error({.kind = DiagnosticKind::badRequest, .message = "a render needs a target"});
+    }
+    return request;
 }
 
-Reply describeOrder(Desk& desk, const Json& arguments) {
-    const Order order = orderFrom(desk, arguments);
-    RenderOptions options{.output = order.folder, .extension = order.extension};
-    if (order.targets.size() == 1 && (!order.folder.empty() || order.extension != ".wav")) {
-        options.output /= FileNamer().name(order.targets.front().identity.name, order.extension);
-    }
+Reply describeRender(PageState& page, const Json& arguments) {
+    const auto source = page.workspace.source();
+    const RenderRequest request = requestFrom(page, *source, arguments);
+    RenderOptions options = request.job.renderOptions;
+    options.output = request.output;
     const std::string command =
-        renderCommandLine(*order.source, order.targets, order.script, {}, options);
-    return jsonReply({{"command", command + (order.opensResult ? " --open" : "")},
-                      {"script", formatScript(order.script)}});
+        renderCommandLine(*source, targetsFrom(source->score(), arguments.at("targets")),
+                          request.job.script, {}, options);
+    return jsonReply({{"command", command + (arguments.value("open", false) ? " --open" : "")},
+                      {"script", formatScript(request.job.script)}});
 }
 
-/// The editor comes from the preferences, and the files from the render: no request names either.
-void openResults(std::span<const JobResult> results, Diagnostics& diagnostics) {
-    constexpr std::size_t mostOpened = 12;
-    try {
-        const std::string editor = loadPreferences().editor;
-        for (const JobResult& result : results.first(std::min(results.size(), mostOpened))) {
-            for (const RenderedFile& file : result.rendered.files) {
-                openInApplication(editor, std::filesystem::absolute(file.spec.path));
-            }
-        }
-    } catch (const Error& error) {
-        diagnostics.add(error.diagnostic);
-    }
-    if (results.size() > mostOpened) {
-        diagnostics.add({.severity = Severity::note,
-                         .kind = DiagnosticKind::open,
-                         .message = fmt::format("only the first {} were opened", mostOpened)});
-    }
-}
-
-Reply renderOrder(Desk& desk, const Json& arguments) {
-    Tasks::Running task(desk.tasks, arguments.value("task", ""));
-    const Order order = orderFrom(desk, arguments);
-    Batch batch{.folder = order.folder};
-    for (const Target& target : order.targets) {
-        batch.jobs.push_back({.target = spellTarget(order.source->names(), target),
-                              .script = order.script,
-                              .renderOptions = {.extension = order.extension}});
-    }
-    const std::vector<JobResult> results = renderBatch(*order.source, batch, task.progress());
-
+Reply renderFiles(PageState& page, const Json& arguments) {
+    Tasks::Running task(page.tasks, arguments.value("task", ""));
+    const auto source = page.workspace.source();
+    const bool opens = arguments.value("open", false);
+    Batch batch = batchOf(*source, requestFrom(page, *source, arguments));
+    // The editor comes from the preferences, and the files from the render: no request names
+    // either.
+    batch.editor = opens ? chooseEditor("") : "";
+    const std::vector<JobResult> results = renderBatch(*source, batch, task.progress());
     std::vector<std::string> files;
-    Diagnostics diagnostics;
     for (const JobResult& result : results) {
         for (const RenderedFile& file : result.rendered.files) {
             files.push_back(toUtf8(std::filesystem::absolute(file.spec.path)));
         }
-        for (const Diagnostic& diagnostic : result.rendered.diagnostics) {
-            diagnostics.add(diagnostic);
-        }
-        if (result.failure) {
-            diagnostics.add(*result.failure);
-        }
     }
-    if (order.opensResult) {
-        openResults(results, diagnostics);
+    std::vector<Diagnostic> diagnostics = diagnosticsOf(results);
+    if (opens) {
+        std::ranges::copy(openResults(batch, results), std::back_inserter(diagnostics));
     }
-    return jsonReply({{"files", files}, {"diagnostics", diagnosticListJson(diagnostics.all())}});
+    return jsonReply({{"files", files}, {"diagnostics", diagnosticListJson(diagnostics)}});
 }
 
-Reply parseScriptText(Desk& /*desk*/, const Json& arguments) {
+Reply parseScriptText(PageState& /*page*/, const Json& arguments) {
     return jsonReply(scriptJson(
         parseScript(arguments.at("text").get<std::string>(), toPath(arguments.value("name", "")))));
 }
@@ -140,8 +100,8 @@ Reply parseScriptText(Desk& /*desk*/, const Json& arguments) {
 
 std::vector<Route> renderRoutes() {
     return {{"POST", "api/take", planTake},      {"GET", "api/audio", sendBlock},
-            {"POST", "api/peaks", sendPeaks},    {"POST", "api/command", describeOrder},
-            {"POST", "api/render", renderOrder}, {"POST", "api/script", parseScriptText}};
+            {"POST", "api/peaks", sendPeaks},    {"POST", "api/command", describeRender},
+            {"POST", "api/render", renderFiles}, {"POST", "api/script", parseScriptText}};
 }
 
 } // namespace segue::server

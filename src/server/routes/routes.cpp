@@ -1,9 +1,7 @@
 #include "server/routes/routes.hpp"
 
 #include "base/text.hpp"
-#include "server/json/json.hpp"
-
-#include <nlohmann/json.hpp>
+#include "server/requests.hpp"
 
 namespace segue::server {
 namespace {
@@ -42,13 +40,13 @@ Reply failure(int status, const Diagnostic& cause) {
 
 } // namespace
 
-Reply route(Desk& desk, std::string_view path, const Request& request) {
+Reply route(PageState& page, std::string_view path, const Request& request) {
     const Route* found = findRoute(request.method, path);
     if (found == nullptr) {
         return failure(404, {.kind = DiagnosticKind::noRoute, .message = "there is no such route"});
     }
     try {
-        return found->answer(desk, argumentsOf(request));
+        return found->answer(page, argumentsOf(request));
     } catch (const Error& error) {
         return failure(422, error.diagnostic);
     } catch (const Json::exception& error) {
@@ -77,13 +75,13 @@ std::int64_t countFrom(const Json& value) {
     return static_cast<std::int64_t>(*number);
 }
 
-Json shelveTake(Desk& desk, const std::shared_ptr<const Source>& source, Passage passage) {
+Json shelveTake(PageState& page, const std::shared_ptr<const Source>& source, Passage passage) {
     const auto take = std::make_shared<Take>(source, std::move(passage));
-    desk.workspace.watchClosely(take->mediaFiles());
+    page.workspace.watchClosely(take->mediaFiles());
     Json json = passageJson(source->score(), source->media(), take->passage());
     json["blockLength"] = blockLength.count;
     json["peakLength"] = take->peakLength().count;
-    json["take"] = desk.takes.add(take);
+    json["take"] = page.takes.add(take);
     return json;
 }
 

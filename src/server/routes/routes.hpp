@@ -1,21 +1,20 @@
 #pragma once
 
-#include "server/desk.hpp"
+#include "reports/json.hpp"
 #include "server/http.hpp"
-
-#include <nlohmann/json_fwd.hpp>
+#include "server/page_state.hpp"
 
 namespace segue::server {
 
 /// Answers a request that the Guard has let in, for the path below its root. A failure becomes a
 /// reply with a diagnostic under "error".
-Reply route(Desk& desk, std::string_view path, const Request& request);
+Reply route(PageState& page, std::string_view path, const Request& request);
 
 struct Route {
     std::string_view method;
     std::string_view path;
     /// The arguments are a POST's body, or a GET's query with all its values as text.
-    Reply (*answer)(Desk& desk, const nlohmann::json& arguments);
+    Reply (*answer)(PageState& page, const Json& arguments);
 };
 
 std::vector<Route> sourceRoutes();
@@ -23,13 +22,13 @@ std::vector<Route> renderRoutes();
 std::vector<Route> checkRoutes();
 std::vector<Route> wwiseRoutes();
 
-Reply jsonReply(const nlohmann::json& json);
+Reply jsonReply(const Json& json);
 /// As they are in memory, which is how the page on this same machine reads them.
 Reply floatsReply(std::span<const float> floats);
 /// Throws Error unless it is a whole number from 0 up, or the text of one.
-std::int64_t countFrom(const nlohmann::json& value);
+std::int64_t countFrom(const Json& value);
 
 /// Puts a take on the shelf, and describes it for the page.
-nlohmann::json shelveTake(Desk& desk, const std::shared_ptr<const Source>& source, Passage passage);
+Json shelveTake(PageState& page, const std::shared_ptr<const Source>& source, Passage passage);
 
 } // namespace segue::server

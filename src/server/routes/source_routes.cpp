@@ -1,13 +1,11 @@
 #include "server/routes/routes.hpp"
 
 #include "app/preferences.hpp"
+#include "app/sources/readers.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "media/open_media.hpp"
-#include "server/json/json.hpp"
-
-#include <nlohmann/json.hpp>
+#include "server/requests.hpp"
 
 namespace segue::server {
 namespace {
@@ -29,12 +27,12 @@ Json sourceJson(const Workspace::Status& status) {
             {"problem", status.problem ? diagnosticJson(*status.problem) : Json()}};
 }
 
-Reply awaitState(Desk& desk, const Json& arguments) {
-    const News::Revision revision =
-        desk.news.await(static_cast<News::Revision>(countFrom(arguments.value("seen", "0"))));
+Reply awaitState(PageState& page, const Json& arguments) {
+    const Revisions::Revision revision = page.revisions.await(
+        static_cast<Revisions::Revision>(countFrom(arguments.value("seen", "0"))));
     // In this order, so that the targets are never newer than the source.
-    const Desk::Shown shown = desk.shown();
-    const Workspace::Status status = desk.workspace.status();
+    const PageState::Shown shown = page.shown();
+    const Workspace::Status status = page.workspace.status();
     std::vector<std::string> targets;
     std::ranges::transform(shown.targets, std::back_inserter(targets), keyOf);
     return jsonReply({{"version", 1},
@@ -46,44 +44,39 @@ Reply awaitState(Desk& desk, const Json& arguments) {
                         {"script", scriptJson(shown.opening.script)},
                         {"check", shown.opening.check}}},
                       {"hasWwise", shown.opening.wwisePort.has_value()},
-                      {"tasks", desk.tasks.done()}});
+                      {"tasks", page.tasks.done()}});
 }
 
-Reply cancelTask(Desk& desk, const Json& arguments) {
-    desk.tasks.cancel(arguments.at("task").get<std::string>());
+Reply cancelTask(PageState& page, const Json& arguments) {
+    page.tasks.cancel(arguments.at("task").get<std::string>());
     return jsonReply(Json::object());
 }
 
-Reply openSource(Desk& desk, const Json& arguments) {
-    const Opening last = desk.shown().opening;
-    desk.show({.source = toPath(arguments.at("path").get<std::string>()),
+Reply openSource(PageState& page, const Json& arguments) {
+    const Opening last = page.shown().opening;
+    page.show({.source = toPath(arguments.at("path").get<std::string>()),
                .outputFolder = last.outputFolder,
                .wwisePort = last.wwisePort});
     return jsonReply(Json::object());
 }
 
-Reply showOpening(Desk& desk, const Json& arguments) {
-    const Desk::Shown shown = desk.show(openingFrom(arguments));
-    const bool isPageOpen = desk.news.awaitReader(shown.revision, std::chrono::seconds(2));
+Reply showOpening(PageState& page, const Json& arguments) {
+    const PageState::Shown shown = page.show(openingFrom(arguments));
+    const bool isPageOpen = page.revisions.awaitReader(shown.revision, std::chrono::seconds(2));
     return jsonReply({{"isPageOpen", isPageOpen}});
 }
 
-Reply readSourceAgain(Desk& desk, const Json& /*arguments*/) {
-    desk.workspace.readAgain();
+Reply readSourceAgain(PageState& page, const Json& /*arguments*/) {
+    page.workspace.readAgain();
     return jsonReply(Json::object());
 }
 
-Reply sendCatalog(Desk& desk, const Json& /*arguments*/) {
-    return jsonReply(catalogJson(*desk.workspace.source()));
-}
-
-bool looksLikeSource(const fs::path& file) {
-    static const std::set<std::string> extensions{".wproj", ".bnk", ".pck", ".toml"};
-    return hasAudioExtension(file) || extensions.contains(toLower(toUtf8(file.extension())));
+Reply sendCatalog(PageState& page, const Json& /*arguments*/) {
+    return jsonReply(catalogJson(*page.workspace.source()));
 }
 
 /// A browser tells a page no paths, so the choice of a source needs these names.
-Reply listFolder(Desk& /*desk*/, const Json& arguments) {
+Reply listFolder(PageState& /*page*/, const Json& arguments) {
     const fs::path asked = toPath(arguments.value("path", ""));
     std::error_code error;
     const fs::path folder = fs::canonical(asked.empty() ? homeFolder() : asked, error);
@@ -93,7 +86,7 @@ Reply listFolder(Desk& /*desk*/, const Json& arguments) {
         const std::string name = toUtf8(next->path().filename());
         std::error_code ignored;
         const bool isFolder = next->is_directory(ignored);
-        if (!name.starts_with('.') && (isFolder || looksLikeSource(next->path()))) {
+        if (!name.starts_with('.') && (isFolder || readerOf(next->path()) != nullptr)) {
             entries.push_back(
                 {{"name", name}, {"path", toUtf8(next->path())}, {"isFolder", isFolder}});
         }
@@ -107,21 +100,21 @@ Reply listFolder(Desk& /*desk*/, const Json& arguments) {
                       {"entries", std::move(entries)}});
 }
 
-Reply sendPreferences(Desk& /*desk*/, const Json& /*arguments*/) {
+Reply sendPreferences(PageState& /*page*/, const Json& /*arguments*/) {
     const Preferences preferences = loadPreferences();
     return jsonReply({{"editor", preferences.editor},
                       {"length", preferences.length ? formatExactTime(*preferences.length) : ""},
                       {"recentSources", preferences.recentSources}});
 }
 
-Reply changePreferences(Desk& desk, const Json& arguments) {
+Reply changePreferences(PageState& page, const Json& arguments) {
     updatePreferences([&](Preferences& preferences) {
         preferences.editor = arguments.value("editor", preferences.editor);
         if (arguments.contains("length")) {
             preferences.length = timeFrom(arguments["length"]);
         }
     });
-    return sendPreferences(desk, arguments);
+    return sendPreferences(page, arguments);
 }
 
 } // namespace

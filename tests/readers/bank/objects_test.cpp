@@ -108,13 +108,13 @@ TEST_P(BankObjects, Music) {
     EXPECT_EQ(track.subTracks[0].switchValue, hashName("On"));
     EXPECT_EQ(track.rule.exitAt, SyncPoint::beat);
     EXPECT_THAT(track.rule.fadeIn,
-                FieldsAre(Milliseconds{100}, Milliseconds{-50}, CurveShape::sine));
+                FieldsAre(Milliseconds{100}, Milliseconds{-50}, CurveShape::sine, ""));
 
     const auto& segment = *score.nodes.at(3).as<Segment>();
     EXPECT_EQ(segment.entry.count, 250);
     EXPECT_EQ(segment.exit.count, 2250);
     EXPECT_THAT(segment.customCues,
-                ElementsAre(FieldsAre("Middle", hashName("Middle"), Milliseconds{1250})));
+                ElementsAre(FieldsAre("Middle", hashName("Middle"), Milliseconds{1250}, "")));
     EXPECT_EQ(score.nodes.at(3).clock.value.bar().count, 2000);
 
     const auto& playlist = *score.nodes.at(2).as<Playlist>();

@@ -152,7 +152,8 @@ Extent extentOfLoops(Programme& programme, const Progress& progress) {
         throw Error({.kind = DiagnosticKind::noLoop,
                      .message = fmt::format("does not come round {} times within an hour", passes),
                      .object = programme.target->identity.label(),
-                     .cure = "give a length with -t in place of --loops"});
+                     .cure = "give a length in place of a number of loops",
+                     .options = {"length"}});
     }
     if (programme.script.fadeOut.count > 0) {
         return {*end + toFrames(programme.script.fadeOut, programme.rate), Plan::Ending::loops};

@@ -23,7 +23,8 @@ Diagnostic frozenNote(const Node& node, const std::string& choice) {
             .kind = DiagnosticKind::frozenChoice,
             .message = "is random, and is frozen on " + choice,
             .object = node.identity.label(),
-            .cure = "change it with --seed or --pick"};
+            .cure = "change it with another seed, or pick the choices",
+            .options = {"seed", "pick"}};
 }
 
 /// Makes each random playlist play its first pass over and over, up to the horizon.
@@ -124,11 +125,11 @@ public:
 
 private:
     Error noLoop(std::string message) const {
-        return Error(
-            {.kind = DiagnosticKind::noLoop,
-             .message = std::move(message) + ", so it cannot be a file that loops",
-             .object = programme_.target->identity.label(),
-             .cure = "loop one of its parts, or give a length with -t in place of --loop"});
+        return Error({.kind = DiagnosticKind::noLoop,
+                      .message = std::move(message) + ", so it cannot be a file that loops",
+                      .object = programme_.target->identity.label(),
+                      .cure = "loop one of its parts, or render a length that does not loop",
+                      .options = {"length"}});
     }
 
     void includeEndlessVoices() {
@@ -145,7 +146,7 @@ private:
             const Frames common{std::lcm(std::max<std::int64_t>(repetition_.period.count, 1),
                                          std::min(period.count, horizon_.index))};
             if (after(1 + many) - after(1) != period * many) {
-                flaw_ = fmt::format("{} does not last a whole number of frames at this --rate",
+                flaw_ = fmt::format("{} does not last a whole number of frames at this rate",
                                     voice.media->name);
             }
             if (common.count <= horizon_.index / 2) {

@@ -18,7 +18,7 @@ public:
           bits_(spec().format == SampleFormat::s16 ? 16 : 24) {
         if (spec().format == SampleFormat::f32) {
             throw cannotEncode("FLAC cannot hold float samples",
-                               "choose --format s24, or write a WAV");
+                               "choose the format s24, or write a WAV");
         }
         check(comments_ && encoder_);
         for (std::string& comment : vorbisComments(spec())) {

@@ -32,7 +32,7 @@ public:
         constexpr std::array rates{8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000};
         if (std::ranges::find(rates, spec().rate.hertz) == rates.end()) {
             throw cannotEncode(fmt::format("MP3 cannot hold {} Hz", spec().rate.hertz),
-                               "choose --rate 48000 or 44100");
+                               "choose a rate of 48000 or 44100");
         }
         SF_INFO info{.samplerate = spec().rate.hertz,
                      .channels = 2,

@@ -16,7 +16,8 @@ public:
     explicit OpusWriter(const OutputSpec& output)
         : EncodingWriter(output), pages_(spec(), file()), pending_(spec().before) {
         if (spec().rate != opusRate) {
-            throw cannotEncode("Opus is always at 48000 Hz", "leave out --rate");
+            throw cannotEncode("Opus is always at 48000 Hz",
+                               "choose that rate, or another kind of file");
         }
         check(encoder_ != nullptr);
         opus_int32 lookAhead = 0;

@@ -38,7 +38,7 @@ public:
         constexpr float quality = 0.7F;
         if (vorbis_encode_init_vbr(&state_.info, 2, spec().rate.hertz, quality) != 0) {
             throw cannotEncode(fmt::format("Vorbis cannot hold {} Hz", spec().rate.hertz),
-                               "choose --rate 48000");
+                               "choose a rate of 48000");
         }
         for (const std::string& comment : vorbisComments(spec())) {
             vorbis_comment_add(&state_.comments, comment.c_str());

@@ -95,6 +95,13 @@ BankFile readBankFile(const Place& place) {
                         fmt::format("the {} chunk has {} bytes, but the bank ends at offset {}",
                                     tag, size, end));
         }
+        if (tag == "BKHD" && at != place.offset) {
+            throw Error({.kind = DiagnosticKind::badSource,
+                         .message = fmt::format(
+                             "holds more than one bank: a second starts at offset {}", at),
+                         .file = place.file,
+                         .cure = "give each bank a file of its own, or put them in a .pck"});
+        }
         Chunk* kept = tag == "HIRC"   ? &bank.objects
                       : tag == "STMG" ? &bank.globalSettings
                       : tag == "DIDX" ? &mediaIndex

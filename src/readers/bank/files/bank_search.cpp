@@ -97,10 +97,6 @@ bool isPlatformFolder(const fs::path& folder) {
 
 } // namespace
 
-std::string extensionOf(const fs::path& path) {
-    return toLower(toUtf8(path.extension()));
-}
-
 bool isFolder(const fs::path& path) {
     std::error_code ignored;
     return fs::is_directory(path, ignored);
@@ -166,7 +162,7 @@ std::optional<std::filesystem::path> projectBesideBanks(const std::filesystem::p
     // Wwise writes them to GeneratedSoundBanks/<platform> in the project's folder.
     for (int level = 0; level <= 2; ++level, folder = bank::folderAbove(folder)) {
         for (const std::filesystem::path& file : bank::listFiles(folder, 0)) {
-            if (bank::extensionOf(file) == ".wproj") {
+            if (extensionOf(file) == ".wproj") {
                 return file;
             }
         }

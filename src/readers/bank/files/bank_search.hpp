@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/files.hpp"
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -10,8 +12,6 @@ namespace segue::bank {
 /// The deepest that Wwise writes is Media/<language>/<two digits>/<id>.wem.
 inline constexpr int levelsBelowRoot = 3;
 
-/// In lower case, with its dot.
-std::string extensionOf(const std::filesystem::path& path);
 bool isFolder(const std::filesystem::path& path);
 
 /// The files in `top` and in `levels` of folders below it, in a fixed order and without hidden

@@ -1,0 +1,242 @@
+#include "app/checking/checking.hpp"
+
+#include "app/checking/baseline.hpp"
+#include "app/checking/check_source.hpp"
+#include "app/checking/seam_command.hpp"
+#include "app/names/binding.hpp"
+#include "app/outputs/named_output.hpp"
+#include "app/sources/locate.hpp"
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "media/open_media.hpp"
+
+#include <fmt/format.h>
+
+namespace segue {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One source, from its opening to its report.
+struct Subject {
+    fs::path path;
+    /// It was found in a folder beside others, and not named.
+    bool isIncidental = false;
+    std::shared_ptr<const Source> source;
+    fs::path place;
+    std::vector<Diagnostic> diagnostics;
+    std::optional<CheckReport> report;
+};
+
+SearchOptions searchOptionsOf(const Source& source, const CheckRequest& request,
+                              Diagnostics& notes) {
+    SearchOptions search{.rate = request.rate, .jobs = request.source.jobs};
+    for (const std::string& typed : request.only) {
+        const Target target = resolveTarget(source.names(), typed, notes);
+        (target.type == ObjectType::event ? search.events : search.nodes)
+            .push_back(target.identity.id);
+    }
+    for (const Change& change : request.set) {
+        for (const Action& action : bindChange(source.names(), change, {}, notes)) {
+            if (action.type == Action::Type::setGroup) {
+                search.given.groups[action.group] = action.target;
+            } else if (action.type == Action::Type::setGameParameter) {
+                search.given.parameters[action.target] = action.value.value;
+            } else {
+                throw Error({.kind = DiagnosticKind::usage,
+                             .message = "a check can set only switches, states and game parameters",
+                             .object = change.name});
+            }
+        }
+    }
+    return search;
+}
+
+void judgeSubject(Subject& subject, const CheckRequest& request, const Progress& progress) {
+    const Source& source = *subject.source;
+    subject.place = source.place();
+    Diagnostics notes;
+    const CheckOptions options{
+        searchOptionsOf(source, request, notes), request.shard, request.seams,
+        request.usesCache ? cacheFolder() / "verdicts" : fs::path(),
+        [&](std::size_t done, std::size_t total) {
+            if (progress && !progress(static_cast<double>(done) / static_cast<double>(total + 1))) {
+                throw cancelled();
+            }
+        }};
+    CheckReport report = runCheck(checkSourceOf(source), options);
+    for (Finding& finding : report.findings) {
+        finding.command = finding.example ? commandFor(source, *finding.example) : "";
+        // A scene of one-shots has nothing to judge, and nobody asked for it by name.
+        if (subject.isIncidental && source.kind() == SourceKind::scene &&
+            report.coverage.found == 0 && finding.kind == DiagnosticKind::nothingJudged) {
+            finding.severity = Severity::note;
+        }
+    }
+    subject.diagnostics = source.diagnostics();
+    std::erase_if(subject.diagnostics, [&](const Diagnostic& diagnostic) {
+        return std::ranges::count(report.findings, diagnostic.kind, &Finding::kind) > 0;
+    });
+    std::ranges::copy(notes.all(), std::back_inserter(subject.diagnostics));
+    subject.report = std::move(report);
+}
+
+/// Before any work, so that a slip does not cost a check.
+void requireBaseline(const CheckRequest& request) {
+    if (request.baseline.empty() && request.updatesBaseline) {
+        throw Error({.kind = DiagnosticKind::usage,
+                     .message = "there is no baseline to update",
+                     .cure = "name its file",
+                     .options = {"baseline"}});
+    }
+    if (request.updatesBaseline) {
+        requireRoomFor(OutputKind::baseline, request.baseline);
+    } else if (std::error_code error;
+               !request.baseline.empty() && !fs::exists(request.baseline, error)) {
+        throw Error({.kind = DiagnosticKind::badBaseline,
+                     .message = "there is no such baseline",
+                     .file = toUtf8(request.baseline),
+                     .cure = "have it written",
+                     .options = {"update-baseline"}});
+    }
+    const Baseline readable(request.baseline);
+}
+
+void applyBaseline(std::span<Subject* const> checked, const CheckRequest& request,
+                   CheckResult& result) {
+    if (request.updatesBaseline && !checked.empty()) {
+        Baseline::update(request.baseline, [&](Baseline& baseline) {
+            for (const Subject* subject : checked) {
+                for (const Finding& finding : subject->report->findings) {
+                    baseline.accept(finding, subject->place);
+                }
+            }
+        });
+    }
+    Baseline baseline(request.baseline);
+    std::vector<fs::path> heardWhole;
+    const bool isWhole = request.only.empty() && request.set.empty() && request.seams.empty() &&
+                         request.shard.count == 1;
+    for (Subject* subject : checked) {
+        baseline.apply(*subject->report, subject->place);
+        if (isWhole && subject->report->coverage.judged > 0) {
+            heardWhole.push_back(subject->place);
+        }
+    }
+    std::ranges::copy(baseline.staleEntries(heardWhole), std::back_inserter(result.diagnostics));
+}
+
+CheckResult conclude(std::span<Subject> subjects, const CheckRequest& request, CheckResult result) {
+    std::vector<Subject*> checked;
+    for (Subject& subject : subjects) {
+        std::ranges::move(
+            subject.diagnostics,
+            std::back_inserter(subject.report ? result.diagnostics : result.failures));
+        if (subject.report) {
+            checked.push_back(&subject);
+        }
+    }
+    for (const std::string& id : request.seams) {
+        const auto has = [&](const Subject* subject) {
+            return subject->report->seam(id) != nullptr;
+        };
+        if (result.failures.empty() && std::ranges::none_of(checked, has)) {
+            throw Error({.kind = DiagnosticKind::usage,
+                         .message = fmt::format("no seam has the id \"{}\"", id),
+                         .cure = "look it up in a check's JSON",
+                         .options = {"json"}});
+        }
+    }
+    applyBaseline(checked, request, result);
+    for (Subject* subject : checked) {
+        if (request.failOn && subject->report->worst() >= request.failOn) {
+            result.status = ExitStatus::somethingWrong;
+        }
+        result.reports.push_back(std::move(*subject->report));
+        result.sources.push_back(std::move(subject->source));
+    }
+    result.status = result.failures.empty() ? result.status : ExitStatus::failed;
+    return result;
+}
+
+std::vector<Subject> subjectsAt(std::span<const fs::path> paths, CheckResult& result) {
+    std::vector<Subject> subjects;
+    Diagnostics notes;
+    for (const fs::path& path : paths) {
+        try {
+            const std::vector<SourcePlace> places = sourcesAt(path, notes);
+            const bool isAlone = places.size() == 1;
+            for (const auto& [kind, found] : places) {
+                // A project or banks go by the name that the user knows them by.
+                subjects.push_back({isAlone && kind <= SourceKind::banks ? path : found, !isAlone});
+            }
+        } catch (const Error& error) {
+            result.failures.push_back(error.diagnostic);
+        }
+    }
+    result.diagnostics = notes.all();
+    return subjects;
+}
+
+void openAndJudge(Subject& subject, const CheckRequest& request, const Progress& progress) {
+    try {
+        subject.source = std::make_shared<const Source>(subject.path, request.source);
+        for (const fs::path& output : request.outputs) {
+            subject.source->refuseAsOutput(output);
+        }
+        judgeSubject(subject, request, progress);
+    } catch (const Error& error) {
+        if (isCancellation(error) || error.diagnostic.kind == DiagnosticKind::outputIsSource) {
+            throw;
+        }
+        Diagnostic& failure = subject.diagnostics.emplace_back(error.diagnostic);
+        failure.file = failure.file.empty() ? toUtf8(subject.path) : failure.file;
+    }
+    if (!request.keepsSources) {
+        subject.source.reset();
+    }
+}
+
+} // namespace
+
+CheckResult checkSources(std::span<const fs::path> paths, const CheckRequest& request,
+                         const Progress& progress) {
+    requireBaseline(request);
+    CheckResult result;
+    std::vector<Subject> subjects = subjectsAt(paths, result);
+    std::mutex mutex;
+    double finished = 0;
+    const auto check = [&](Subject& subject, const CheckRequest& asked) {
+        openAndJudge(subject, asked, [&](double share) {
+            const std::scoped_lock lock(mutex);
+            return !progress || progress((finished + share) / static_cast<double>(subjects.size()));
+        });
+        const std::scoped_lock lock(mutex);
+        ++finished;
+    };
+    // Audio files have few seams each, so they share the cores. Other sources take them all.
+    std::vector<Subject*> files;
+    for (Subject& subject : subjects) {
+        if (subjects.size() > 1 && hasAudioExtension(subject.path)) {
+            files.push_back(&subject);
+        } else {
+            check(subject, request);
+        }
+    }
+    CheckRequest onOneCore = request;
+    onOneCore.source.jobs = 1;
+    parallelFor(files.size(), request.source.jobs,
+                [&](std::size_t index, int) { check(*files[index], onOneCore); });
+    return conclude(subjects, request, std::move(result));
+}
+
+CheckResult checkSource(std::shared_ptr<const Source> source, const CheckRequest& request,
+                        const Progress& progress) {
+    requireBaseline(request);
+    Subject subject{.source = std::move(source)};
+    judgeSubject(subject, request, progress);
+    return conclude({&subject, 1}, request, {});
+}
+
+} // namespace segue

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/exit_status.hpp"
+#include "app/progress.hpp"
+#include "app/script/script.hpp"
+#include "app/source.hpp"
+#include "findings/report.hpp"
+
+namespace segue {
+
+struct CheckRequest {
+    /// For sources that are opened by path. Its `jobs` is for the whole check.
+    SourceOptions source;
+    /// Targets as typed. With none, the whole source is checked.
+    std::vector<std::string> only;
+    /// Starting values, which hold at every seam that needs no other.
+    std::vector<Change> set;
+    /// If any, only the seams with these ids are judged.
+    std::vector<std::string> seams;
+    Shard shard;
+    /// For seams whose media do not share a rate.
+    SampleRate rate;
+    bool usesCache = true;
+    std::filesystem::path baseline;
+    bool updatesBaseline = false;
+    /// The least severity that fails the check. With none, no finding does.
+    std::optional<Severity> failOn = Severity::error;
+    /// Files that the caller is going to write, which no source may own.
+    std::vector<std::filesystem::path> outputs;
+    /// Whether sources that are opened by path stay open, for a caller that needs their audio.
+    bool keepsSources = false;
+};
+
+struct CheckResult {
+    std::vector<CheckReport> reports;
+    /// One for each report. Null for one that was not kept.
+    std::vector<std::shared_ptr<const Source>> sources;
+    /// Why other sources could not be checked.
+    std::vector<Diagnostic> failures;
+    /// From reading the sources and the baseline, where it is no finding.
+    std::vector<Diagnostic> diagnostics;
+    ExitStatus status = ExitStatus::done;
+};
+
+/// Checks all that sourcesAt finds at each path. One that fails does not stop the rest. Throws
+/// Error for a request that is wrong as a whole. `progress` may be called from any thread, but from
+/// one at a time.
+CheckResult checkSources(std::span<const std::filesystem::path> paths, const CheckRequest& request,
+                         const Progress& progress);
+/// The same for a source that is open, whose failure is thrown.
+CheckResult checkSource(std::shared_ptr<const Source> source, const CheckRequest& request,
+                        const Progress& progress);
+
+} // namespace segue

@@ -1,0 +1,93 @@
+#include "app/rendering/request.hpp"
+
+#include "app/preferences.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+
+namespace segue {
+
+namespace fs = std::filesystem;
+
+Batch batchOf(const Source& source, const RenderRequest& request) {
+    std::vector<std::string> targets = request.targets;
+    for (const Target& target : request.all ? allTargets(source.score()) : std::vector<Target>{}) {
+        targets.push_back(spellTarget(source.names(), target));
+    }
+    targets.resize(std::max<std::size_t>(targets.size(), 1));
+    Batch batch;
+    for (std::string& target : targets) {
+        batch.jobs.emplace_back(request.job).target = std::move(target);
+    }
+    std::error_code error;
+    const bool isFolder =
+        fs::is_directory(request.output, error) || !request.output.has_extension();
+    const bool isSingle = batch.jobs.size() == 1 && !request.all;
+    const bool hasStems = request.job.renderOptions.stems != Stems::none;
+    if ((!isSingle || hasStems) && !isFolder &&
+        std::ranges::count(fileTypeWords, extensionOf(request.output).substr(1)) > 0) {
+        throw Error({.kind = DiagnosticKind::usage,
+                     .message = "is one file, and there are several to write",
+                     .file = toUtf8(request.output),
+                     .cure = "name a folder, and choose the kind of file apart",
+                     .options = {"type"}});
+    }
+    (isSingle && (hasStems || !isFolder) ? batch.jobs.front().renderOptions.output : batch.folder) =
+        request.output;
+    return batch;
+}
+
+std::vector<Diagnostic> diagnosticsOf(std::span<const JobResult> results) {
+    Diagnostics all;
+    for (const JobResult& result : results) {
+        for (const Diagnostic& diagnostic : result.rendered.diagnostics) {
+            all.add(diagnostic);
+        }
+        if (result.failure) {
+            all.add(*result.failure);
+        }
+    }
+    return all.all();
+}
+
+ExitStatus statusOf(std::span<const JobResult> results) {
+    const bool failed = std::ranges::any_of(
+        results, [](const JobResult& result) { return result.failure.has_value(); });
+    return failed ? ExitStatus::failed : statusOf(diagnosticsOf(results));
+}
+
+std::string chooseEditor(const std::string& asked) {
+    if (asked.empty() || asked == "default") {
+        return asked.empty() ? loadPreferences().editor : "";
+    }
+    // It must still be found from another folder.
+    return toPath(asked).has_parent_path() ? toUtf8(fs::absolute(toPath(asked))) : asked;
+}
+
+std::vector<Diagnostic> openResults(const Batch& batch, std::span<const JobResult> results) {
+    constexpr std::size_t mostWindows = 12;
+    std::vector<fs::path> files;
+    for (const JobResult& result : results) {
+        for (const RenderedFile& file : result.rendered.files) {
+            files.push_back(fs::absolute(file.spec.path));
+        }
+    }
+    if (files.empty()) {
+        return {};
+    }
+    try {
+        if (files.size() > mostWindows) {
+            openInDefaultApplication(toUtf8(
+                results.size() == 1 ? files[0].parent_path() : fs::absolute(batch.folder / ".")));
+        } else {
+            for (const fs::path& file : files) {
+                openInApplication(batch.editor, file);
+            }
+        }
+        updatePreferences([&](Preferences& preferences) { preferences.editor = batch.editor; });
+    } catch (const Error& error) {
+        return {error.diagnostic};
+    }
+    return {};
+}
+
+} // namespace segue

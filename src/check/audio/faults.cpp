@@ -1,0 +1,52 @@
+#include "check/audio/faults.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace segue {
+
+std::vector<Fault> judgeAudio(Excerpt& mix) {
+    std::optional<Fault> click;
+    // The start and the end of a file are joined to nothing.
+    if (mix.first() < 0 && mix.last() > 0) {
+        click = judgeClick(mix, mix, 0);
+        // A marker set by hand, or by another program, may be a little off.
+        if (const FrameOffset cut = click ? 0 : likeliestCut(mix, mix.frames(2));
+            std::abs(cut) > 1) {
+            click = judgeClick(mix, mix, cut);
+        }
+    }
+    std::vector<Fault> faults;
+    for (const std::optional<Fault>& fault :
+         {click, judgeFlatTops(mix), judgeGap(mix, Rests::unexpected), judgeLevel(mix),
+          judgeDeadStop(mix, 0)}) {
+        if (fault) {
+            faults.push_back(*fault);
+        }
+    }
+    tidyFaults(faults, mix.rate());
+    return faults;
+}
+
+void tidyFaults(std::vector<Fault>& faults, SampleRate rate) {
+    const auto gap = std::ranges::find(faults, DiagnosticKind::gap, &Fault::kind);
+    if (gap != faults.end() && gap->severity != Severity::note) {
+        const Frames margin = toFrames(Milliseconds{15}, rate);
+        const Frames from = gap->offset - margin;
+        const Frames to = gap->offset + toFrames(gap->length(), rate) + margin;
+        const bool isLong = gap->length().count > 200;
+        std::erase_if(faults, [&](const Fault& fault) {
+            return (fault.kind == DiagnosticKind::tail && from <= fault.offset &&
+                    fault.offset <= to) ||
+                   (fault.kind == DiagnosticKind::level && isLong);
+        });
+    }
+    std::ranges::stable_sort(faults, std::greater{}, [](const Fault& fault) {
+        return std::pair(fault.severity, fault.audibility);
+    });
+    // One of each kind is enough to send someone to listen.
+    std::set<DiagnosticKind> seen;
+    std::erase_if(faults, [&](const Fault& fault) { return !seen.insert(fault.kind).second; });
+}
+
+} // namespace segue

@@ -1,0 +1,93 @@
+#include "check/cache/verdict_cache.hpp"
+
+#include "base/hasher.hpp"
+#include "check/cache/fingerprint.hpp"
+#include "check/cache/packing.hpp"
+#include "media/open_media.hpp"
+#include "media/source_key.hpp"
+
+#include <cereal/types/variant.hpp>
+
+namespace segue {
+
+void serialize(auto& archive, Decibels& level) {
+    archive(level.value);
+}
+
+void serialize(auto& archive, Milliseconds& time) {
+    archive(time.count);
+}
+
+void serialize(auto& archive, Fault& fault) {
+    // This fails to compile once a Fault gains a field.
+    auto& [kind, severity, audibility, offset, amount, message, measurement, blame] = fault;
+    archive(kind, severity, audibility, offset.count, amount, message, measurement, blame);
+}
+
+VerdictCache::Verdict VerdictCache::recall(const SeamWindow& window,
+                                           const std::function<std::vector<Fault>()>& judge) {
+    const std::uint64_t fingerprint = fingerprintOf(
+        window, [this](const MediaSource& source) { return fingerprintOfMedia(source); });
+    if (const std::optional<CacheFile::Hit> hit = file_.find(fingerprint)) {
+        return {unpack<std::vector<Fault>>(hit->bytes), hit->fromEarlierCheck};
+    }
+    Verdict verdict{judge()};
+    // Damage that shows only while decoding must show again in the next check.
+    if (media_.lateProblems().empty()) {
+        file_.add(fingerprint, pack(verdict.faults));
+    }
+    return verdict;
+}
+
+void VerdictCache::save() {
+    const auto isUnchanged = [](const auto& entry) {
+        return stampOf(findIgnoringCase(toPath(entry.first.first)).value_or("")) ==
+               entry.second.stamp;
+    };
+    if (std::ranges::all_of(contents_, isUnchanged)) {
+        file_.save();
+    }
+}
+
+std::uint64_t VerdictCache::fingerprintOfMedia(const MediaSource& source) {
+    const auto* file = std::get_if<MediaFile>(&source.content);
+    const std::optional<FileStamp> stamp =
+        file_.isKept() ? media_.stampWhenOpened(source) : std::nullopt;
+    if (!stamp) {
+        return Hasher().add(SourceKey(source.content, source.edits).text()).value();
+    }
+    std::unique_lock lock(mutex_);
+    Content& content = contents_[{file->path, file->offset}];
+    lock.unlock();
+    std::call_once(content.known, [&] {
+        content.stamp = stamp;
+        content.digest = digestOf(*file, *stamp);
+    });
+    return Hasher().add(content.digest, SourceKey(source.edits).text()).value();
+}
+
+/// As in git's index, a stamp that was seen before saves reading the file.
+std::uint64_t VerdictCache::digestOf(const MediaFile& file, const FileStamp& stamp) {
+    const std::uint64_t key =
+        Hasher()
+            .add(SourceKey(file, stamp.bytes, stamp.modified, stamp.changed, stamp.inode).text())
+            .value();
+    if (const std::optional<CacheFile::Hit> hit = file_.find(key)) {
+        return unpack<std::uint64_t>(hit->bytes);
+    }
+    // Some file systems tell time in steps of 2 s, so a file this new could change again unseen.
+    const bool isSettled =
+        stamp.changed < std::chrono::system_clock::now() - std::chrono::seconds(3);
+    const FileRegion region = locateMedia(file);
+    constexpr std::size_t piece = 1 << 18;
+    Hasher hash;
+    for (std::uint64_t offset = 0; offset < region.size(); offset += piece) {
+        hash.add(region.bytes(offset, piece));
+    }
+    if (isSettled) {
+        file_.add(key, pack(hash.value()));
+    }
+    return hash.value();
+}
+
+} // namespace segue

@@ -1,0 +1,33 @@
+#include "check/judges/judges.hpp"
+
+namespace segue {
+
+std::optional<Fault> hearGap(SeamMix& mix) {
+    const bool betweenClips = mix.window.kind == Seam::Kind::clipEdge;
+    if (!mix.window.continuous && !betweenClips) {
+        return std::nullopt;
+    }
+    const Rests rests =
+        mix.window.kind == Seam::Kind::soundLoop ? Rests::unexpected : Rests::expected;
+    const auto judge = [&](Excerpt& audio) { return judgeGap(audio, rests); };
+    std::optional<Fault> fault = judge(mix.dry);
+    const bool echoes = mix.hasBusEffect([](EffectType type) {
+        return type == EffectType::delay || type == EffectType::stereoDelay;
+    });
+    if (fault && mix.wet && echoes) {
+        fault = judge(*mix.wet);
+    }
+    if (!fault || mix.isWritten(*fault, judge, Milliseconds{2})) {
+        return std::nullopt;
+    }
+    // Clips that lie well apart were laid out so.
+    if (betweenClips && (fault->length().count > 100 || fault->severity == Severity::note)) {
+        return std::nullopt;
+    }
+    if (fault->severity == Severity::warning && mix.isFaded({100})) {
+        fault->severity = Severity::note;
+    }
+    return fault;
+}
+
+} // namespace segue

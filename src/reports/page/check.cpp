@@ -1,0 +1,143 @@
+#include "reports/page/page_json.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace segue {
+namespace {
+
+/// A finding lists this many of its seams. Its matrix has them all.
+constexpr std::size_t seamsPerFinding = 64;
+
+bool isBetweenTargets(const Seam& seam) {
+    return seam.fromTarget != 0 || seam.toTarget != 0;
+}
+
+/// An owner has one matrix for each of these, since each has other things on its axes.
+std::string_view topicOf(const Seam& seam) {
+    switch (seam.kind) {
+    case Seam::Kind::stinger:
+        return "stingers";
+    case Seam::Kind::trackSwitch:
+    case Seam::Kind::clipEdge:
+    case Seam::Kind::clipRepeat:
+        return "clips";
+    case Seam::Kind::marker:
+    case Seam::Kind::soundLoop:
+    case Seam::Kind::soundStep:
+        return "sounds";
+    default:
+        return isBetweenTargets(seam) ? "transitions" : "steps";
+    }
+}
+
+std::string matrixIdOf(const Seam& seam) {
+    return fmt::format("{}-{}", topicOf(seam), seam.owner);
+}
+
+/// As Verdict's names, and "accepted" where the baseline has all that is wrong with it.
+std::string_view standingOf(const CheckReport& report, const JudgedSeam& judged) {
+    std::optional<Severity> worst;
+    for (std::size_t i = 0; i < judged.faults.size(); ++i) {
+        if (!report.findings.at(judged.findings.at(i)).accepted) {
+            worst = std::max(worst.value_or(Severity::note), judged.faults[i].severity);
+        }
+    }
+    if (worst) {
+        return nameOf(*worst);
+    }
+    return judged.faults.empty() ? nameOf(judged.verdict()) : "accepted";
+}
+
+Json axisJson(const Score& score, ShortId id) {
+    return {{"id", id}, {"name", id == nothing ? "Nothing" : score.nodeName(id)}};
+}
+
+Json seamJson(const Score& score, const CheckReport& report, const JudgedSeam& judged) {
+    const Seam& seam = judged.seam;
+    const bool byTarget = topicOf(seam) == "transitions";
+    std::vector<std::string> remarks;
+    remarks.reserve(judged.faults.size() + 1);
+    for (const Fault& fault : judged.faults) {
+        remarks.push_back(fault.message + (fault.measurement.empty() ? "" : ": ") +
+                          fault.measurement);
+    }
+    if (!judged.missingMedia.empty()) {
+        remarks.push_back(fmt::format("not heard: {}", fmt::join(judged.missingMedia, ", ")));
+    }
+    return {{"id", judged.id},
+            {"title", judged.title},
+            {"place", seam.place},
+            {"variant", seam.variant},
+            {"rule", judged.rule},
+            {"from", axisJson(score, byTarget ? seam.fromTarget : seam.from)},
+            {"to", axisJson(score, byTarget ? seam.toTarget : seam.to)},
+            {"verdict", standingOf(report, judged)},
+            {"remarks", remarks}};
+}
+
+Json findingWithSeamsJson(const Score& score, const CheckReport& report, const Finding& finding) {
+    Json json = findingJson(finding);
+    json.update({{"seamCount", finding.seams.size()}, {"seams", Json::array()}});
+    for (std::size_t i = 0; i < std::min(finding.seams.size(), seamsPerFinding); ++i) {
+        json["seams"].push_back(seamJson(score, report, report.seams.at(finding.seams[i])));
+    }
+    return json;
+}
+
+Json matrixListJson(const Score& score, const CheckReport& report) {
+    struct Tally {
+        const Seam* seam = nullptr;
+        std::map<std::string_view, std::size_t> verdicts;
+    };
+    std::map<std::pair<std::string_view, ShortId>, Tally> tallies;
+    for (const JudgedSeam& judged : report.seams) {
+        Tally& tally = tallies[{topicOf(judged.seam), judged.seam.owner}];
+        tally.seam = &judged.seam;
+        ++tally.verdicts[standingOf(report, judged)];
+    }
+    Json list = Json::array();
+    for (const auto& [key, tally] : tallies) {
+        Json counts = Json::object();
+        for (const auto& [verdict, count] : tally.verdicts) {
+            counts[std::string(verdict)] = count;
+        }
+        list.push_back({{"id", matrixIdOf(*tally.seam)},
+                        {"owner", score.nodeName(tally.seam->owner)},
+                        {"topic", topicOf(*tally.seam)},
+                        {"counts", std::move(counts)}});
+    }
+    return list;
+}
+
+} // namespace
+
+Json checkJson(const Score& score, const CheckReport& report,
+               const std::optional<std::set<std::string>>& only) {
+    Json findings = Json::array();
+    for (const Finding& finding : report.findings) {
+        if (!only || only->contains(finding.id())) {
+            findings.push_back(findingWithSeamsJson(score, report, finding));
+        }
+    }
+    return {{"source", report.source},
+            {"judged", report.coverage.judged},
+            {"notJudged", report.coverage.notJudged},
+            {"sampled", report.coverage.sampled},
+            {"notRendered", diagnosticListJson(report.notRendered)},
+            {"findings", std::move(findings)},
+            {"matrices", matrixListJson(score, report)}};
+}
+
+Json matrixSeamsJson(const Score& score, const CheckReport& report,
+                     std::optional<std::string_view> only) {
+    std::map<std::string, Json> matrices;
+    for (const JudgedSeam& judged : report.seams) {
+        if (const std::string id = matrixIdOf(judged.seam); !only || id == *only) {
+            matrices[id].push_back(seamJson(score, report, judged));
+        }
+    }
+    return matrices;
+}
+
+} // namespace segue
