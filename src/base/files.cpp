@@ -182,7 +182,6 @@ void OutputFile::commit() {
     if (error) {
         throw cannotWrite(path_, error);
     }
-    refuseToReplace(path_);
     fs::rename(partial_, real_, error);
     if (error) {
         // Windows refuses while a player or an editor has the earlier file open.

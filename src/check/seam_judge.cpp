@@ -50,8 +50,8 @@ void SeamJudge::hear(const Score& score, Timeline timeline, JudgedSeam& judged) 
         cache_.recall(window, [&] { return judgeMix(window, source_.media); });
     // The Timeline has the whole of a fault, of which the mix may show only a part.
     for (Fault& fault : inTimeline) {
-        if (const auto part = std::ranges::find(faults, fault.kind, &Fault::kind);
-            part != faults.end()) {
+        const auto part = std::ranges::find(faults, fault.kind, &Fault::kind);
+        if (part != faults.end() && numberOf(part->amount) < 0.8 * numberOf(fault.amount)) {
             fault.severity = std::max(fault.severity, part->severity);
             faults.erase(part);
         }

@@ -118,7 +118,7 @@ void report(const Diagnostic& diagnostic) {
     const auto style = styles.at(static_cast<std::size_t>(diagnostic.severity));
     const auto flags = diagnostic.options.empty()
                            ? ""
-                           : fmt::format(" (--{})", fmt::join(diagnostic.options, ", --"));
+                           : fmt::format(" (--{})", fmt::join(diagnostic.options, " --"));
     print(styled(heading, style, Stream::err) + " " + printable(describe(diagnostic) + flags) +
               "\n",
           Stream::err);

@@ -110,7 +110,8 @@ std::unique_ptr<Decoder> openDecoder(const MediaSource& source) {
     }
     const auto& media = std::get<MediaFile>(source.content);
     const FileRegion file = locateMedia(media);
-    if (media.offset > 0 || holdsWem(file, media.isWem || extensionOf(file.path()) == ".wem")) {
+    if ((media.isWem && media.offset > 0) ||
+        holdsWem(file, media.isWem || extensionOf(file.path()) == ".wem")) {
         return openWem(file, media.offset);
     }
     return openByContent(file, source.edits);

@@ -116,7 +116,7 @@ TEST_F(TypedNames, WhatDoesNotResolveSaysWhatWould) {
     EXPECT_THAT(refusalOf([&] { idOf("Intro"); }),
                 AllOf(HasSubstr("\\Music\\Day\\Intro"), HasSubstr("\\Music\\Night\\Intro")));
     EXPECT_THAT(refusalOf([&] { idOf("Clam"); }), HasSubstr("did you mean \"Calm\""));
-    EXPECT_THAT(refusalOf([&] { idOf("Drums"); }), HasSubstr("--stems"));
+    EXPECT_THAT(refusalOf([&] { idOf("Drums"); }), HasSubstr("as stems"));
     EXPECT_THAT(refusalOf([&] { bound("Moob=Sad"); }), HasSubstr("did you mean \"Mood\""));
     EXPECT_THAT(refusalOf([&] { bound("Mood=Sadd"); }), HasSubstr("Sad, Tense"));
     EXPECT_THAT(refusalOf([&] { bound("Mood"); }), HasSubstr("Mood=VALUE"));

@@ -62,7 +62,7 @@ TEST(ScriptFile, WhatIsWrittenReadsBack) {
 
 TEST(ScriptFile, MistakesAreToldWithTheirLineAndCure) {
     EXPECT_THAT(scriptRefusal("\nlenght = 3"), AllOf(HasSubstr("s.toml:2"), HasSubstr("length")));
-    EXPECT_THAT(scriptRefusal("type = 'ogg'\n[[job]]"), HasSubstr("--batch"));
+    EXPECT_THAT(scriptRefusal("type = 'ogg'\n[[job]]"), HasSubstr("as a job file"));
     EXPECT_THAT(scriptRefusal("[layers.rain]"), HasSubstr("scene"));
     EXPECT_THAT(scriptRefusal("version = 2"), HasSubstr("version"));
     EXPECT_THAT(scriptRefusal("[[at]]\ntime = 1"), HasSubstr("nothing to do"));

@@ -128,11 +128,11 @@ TEST_F(CApi, ProgressRisesFromZeroToOneOnTheCallersThread) {
 }
 
 TEST_F(CApi, CancellingLeavesTheEarlierFileWhole) {
-    writeFile(wav, "earlier");
+    writeFile(wav, "RF64....WAVE");
     set("length", "5m");
     EXPECT_EQ(render("Play_Music", [](double done, void*) { return done > 0 ? 1 : 0; }),
               SEGUE_CANCELLED);
-    EXPECT_EQ(readFile(wav), "earlier");
+    EXPECT_EQ(readFile(wav), "RF64....WAVE");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 2);
 }
 

@@ -33,15 +33,17 @@ std::string wavWithCues(const Audio& audio, const std::vector<std::uint32_t>& cu
                     riffChunk("cue ", points) + more);
 }
 
-TEST(AudioFile, IsJudgedAtItsMarkersElseAtItsWrap) {
+TEST(AudioFile, IsJudgedAtItsMarkersAndAtItsWrap) {
     const ScratchFolder folder;
     const Audio audio = joined(chord(4), chord(2, -0.3));
     const CheckReport marked =
         checkFile(folder.write("marked.wav", wavWithCues(audio, {2 * soundHertz, 4 * soundHertz})));
-    ASSERT_EQ(marked.seams.size(), 2U);
+    ASSERT_EQ(marked.seams.size(), 3U);
+    EXPECT_EQ(marked.seams[2].seam.kind, Seam::Kind::soundLoop);
     EXPECT_EQ(marked.seams[0].verdict(), Verdict::clean);
     EXPECT_EQ(marked.seams[1].verdict(), Verdict::error);
-    EXPECT_EQ(marked.findings.at(0).example.value().key, marked.seams[1].seam.key);
+    EXPECT_EQ(marked.findings.at(marked.seams[1].findings.at(0)).example.value().key,
+              marked.seams[1].seam.key);
 
     const CheckReport plain = checkFile(folder.write("plain.wav", encode(audio, Codec::wav16)));
     ASSERT_EQ(plain.seams.size(), 1U);

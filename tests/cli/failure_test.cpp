@@ -49,13 +49,13 @@ TEST_F(BadInput, EachSlipIsToldWithItsCure) {
         {{"Sonng"}, "P.wproj: there is no \"Sonng\"; did you mean \"Song\"?"},
         {{"Song", "--set", "Plaec=Cave"}, "did you mean \"Place\"?"},
         {{"Song", "--set", "Place=Sea"}, "Cave, Wood"},
-        {{"Song", "--set", "Place"}, "--set NAME=VALUE"},
+        {{"Song", "--set", "Place"}, "write NAME=VALUE"},
         {{"Song", "--at", "Hit", "5s"}, "90s, 2m or 1:30"},
         {{"Song", "--at", "5s"}, "--at TIME NAME[=VALUE]"},
         {{"Song", "--cycle", "Place=Cave,Wood"}, "--every"},
         {{"Song", "--every", "5s"}, "--cycle"},
         {{"Song", "--pick", "Song=Lop"}, "did you mean \"Loop\"?"},
-        {{"Song", "-t", "0"}, "longer -t"},
+        {{"Song", "-t", "0"}, "longer length"},
         {{"Song", "-t", "-3"}, "90s, 2m or 1:30"},
         {{"Song", "-t", "3", "--loops", "2"}, "either -t or --loops"},
         {{"Song", "--lenght", "3"}, "did you mean --length?"},
@@ -85,7 +85,8 @@ TEST_F(BadInput, EachSlipIsToldWithItsCure) {
     EXPECT_THAT(refusalOf(run({})), HasSubstr("Usage"));
     EXPECT_THAT(refusalOf(run({"-v"})), HasSubstr("--version"));
     EXPECT_THAT(refusalOf(run({"P.wproj"})), HasSubstr("put one before it"));
-    folder.write("scenes/rain.toml", "");
+    folder.write("scenes/rain.toml", "[layers.a]");
+    folder.write("scenes/wind.toml", "[layers.a]");
     EXPECT_THAT(refusalOf(run({"list", "scenes"})), HasSubstr("rain.toml"));
     folder.write("none.toml", "job = []");
     EXPECT_THAT(refusalOf(run({"render", ".", "--batch", "none.toml"})), HasSubstr("is empty"));
@@ -97,7 +98,7 @@ TEST_F(BadInput, WhatHasNoEffectIsTold) {
         {{"Intro", "--type", "FLAC"}, "--type is not used"},
         {{"Intro", "--media", "Originals"}, "streams of SoundBanks"},
         {{"Intro", "-t", "0.1", "--normalize", "-14"}, "its level is unchanged"},
-        {{"Intro", "--from", "1m"}, "earlier --from"},
+        {{"Intro", "--from", "1m"}, "start earlier (--from)"},
         {{"Halt"}, "--at TIME Halt"},
     };
     for (const auto& [words, told] : cases) {

@@ -9,7 +9,7 @@ class RefusalTest : public ProgramTest {
 protected:
     void SetUp() override {
         writeSong();
-        folder.write("out/a.wav", "earlier");
+        folder.write("out/a.wav", "RF64....WAVE");
     }
 
     /// The earlier output must be whole, and alone.
@@ -17,7 +17,7 @@ protected:
         EXPECT_EQ(result.status, 2) << result.errors;
         EXPECT_EQ(result.output, "");
         EXPECT_THAT(filesIn("out"), ::testing::ElementsAre("a.wav"));
-        EXPECT_EQ(readFile(folder / "out/a.wav"), "earlier");
+        EXPECT_EQ(readFile(folder / "out/a.wav"), "RF64....WAVE");
         return result.errors;
     }
 

@@ -41,8 +41,10 @@ TEST_F(Store, MediaThatCannotPlayAreNamedWithACure) {
     EXPECT_THAT(problemOf(missing),
                 AllOf(HasSubstr("missing-media"), HasSubstr("gone.wav"), HasSubstr("restore")));
     EXPECT_THAT(read(missing, 0, 2), ElementsAre(0, 0));
+    folder.write("\u00C9t\u00E9.wav", "no audio");
     EXPECT_THAT(problemOf({"", MediaFile{toUtf8(folder / "e\u0301te\u0301.wav")}}),
-                HasSubstr("Unicode form"));
+                HasSubstr("is damaged"))
+        << "it is found in the other Unicode form and letter case";
     EXPECT_THAT(problemOf(sourceOf("version https://git-lfs.github.com/spec/v1\n")),
                 HasSubstr("git lfs pull"));
     EXPECT_THAT(problemOf(sourceOf("")), HasSubstr("empty"));

@@ -91,13 +91,17 @@ TEST(WavWriter, LabelsItsCuesAndLoopsOnlyWhenAsked) {
     EXPECT_EQ(instrument.loops[0].end, 100);
 
     // libsndfile stops reading labels at the first ltxt.
-    const auto texts = [](std::uint32_t id, const std::string& label) {
-        return riffChunk("ltxt", littleEndian({id, 0}) + "rgn " + littleEndian({0, 0})) +
-               riffChunk("labl", littleEndian({id}) + label + '\0');
+    const auto region = [](std::uint32_t id) {
+        return riffChunk("ltxt", littleEndian({id, 0}) + "rgn " + littleEndian({0, 0}));
+    };
+    const auto label = [](std::uint32_t id, const std::string& text) {
+        return riffChunk("labl", littleEndian({id}) + text + '\0');
     };
     const std::string bytes = readFile(spec.path);
-    EXPECT_THAT(bytes, testing::HasSubstr(riffChunk("LIST", "adtl" + texts(1, "Entry: 戦闘") +
-                                                                texts(2, "Cue: été"))));
+    EXPECT_THAT(bytes, testing::HasSubstr(riffChunk("LIST", "adtl" + label(1, "Entry: 戦闘") +
+                                                                label(2, "Cue: été") + region(1) +
+                                                                region(2))))
+        << "FFmpeg reads no label that follows a region";
     EXPECT_EQ(bytes.substr(4, 4), littleEndian({static_cast<std::uint32_t>(bytes.size() - 8)}));
 }
 

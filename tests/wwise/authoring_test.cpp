@@ -148,7 +148,7 @@ TEST_P(AuthoringTest, GivesUpOnASilentPort) {
         };
     });
     EXPECT_THAT([&] { Authoring({.port = wwise.port(), .patience = 50ms}); },
-                ThrowsMessage<Error>(AllOf(HasSubstr("no answer"), HasSubstr("--wwise=PORT"))));
+                ThrowsMessage<Error>(AllOf(HasSubstr("no answer"), HasSubstr("HTTP port"))));
     gaveUp.set_value();
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/planning/assumed_values.hpp"
 #include "app/planning/endings/endings.hpp"
+#include "app/script/command_line.hpp"
 #include "mixer/mixer.hpp"
 #include "sequencer/muting.hpp"
 #include "sequencer/reach.hpp"
@@ -124,8 +125,12 @@ Advice adviceForSilence(const Score& score, const Plan& plan) {
             values.push_back(formatChange(spellGameSync(score, action)));
         }
         if (!values.empty()) {
-            return {fmt::format("set what the game would, such as {}", fmt::join(values, " and ")),
-                    {"set"}};
+            Advice advice{
+                fmt::format("set what the game would, such as {}", fmt::join(values, " and "))};
+            for (const std::string& value : values) {
+                advice.options.push_back(joinArguments(std::vector<std::string>{"set", value}));
+            }
+            return advice;
         }
     }
     return {"if it waits for a switch or a state, set one at the start", {"set"}};

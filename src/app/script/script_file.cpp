@@ -123,7 +123,7 @@ Script parseScript(std::string_view text, const std::filesystem::path& file) {
     const TomlValue table = TomlValue::parse(text, file);
     table.checkVersion();
     if (const TomlValue* job = table.find("job")) {
-        throw job->error("makes this a job file, and not a script", "render it as a batch");
+        throw job->error("makes this a job file, and not a script", "render it as a job file");
     }
     if (const TomlValue* layers = table.find("layers")) {
         throw layers->error("makes this a scene, and not a script", "give it as the SOURCE");

@@ -50,12 +50,13 @@ std::vector<FrameRange> holesBetween(std::vector<FrameRange> spans) {
     return holes;
 }
 
-/// The longest silence that touches the join, its pre-entry or its post-exit. A segment that makes
-/// no sound is a pause by design, and leaves none.
-FrameRange holeAt(const Seam& seam, const Timeline& timeline, MediaStore& media) {
+/// The silences that touch the join, its pre-entry or its post-exit. One never ends if the next
+/// segment has yet to sound, or is a pause by design.
+std::vector<FrameRange> holesAt(const Seam& seam, const Timeline& timeline, MediaStore& media) {
     const Join& join = timeline.joins.at(seam.join);
     FrameRange overlap{seam.at, seam.at};
     bool hasSounded = false;
+    FramePos lastEntry;
     std::vector<FrameRange> spans;
     for (const Voice& voice : timeline.voices) {
         const FrameRange span = soundingSpanOf(voice, timeline, media);
@@ -64,17 +65,18 @@ FrameRange holeAt(const Seam& seam, const Timeline& timeline, MediaStore& media)
         }
         spans.push_back(span);
         hasSounded = hasSounded || (voice.play == join.from && span.begin < seam.at);
+        lastEntry = voice.play == join.to ? std::max(lastEntry, span.begin) : lastEntry;
         overlap.begin = voice.play == join.to ? std::min(overlap.begin, span.begin) : overlap.begin;
         overlap.end = voice.play == join.from ? std::max(overlap.end, span.end) : overlap.end;
     }
-    FrameRange longest;
-    for (const FrameRange& hole : holesBetween(std::move(spans))) {
-        if (hasSounded && hole.begin <= overlap.end && hole.end >= overlap.begin &&
-            hole.length() > longest.length()) {
-            longest = hole;
+    std::vector<FrameRange> holes;
+    for (FrameRange hole : holesBetween(std::move(spans))) {
+        if (hasSounded && hole.begin <= overlap.end && hole.end >= overlap.begin) {
+            holes.push_back(
+                {hole.begin, hole.end > std::max(lastEntry, overlap.end) ? never : hole.end});
         }
     }
-    return longest;
+    return holes;
 }
 
 Fault longGap(Frames offset, Milliseconds length, std::string measurement) {
@@ -90,16 +92,19 @@ std::optional<Fault> holeBetweenSegments(const PlayedSeam& played) {
     const Seam& seam = played.seam;
     const SampleRate rate = played.timeline.rate;
     const FramePos exit = played.timeline.plays.at(played.timeline.joins.at(seam.join).to).cues.end;
-    FrameRange hole = holeAt(seam, played.timeline, played.media);
+    std::vector<FrameRange> holes = holesAt(seam, played.timeline, played.media);
     std::optional<Timeline> longer;
-    if (hole.end > seam.at + toFrames(judgedReach, rate) && exit < never) {
-        longer =
-            playPastSeam(played.score, played.media, seam, toMilliseconds(exit - seam.at, rate));
-        hole = holeAt(seam, *longer, played.media);
+    if (!holes.empty() && holes.back().end > seam.at + toFrames(judgedReach, rate) &&
+        exit < never) {
+        longer = playPastSeam(played.score, played.media, seam,
+                              toMilliseconds(exit - seam.at, rate) + judgedReach);
+        holes = holesAt(seam, *longer, played.media);
     }
-    if (hole.empty() || hole.end >= exit) {
+    std::erase_if(holes, [](const FrameRange& hole) { return hole.end >= never; });
+    if (holes.empty()) {
         return std::nullopt;
     }
+    const FrameRange hole = std::ranges::max(holes, {}, &FrameRange::length);
     std::vector<FrameRange> spans;
     std::ranges::transform((longer ? *longer : played.timeline).voices, std::back_inserter(spans),
                            &Voice::span);

@@ -49,11 +49,14 @@ void Container::findChunks(const FileRegion& wem) {
         const std::uint64_t size = in.u32();
         at += head.size();
         if (id == "data" && size > wem.size() - at) {
+            const std::string what =
+                fmt::format("{} bytes, of which only {} are there", size, wem.size() - at);
+            if (fileOffset_ > 0) {
+                in.fail("the audio has " + what);
+            }
             throw Error(
                 {.kind = DiagnosticKind::missingMedia,
-                 .message = fmt::format("holds only the first {} of the {} bytes of its audio: it "
-                                        "is the prefetch of a stream, or was cut off",
-                                        wem.size() - at, size),
+                 .message = "is the prefetch of a stream, or was cut off: its audio has " + what,
                  .file = file,
                  .cure = "use the whole streamed .wem, or let a sync finish"});
         }

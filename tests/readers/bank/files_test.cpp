@@ -57,9 +57,9 @@ TEST_F(BankFiles, FindsMediaWhereverWwisePutsIt) {
     for (ShortId id = 1; id <= 9; ++id) {
         contents.push_back(contentOf(score, id));
     }
-    EXPECT_THAT(contents,
-                ElementsAre("embedded", "beside", "loose", "by digits", "elsewhere", "packaged",
-                            shortStream, HasSubstr("18.wem was not found"), HasSubstr("--media")));
+    EXPECT_THAT(contents, ElementsAre("embedded", "beside", "loose", "by digits", "elsewhere",
+                                      "packaged", shortStream, HasSubstr("18.wem was not found"),
+                                      HasSubstr("media folder")));
 }
 
 TEST_F(BankFiles, FindsAStreamInTheConversionCache) {
