@@ -33,6 +33,7 @@ bench: configure
 
 lint:
 	$(packages) lint
+	tools/lint_layers.py
 	JOBS=$(JOBS) tools/lint.sh
 	tools/lint-scripts.sh
 

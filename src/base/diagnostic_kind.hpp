@@ -78,7 +78,6 @@
     KIND(notWwise)                                                                                 \
     KIND(nothingJudged)                                                                            \
     KIND(olderSchema)                                                                              \
-    KIND(open)                                                                                     \
     KIND(optionUnused)                                                                             \
     KIND(outOfRange)                                                                               \
     KIND(outdated)                                                                                 \

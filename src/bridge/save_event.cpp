@@ -61,7 +61,8 @@ void refuseWhatWwiseCannotHold(std::span<const wwise::EventAction> actions) {
                      .message = fmt::format("a change comes at {}, and Wwise delays an action by "
                                             "10 minutes at most",
                                             formatTime(actions.back().delay)),
-                     .cure = "shorten -t, or move the change earlier"});
+                     .cure = "shorten the length, or move the change earlier",
+                     .options = {"length"}});
     }
 }
 

@@ -33,8 +33,8 @@ void EffectStage::prepare(const VoiceStage& voices) {
         const BusStrip& bus = timeline.busses[position];
         auto& processor =
             busses_.try_emplace(position, plan_.effectsOf(bus), Foresight{&timeline}).first->second;
-        for (Route& route : plan_.routesFrom(bus)) {
-            busFeeds_[route.destination].push_back({&processor, std::move(route)});
+        for (GainPath& path : plan_.pathsFrom(bus)) {
+            busFeeds_[path.destination].push_back({&processor, std::move(path)});
         }
     }
 }
@@ -84,14 +84,14 @@ void EffectStage::gather(std::size_t bus, VoiceStage& voices, StereoView sum) {
     if (const auto* inlet = voices.inlet(bus)) {
         for (const VoiceStage::Feed& feed : inlet->deferred) {
             if (feed.player->needsState) {
-                voices_.at(feed.player->position).mixInto(*feed.route, feed.player->controls, sum);
+                voices_.at(feed.player->position).mixInto(*feed.path, feed.player->controls, sum);
             } else {
                 voices.mix(feed, sum);
             }
         }
     }
     for (const BusFeed& feed : busFeeds_[bus]) {
-        feed.bus->mixInto(feed.route, busControls(), sum);
+        feed.bus->mixInto(feed.path, busControls(), sum);
     }
 }
 

@@ -19,7 +19,7 @@ public:
 private:
     struct BusFeed {
         StripProcessor* bus;
-        Route route;
+        GainPath path;
     };
 
     void prepare(const VoiceStage& voices);

@@ -1,6 +1,7 @@
 #include "mixer/effects/stock_effects.hpp"
 #include "mixer/mixer.hpp"
 #include "mixer/source/voice_source.hpp"
+#include "score/plugins.hpp"
 
 namespace segue {
 namespace {
@@ -15,7 +16,7 @@ Frames latencyOfSlots(const Score& score, std::span<const ShortId> slots, Sample
         const auto& parameters = effect->second.parameters;
         const auto setting = parameters.find("LookAhead");
         const Randomized<double> seconds =
-            setting == parameters.end() ? Randomized<double>{0.01} : setting->second.slider;
+            setting == parameters.end() ? Randomized<double>{usualValueOf(EffectType::peakLimiter, "LookAhead")} : setting->second.slider;
         total =
             total + mixing::limiterLatency(seconds.value + std::max(0.0, seconds.maxOffset), rate);
     }

@@ -24,11 +24,11 @@ void addUnlessNeutral(std::vector<const Control*>& controls, const Control& cont
     }
 }
 
-void passThrough(Route& route, const Strip& strip, const Control& exitLevel, std::size_t next) {
-    addUnlessNeutral(route.decibels, strip.decibels);
-    addUnlessNeutral(route.decibels, exitLevel);
-    addUnlessNeutral(route.pans, strip.panLeftRight);
-    route.destination = next;
+void passThrough(GainPath& path, const Strip& strip, const Control& exitLevel, std::size_t next) {
+    addUnlessNeutral(path.decibels, strip.decibels);
+    addUnlessNeutral(path.decibels, exitLevel);
+    addUnlessNeutral(path.pans, strip.panLeftRight);
+    path.destination = next;
 }
 
 } // namespace
@@ -71,7 +71,7 @@ Timing MixPlan::pathAfter(const Strip& strip) const {
 
 void MixPlan::addBus(const BusStrip& bus) {
     const Timing own = StripProcessor(effectsOf(bus), {&timeline_}).timing(bus, timeline_.rate);
-    // Folding a bus with sends into the routes would multiply them at every level.
+    // Folding a bus with sends into the paths would multiply them at every level.
     const bool sums = mayHoldState(bus, effectsOf(bus)) || !bus.sends.empty();
     if (sums) {
         summing_.push_back(busses_.size());
@@ -150,19 +150,19 @@ std::span<const EffectUse> MixPlan::effectsOf(const BusStrip& bus) const {
     return options_.busEffects ? bus.effects : std::span<const EffectUse>{};
 }
 
-std::vector<Route> MixPlan::routesFrom(const Strip& strip) const {
-    std::vector<Route> routes;
+std::vector<GainPath> MixPlan::pathsFrom(const Strip& strip) const {
+    std::vector<GainPath> paths;
     for (const Send& send : strip.sends) {
-        passThrough(routes.emplace_back(Route{.isSend = true}), strip, send.decibels, send.bus);
+        passThrough(paths.emplace_back(GainPath{.isSend = true}), strip, send.decibels, send.bus);
     }
-    passThrough(routes.emplace_back(), strip, strip.outputDecibels, strip.bus);
-    for (Route& route : routes) {
-        while (route.destination != noIndex && !busses_[route.destination].sums) {
-            const BusStrip& bus = timeline_.busses[route.destination];
-            passThrough(route, bus, bus.outputDecibels, bus.bus);
+    passThrough(paths.emplace_back(), strip, strip.outputDecibels, strip.bus);
+    for (GainPath& path : paths) {
+        while (path.destination != noIndex && !busses_[path.destination].sums) {
+            const BusStrip& bus = timeline_.busses[path.destination];
+            passThrough(path, bus, bus.outputDecibels, bus.bus);
         }
     }
-    return routes;
+    return paths;
 }
 
 std::vector<std::size_t> MixPlan::voicesOf(FrameRange range) const {

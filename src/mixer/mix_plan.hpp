@@ -2,7 +2,7 @@
 
 #include "mixer/effects/processor.hpp"
 #include "mixer/mixer.hpp"
-#include "mixer/route.hpp"
+#include "mixer/gain_path.hpp"
 #include "mixer/voice_index.hpp"
 
 namespace segue::mixing {
@@ -33,7 +33,7 @@ public:
     /// Where rendering must start for all state to be right at `at`. On the grid.
     FramePos warmUpFor(FramePos at) const;
 
-    /// The busses that sum their input themselves, in ascending order. Routes end at one of these
+    /// The busses that sum their input themselves, in ascending order. GainPaths end at one of these
     /// or at the output.
     const std::vector<std::size_t>& summingBusses() const { return summing_; }
     std::span<const EffectUse> effectsOf(const BusStrip& bus) const;
@@ -41,7 +41,7 @@ public:
     Frames leadOf(std::size_t bus) const { return pathFrom(bus).latency; }
     Frames leadOfVoice(std::size_t voice) const { return voices_[voice].lead; }
     /// The sends, then the dry path.
-    std::vector<Route> routesFrom(const Strip& strip) const;
+    std::vector<GainPath> pathsFrom(const Strip& strip) const;
 
     /// Those that are needed to render `range`, in ascending order.
     std::vector<std::size_t> voicesOf(FrameRange range) const;

@@ -58,10 +58,10 @@ void StripProcessor::process(Step step) {
     });
 }
 
-void StripProcessor::mixInto(const Route& route, const ControlReader& controls, StereoView to) {
-    const StereoView held = dryOutput_ && !route.isSend ? dryOutput_->all() : output_.all();
+void StripProcessor::mixInto(const GainPath& path, const ControlReader& controls, StereoView to) {
+    const StereoView held = dryOutput_ && !path.isSend ? dryOutput_->all() : output_.all();
     if (const FrameRange common = intersection(held.range, to.range); !common.empty()) {
-        mixAlong(route, controls, held.slice(common), to);
+        mixAlong(path, controls, held.slice(common), to);
     }
 }
 

@@ -2,12 +2,12 @@
 
 #include "mixer/effects/effect_chain.hpp"
 #include "mixer/effects/tone_filters.hpp"
-#include "mixer/route.hpp"
+#include "mixer/gain_path.hpp"
 
 namespace segue::mixing {
 
 /// The part of a voice or a bus that holds state: its effects and filters, and what they have put
-/// out lately. Its gains come after it, in the Routes that read it.
+/// out lately. Its gains come after it, in the GainPaths that read it.
 class StripProcessor {
 public:
     StripProcessor(std::span<const EffectUse> effects, Foresight known)
@@ -25,7 +25,7 @@ public:
     void process(Step step);
 
     /// Adds what it has put out during `to.range`.
-    void mixInto(const Route& route, const ControlReader& controls, StereoView to);
+    void mixInto(const GainPath& path, const ControlReader& controls, StereoView to);
 
 private:
     class Recent {

@@ -29,9 +29,9 @@ std::optional<VoiceStage::Blend> VoiceStage::steadyBlend() const {
         return std::nullopt;
     }
     Blend blend{range_.length()};
-    for (const auto [player, route] : inlets_.at(noIndex).deferred) {
+    for (const auto [player, path] : inlets_.at(noIndex).deferred) {
         const auto excerpt = player->source.excerptOf(range_);
-        const auto gain = excerpt ? steadyGain(*route, player->controls, range_) : std::nullopt;
+        const auto gain = excerpt ? steadyGain(*path, player->controls, range_) : std::nullopt;
         if (!excerpt || !gain) {
             return std::nullopt;
         }
@@ -48,12 +48,12 @@ void VoiceStage::addPlayer(std::size_t position) {
         return;
     }
     Player& player = players_.emplace_back(Player{
-        position, source, {&timeline, plan_.heardMeters(), &voice}, plan_.routesFrom(voice)});
+        position, source, {&timeline, plan_.heardMeters(), &voice}, plan_.pathsFrom(voice)});
     player.needsState = needsState(player);
-    for (Route& route : player.routes) {
-        route.scale = source.isMono() ? minusThreeDecibels : 1;
-        route.fades = voice.fades;
-        openInlet(route.destination).deferred.push_back({&player, &route});
+    for (GainPath& path : player.paths) {
+        path.scale = source.isMono() ? minusThreeDecibels : 1;
+        path.fades = voice.fades;
+        openInlet(path.destination).deferred.push_back({&player, &path});
     }
 }
 
@@ -84,11 +84,11 @@ void VoiceStage::fetch() {
         const FrameRange range = intersection(shifted(range_, plan_.leadOfVoice(player.position)),
                                               player.needsState ? plan_.reachOf(player.position)
                                                                 : player.source.audible());
-        const auto isSilent = [&](const Route& route) {
-            return isShut(route, player.controls, range);
+        const auto isSilent = [&](const GainPath& path) {
+            return isShut(path, player.controls, range);
         };
         if (wanted.size() < RecentReads::capacity && !range.empty() &&
-            (player.needsState || !std::ranges::all_of(player.routes, isSilent))) {
+            (player.needsState || !std::ranges::all_of(player.paths, isSilent))) {
             wanted.emplace_back(&player, range);
         }
     }
@@ -108,7 +108,7 @@ void VoiceStage::sum(Inlet& inlet) {
            plan_.heardMeters() == nullptr;
          ++feed) {
         const Player& player = *feed->player;
-        const auto gain = steadyGain(*feed->route, player.controls, inlet.sum.range);
+        const auto gain = steadyGain(*feed->path, player.controls, inlet.sum.range);
         if (gain && player.fetched.covers(inlet.sum.range)) {
             steady.add(player.fetched.slice(inlet.sum.range).data, *gain);
         } else if (gain != StereoGain{0, 0}) {
@@ -140,11 +140,11 @@ void VoiceStage::mix(const Feed& feed, StereoView to) {
         return;
     }
     if (player.fetched.covers(range)) {
-        mixAlong(*feed.route, player.controls, player.fetched.slice(range), to);
-    } else if (!isShut(*feed.route, player.controls, range)) {
+        mixAlong(*feed.path, player.controls, player.fetched.slice(range), to);
+    } else if (!isShut(*feed.path, player.controls, range)) {
         const StereoView samples = scratch_.viewOf(range);
         player.source.read(samples);
-        mixAlong(*feed.route, player.controls, samples, to);
+        mixAlong(*feed.path, player.controls, samples, to);
     }
 }
 

@@ -18,7 +18,7 @@ public:
         std::size_t position = 0;
         VoiceSource source;
         ControlReader controls;
-        std::vector<Route> routes;
+        std::vector<GainPath> paths;
         /// It has effects, or a filter that is in use.
         bool needsState = false;
         /// Its source's samples, if they have been read ahead.
@@ -27,7 +27,7 @@ public:
 
     struct Feed {
         const Player* player = nullptr;
-        const Route* route = nullptr;
+        const GainPath* path = nullptr;
     };
 
     /// The input of a summing bus or of the output, for the range plus that bus's lead.

@@ -11,7 +11,7 @@ namespace segue {
 Performer::Performer(Stage& stage)
     : stage_(stage), mix_(stage, [this](GroupRef group) { followGroup(group); }),
       // From the agenda, since the event may stop or reroute the music whose cue posts it.
-      orchestra_{mix_, sounds_, [this](ShortId event) {
+      context_{mix_, sounds_, [this](ShortId event) {
                      stage_.agenda.add(stage_.now,
                                        [this, event] { perform(postEventAction(event)); });
                  }} {}
@@ -156,7 +156,7 @@ void Performer::play(const Action& action, const Origin& origin) {
             fmt::format("it would play more than {} times at once", limits::simultaneousVoices),
             node->identity, "stop it before playing it again");
     }
-    music_.emplace_back(orchestra_, *node, std::move(fading));
+    music_.emplace_back(context_, *node, std::move(fading));
 }
 
 void Performer::command(const Action& action) {

@@ -41,7 +41,7 @@ private:
     Stage& stage_;
     MixState mix_;
     SoundPlayer sounds_{mix_};
-    Orchestra orchestra_;
+    MusicContext context_;
     std::list<MusicPlayback> music_;
 
     const Identity game_{.name = "the script"};

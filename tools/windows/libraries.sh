@@ -105,6 +105,7 @@ build_audio() {
 
 build_text() {
     with_cmake pugixml
+    with_cmake utf8proc
     with_cmake fmtlib -DFMT_TEST=OFF -DFMT_DOC=OFF
     with_cmake nlohmann-json3 -DJSON_BuildTests=OFF
     with_cmake cli11 -DCLI11_BUILD_{TESTS,EXAMPLES,DOCS}=OFF
@@ -122,7 +123,7 @@ build() {
     export SEGUE_WINDOWS_LIBRARIES=$prefix CMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache
     list_sources
     for package in libogg libvorbis flac opus mpg123 lame libsndfile libsoxr libebur128 kissfft \
-        libsdl2 pugixml fmtlib nlohmann-json3 cli11 cpp-httplib; do
+        libsdl2 pugixml utf8proc fmtlib nlohmann-json3 cli11 cpp-httplib; do
         unpack $package
     done
     build_audio

@@ -49,9 +49,9 @@ Ramp shareOfPercent(const Step& step, const Control& percent) {
 class Delay final : public Processor {
 public:
     Delay(const EffectUse& use, const EchoLine& line)
-        : feedback_(parameterOf(use, "Feedback", 15)),
-          feedsBack_(parameterOf(use, "FeedbackEnabled", 1)),
-          mix_(parameterOf(use, "WetDryMix", 25)), level_(parameterOf(use, "OutputLevel", 0)),
+        : feedback_(parameterOf(use, "Feedback")),
+          feedsBack_(parameterOf(use, "FeedbackEnabled")),
+          mix_(parameterOf(use, "WetDryMix")), level_(parameterOf(use, "OutputLevel")),
           lines_{line, line} {}
 
     Timing timing(Foresight known) const override {
@@ -105,10 +105,10 @@ FilterShape stereoDelayFilter(double type, double hertz, double q, double decibe
 
 struct StereoDelaySide {
     StereoDelaySide(const EffectUse& use, const std::string& name, int side, SampleRate rate)
-        : input(stereoDelayInput(parameterOf(use, name + "InputType", 0).constant, side)),
-          feedback(parameterOf(use, name + "Feedback", -12)),
-          crossfeed(parameterOf(use, name + "Crossfeed", -12)),
-          line(parameterOf(use, name + "DelayTime", 0.1), rate) {}
+        : input(stereoDelayInput(parameterOf(use, name + "InputType").constant, side)),
+          feedback(parameterOf(use, name + "Feedback")),
+          crossfeed(parameterOf(use, name + "Crossfeed")),
+          line(parameterOf(use, name + "DelayTime"), rate) {}
 
     std::array<float, 2> input;
     Control feedback;
@@ -121,12 +121,12 @@ class StereoDelay final : public Processor {
 public:
     StereoDelay(const EffectUse& use, SampleRate rate)
         : left_(use, "Left", 0, rate), right_(use, "Right", 1, rate),
-          feedsBack_(parameterOf(use, "EnableFeedback", 0)),
-          feedsAcross_(parameterOf(use, "EnableCrossFeed", 0)),
-          filterType_(parameterOf(use, "FilterType", 0)),
-          hertz_(parameterOf(use, "FilterFrequency", 1000)),
-          q_(parameterOf(use, "FilterQFactor", 1)), filterGain_(parameterOf(use, "FilterGain", 0)),
-          dry_(parameterOf(use, "DryLevel", 0)), wet_(parameterOf(use, "WetLevel", 0)) {}
+          feedsBack_(parameterOf(use, "EnableFeedback")),
+          feedsAcross_(parameterOf(use, "EnableCrossFeed")),
+          filterType_(parameterOf(use, "FilterType")),
+          hertz_(parameterOf(use, "FilterFrequency")),
+          q_(parameterOf(use, "FilterQFactor")), filterGain_(parameterOf(use, "FilterGain")),
+          dry_(parameterOf(use, "DryLevel")), wet_(parameterOf(use, "WetLevel")) {}
 
     Timing timing(Foresight known) const override {
         const auto most = [&](const Control& flag, const Control& decibels) {
@@ -198,7 +198,7 @@ private:
 } // namespace
 
 std::unique_ptr<Processor> makeDelay(const EffectUse& use, SampleRate rate) {
-    return std::make_unique<Delay>(use, EchoLine(parameterOf(use, "DelayTime", 0.5), rate));
+    return std::make_unique<Delay>(use, EchoLine(parameterOf(use, "DelayTime"), rate));
 }
 
 std::unique_ptr<Processor> makeStereoDelay(const EffectUse& use, SampleRate rate) {

@@ -50,17 +50,15 @@ float gainOfReduction(double decibels) {
 }
 
 struct DynamicsSettings {
-    DynamicsSettings(const EffectUse& use, double usualThreshold, double usualRatio,
-                     double usualRelease)
-        : threshold(parameterOf(use, "Threshold", usualThreshold)),
-          ratio(parameterOf(use, "Ratio", usualRatio)), attack(parameterOf(use, "AttackTime", 0.1)),
-          release(parameterOf(use, "ReleaseTime", usualRelease)),
-          output(parameterOf(use, "OutputGain", 0)),
-          isLinked(parameterOf(use, "ChannelLink", 1).constant != 0) {}
+    explicit DynamicsSettings(const EffectUse& use)
+        : threshold(parameterOf(use, "Threshold")),
+          ratio(parameterOf(use, "Ratio")),
+          release(parameterOf(use, "ReleaseTime")),
+          output(parameterOf(use, "OutputGain")),
+          isLinked(parameterOf(use, "ChannelLink").constant != 0) {}
 
     Control threshold;
     Control ratio;
-    Control attack;
     Control release;
     Control output;
     bool isLinked;
@@ -126,7 +124,7 @@ private:
 class PeakLimiter final : public Processor {
 public:
     PeakLimiter(const EffectUse& use, double lookAhead, SampleRate rate)
-        : settings_(use, 0, 10, 0.1), window_(lookAheadCells(lookAhead, rate)),
+        : settings_(use), window_(lookAheadCells(lookAhead, rate)),
           latency_(limiterLatency(lookAhead, rate)) {}
 
     Timing timing(Foresight known) const override {
@@ -208,12 +206,12 @@ class RmsDynamics final : public Processor {
 public:
     using Reduction = double (*)(double level, const DynamicsCurve& curve, double& envelope);
 
-    RmsDynamics(DynamicsSettings settings, Reduction reduction)
-        : settings_(std::move(settings)), reduction_(reduction) {}
+    RmsDynamics(const EffectUse& use, Reduction reduction)
+        : settings_(use), attack_(parameterOf(use, "AttackTime")), reduction_(reduction) {}
 
     Timing timing(Foresight known) const override {
         const Frames slower =
-            std::max(longestOf(settings_.attack, known), longestOf(settings_.release, known));
+            std::max(longestOf(attack_, known), longestOf(settings_.release, known));
         return {.memory = slower * 7 + toFrames(RmsDetector::window * 16, known.rate())};
     }
 
@@ -221,7 +219,7 @@ public:
         const DynamicsCurve curve{
             std::max(step.value(settings_.threshold), RmsDetector::floorDecibels),
             std::max(1.0, step.value(settings_.ratio)),
-            approachPerCell(step.value(settings_.attack), step.rate()),
+            approachPerCell(step.value(attack_), step.rate()),
             approachPerCell(step.value(settings_.release), step.rate())};
         const double averaging = approachPerCell(RmsDetector::window.seconds(), step.rate());
         const auto gainFor = [&](double level, double& envelope) {
@@ -246,6 +244,7 @@ public:
 
 private:
     DynamicsSettings settings_;
+    Control attack_;
     Reduction reduction_;
     std::array<RmsDetector, 2> detectors_;
     std::array<double, 2> envelopes_{};
@@ -261,15 +260,15 @@ Frames limiterLatency(double lookAheadSeconds, SampleRate rate) {
 }
 
 std::unique_ptr<Processor> makePeakLimiter(const EffectUse& use, SampleRate rate) {
-    return std::make_unique<PeakLimiter>(use, parameterOf(use, "LookAhead", 0.01).constant, rate);
+    return std::make_unique<PeakLimiter>(use, parameterOf(use, "LookAhead").constant, rate);
 }
 
 std::unique_ptr<Processor> makeCompressor(const EffectUse& use) {
-    return std::make_unique<RmsDynamics>(DynamicsSettings(use, 0, 1.5, 0.1), compressorReduction);
+    return std::make_unique<RmsDynamics>(use, compressorReduction);
 }
 
 std::unique_ptr<Processor> makeExpander(const EffectUse& use) {
-    return std::make_unique<RmsDynamics>(DynamicsSettings(use, -40, 3, 0.01), expanderReduction);
+    return std::make_unique<RmsDynamics>(use, expanderReduction);
 }
 
 } // namespace segue::mixing

@@ -96,32 +96,32 @@ private:
 
 std::unique_ptr<Processor> makeGain(const EffectUse& use) {
     return std::make_unique<Equalizer>(std::vector<EqualizerBand>{},
-                                       parameterOf(use, "FullBandGain", 0));
+                                       parameterOf(use, "FullBandGain"));
 }
 
 std::unique_ptr<Processor> makeParametricEq(const EffectUse& use) {
     constexpr int mostBands = 8;
     std::vector<EqualizerBand> bands;
     for (int number = 1; number <= mostBands; ++number) {
-        const auto setting = [&](const std::string& name, double fallback) {
-            return parameterOf(use, name + "Band" + std::to_string(number), fallback);
+        const auto setting = [&](const std::string& name) {
+            return parameterOf(use, name + "Band" + std::to_string(number));
         };
-        const Control isOn = setting("OnOff", 0);
+        const Control isOn = setting("OnOff");
         if (!mayBeOn(isOn)) {
             continue;
         }
         bool isFirst = true;
-        for (const double q : butterworthSections(setting("RolloffRate", 12).constant)) {
+        for (const double q : butterworthSections(setting("RolloffRate").constant)) {
             bands.push_back({{isFirst, q},
                              isOn,
-                             setting("FilterType", 6),
-                             setting("Frequency", 1000),
-                             setting("QFactor", 1),
-                             setting("Gain", 0)});
+                             setting("FilterType"),
+                             setting("Frequency"),
+                             setting("QFactor"),
+                             setting("Gain")});
             isFirst = false;
         }
     }
-    return std::make_unique<Equalizer>(std::move(bands), parameterOf(use, "OutputLevel", 0));
+    return std::make_unique<Equalizer>(std::move(bands), parameterOf(use, "OutputLevel"));
 }
 
 } // namespace segue::mixing

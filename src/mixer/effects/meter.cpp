@@ -26,12 +26,12 @@ double downstreamDecibels(const Step& step) {
 class Meter final : public Processor {
 public:
     explicit Meter(const EffectUse& use)
-        : parameter_(use.effect->meterOutput), isRms_(parameterOf(use, "MeterMode", 0)),
-          attack_(parameterOf(use, "AttackTime", 0)),
-          release_(parameterOf(use, "ReleaseTime", 0.1)), hold_(parameterOf(use, "Hold", 0)),
-          max_(parameterOf(use, "Max", 0)),
-          holdsForever_(parameterOf(use, "InfiniteHold", 0).constant != 0),
-          hearsDownstream_(parameterOf(use, "ApplyDownstreamVolume", 0).constant != 0),
+        : parameter_(use.effect->meterOutput), isRms_(parameterOf(use, "MeterMode")),
+          attack_(parameterOf(use, "AttackTime")),
+          release_(parameterOf(use, "ReleaseTime")), hold_(parameterOf(use, "Hold")),
+          max_(parameterOf(use, "Max")),
+          holdsForever_(parameterOf(use, "InfiniteHold").constant != 0),
+          hearsDownstream_(parameterOf(use, "ApplyDownstreamVolume").constant != 0),
           floor_(meterFloor(use)), level_(floor_) {}
 
     Timing timing(Foresight known) const override {
@@ -78,7 +78,7 @@ private:
 } // namespace
 
 double meterFloor(const EffectUse& use) {
-    return std::min(0.0, std::max(silence.value, parameterOf(use, "Min", -48).constant));
+    return std::min(0.0, std::max(silence.value, parameterOf(use, "Min").constant));
 }
 
 std::unique_ptr<Processor> makeMeter(const EffectUse& use) {

@@ -1,6 +1,7 @@
 #include "mixer/effects/processor.hpp"
 
 #include "base/simd.hpp"
+#include "score/plugins.hpp"
 
 namespace segue::mixing {
 
@@ -34,9 +35,9 @@ void crossfade(const StepSamples& dry, Ramp wetShare, StereoView wet) {
     }
 }
 
-Control parameterOf(const EffectUse& use, std::string_view name, double fallback) {
+Control parameterOf(const EffectUse& use, std::string_view name) {
     const auto found = use.parameters.find(name);
-    return found == use.parameters.end() ? Control{.constant = fallback} : found->second;
+    return found == use.parameters.end() ? Control{.constant = usualValueOf(use.effect->type, name)} : found->second;
 }
 
 Frames longestOf(const Control& seconds, Foresight known) {

@@ -72,7 +72,7 @@ public:
 };
 
 /// By its name in Wwise's object reference.
-Control parameterOf(const EffectUse& use, std::string_view name, double fallback);
+Control parameterOf(const EffectUse& use, std::string_view name);
 
 /// Of the longest that a time in seconds can be.
 Frames longestOf(const Control& seconds, Foresight known);

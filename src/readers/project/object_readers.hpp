@@ -1,6 +1,7 @@
 #pragma once
 
 #include "readers/project/fields.hpp"
+#include "score/plugins.hpp"
 
 // From the XML of one object to its place in the Score. Each group is one source file.
 namespace segue::project {
@@ -30,6 +31,8 @@ void readNodeMix(const Fields& fields, Node& node);
 void readBusMix(const Fields& fields, Bus& bus);
 
 // plugins.cpp
+
+const StockPlugin& pluginOf(pugi::xml_node element);
 
 /// Adds the effect that `reference` names or holds to the Score. 0 if there is none.
 ShortId readEffect(pugi::xml_node reference, Reading& reading);

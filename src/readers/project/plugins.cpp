@@ -7,41 +7,8 @@
 namespace segue::project {
 namespace {
 
-struct Parameter {
-    std::string name;
-    double fallback = 0;
-    /// An RTPC on it replaces the slider instead of adding to it.
-    bool exclusive = false;
-};
-
-EffectType effectTypeOf(pugi::xml_node effect) {
-    if (effect.attribute("CompanyID").as_int() != 0) {
-        return EffectType::other;
-    }
-    switch (effect.attribute("PluginID").as_int()) {
-    case 105:
-        return EffectType::parametricEq;
-    case 106:
-        return EffectType::delay;
-    case 108:
-        return EffectType::compressor;
-    case 109:
-        return EffectType::expander;
-    case 110:
-        return EffectType::peakLimiter;
-    case 129:
-        return EffectType::meter;
-    case 135:
-        return EffectType::stereoDelay;
-    case 139:
-        return EffectType::gain;
-    default:
-        return EffectType::other;
-    }
-}
-
 /// Wwise 2025.1 went from three bands to eight, and changed what an omitted value means.
-std::vector<Parameter> equalizerParameters(const Fields& fields) {
+std::vector<PluginParameter> equalizerParameters(const Fields& fields) {
     struct Band {
         double type;
         double hertz;
@@ -59,7 +26,7 @@ std::vector<Parameter> equalizerParameters(const Fields& fields) {
     const bool isNewer =
         fields.element.root().first_child().attribute("SchemaVersion").as_int() >= schema2025;
     const int count = isNewer ? std::clamp(fields.integer("NumBands", 3), 1, 8) : 3;
-    std::vector<Parameter> parameters{{"NumBands", 3}, {"OutputLevel", 0}};
+    std::vector<PluginParameter> parameters{{"NumBands", 3}, {"OutputLevel", 0}};
     for (int number = 1; number <= count; ++number) {
         const auto at = static_cast<std::size_t>(number - 1);
         const Band band = isNewer ? newer.at(at) : older.at(at);
@@ -80,59 +47,10 @@ std::vector<Parameter> equalizerParameters(const Fields& fields) {
     return parameters;
 }
 
-std::vector<Parameter> parametersOf(EffectType type, const Fields& fields) {
-    switch (type) {
-    case EffectType::gain:
-        return {{"FullBandGain", 0}, {"LFEGain", 0}};
-    case EffectType::peakLimiter:
-        return {{"Threshold", 0},           {"Ratio", 10, true}, {"LookAhead", 0.01},
-                {"ReleaseTime", 0.1, true}, {"OutputGain", 0},   {"ChannelLink", 1}};
-    case EffectType::compressor:
-        return {{"Threshold", 0},     {"Ratio", 1.5, true}, {"AttackTime", 0.1},
-                {"ReleaseTime", 0.1}, {"OutputGain", 0},    {"ChannelLink", 1}};
-    case EffectType::expander:
-        return {{"Threshold", -40},    {"Ratio", 3, true}, {"AttackTime", 0.1},
-                {"ReleaseTime", 0.01}, {"OutputGain", 0},  {"ChannelLink", 1}};
-    case EffectType::parametricEq:
-        return equalizerParameters(fields);
-    case EffectType::delay:
-        return {{"DelayTime", 0.5},
-                {"Feedback", 15},
-                {"FeedbackEnabled", 1, true},
-                {"WetDryMix", 25},
-                {"OutputLevel", 0}};
-    case EffectType::stereoDelay:
-        return {{"LeftInputType", 0},
-                {"LeftDelayTime", 0.1},
-                {"LeftFeedback", -12},
-                {"LeftCrossfeed", -12},
-                {"RightInputType", 0},
-                {"RightDelayTime", 0.1},
-                {"RightFeedback", -12},
-                {"RightCrossfeed", -12},
-                {"EnableFeedback", 0, true},
-                {"EnableCrossFeed", 0, true},
-                {"FilterType", 0, true},
-                {"FilterFrequency", 1000, true},
-                {"FilterGain", 0},
-                {"FilterQFactor", 1, true},
-                {"DryLevel", 0},
-                {"WetLevel", 0},
-                {"FrontRearBalance", -100}};
-    case EffectType::meter:
-        return {{"MeterMode", 0},     {"AttackTime", 0},
-                {"ReleaseTime", 0.1}, {"Hold", 0},
-                {"Min", -48},         {"Max", 0},
-                {"InfiniteHold", 0},  {"ApplyDownstreamVolume", 0}};
-    case EffectType::other:
-        break;
-    }
-    return {};
-}
-
-void readParameters(const Fields& fields, Effect& effect) {
+void readParameters(const Fields& fields, const StockPlugin& plugin, Effect& effect) {
+    const auto parameters = plugin.effect == EffectType::parametricEq ? equalizerParameters(fields) : plugin.parameters;
     auto moving = readMovingProperties(fields);
-    for (const auto& [name, fallback, exclusive] : parametersOf(effect.type, fields)) {
+    for (const auto& [name, fallback, exclusive] : parameters) {
         Setting& setting = effect.parameters[name] = std::move(moving[name]);
         if (!exclusive || setting.rtpcs.empty()) {
             setting.slider = fields.randomized(name, fallback);
@@ -189,6 +107,11 @@ Envelope readEnvelope(const Fields& fields) {
 
 } // namespace
 
+const StockPlugin& pluginOf(pugi::xml_node element) {
+    const bool isStock = element.attribute("CompanyID").as_int() == 0;
+    return stockPlugin(isStock ? element.attribute("PluginID").as_uint() : 0);
+}
+
 ShortId readEffect(pugi::xml_node reference, Reading& reading) {
     auto element = reference;
     ShortId id = 0;
@@ -201,14 +124,15 @@ ShortId readEffect(pugi::xml_node reference, Reading& reading) {
     } else {
         return 0;
     }
+    const StockPlugin& plugin = pluginOf(element);
     Effect effect{.identity = pluginIdentity(element, id, reading),
-                  .type = effectTypeOf(element),
+                  .type = plugin.effect,
                   .plugin = std::string(attributeOf(element, "PluginName"))};
     if (effect.plugin.empty()) {
         effect.plugin = fmt::format("plug-in {}", attributeOf(element, "PluginID"));
     }
     if (effect.type != EffectType::other) {
-        readParameters(Fields(element, reading), effect);
+        readParameters(Fields(element, reading), plugin, effect);
     }
     reading.score.effects.try_emplace(id, std::move(effect));
     return id;

@@ -80,15 +80,12 @@ AbsentMedia unrenderedSource(std::string_view what, const Reading& reading) {
 }
 
 void readGenerator(const Fields& source, MediaSource& media) {
-    constexpr int silencePlugin = 101;
-    constexpr int tonePlugin = 102;
-    const bool stock = source.element.attribute("CompanyID").as_int() == 0;
-    const int plugin = stock ? source.element.attribute("PluginID").as_int() : 0;
+    const SourceType type = pluginOf(source.element).source;
     const auto name = attributeOf(source.element, "PluginName");
-    if (plugin == silencePlugin) {
+    if (type == SourceType::silence) {
         media.content = SilenceGenerator{source.seconds("Length", 1), source.seconds("LengthMin"),
                                          source.seconds("LengthMax")};
-    } else if (plugin == tonePlugin) {
+    } else if (type == SourceType::tone) {
         media.content = readTone(source);
     } else {
         media.content = unrenderedSource(

@@ -56,9 +56,9 @@ Note noteOf(const MidiNote& note, const MidiInfo& midi) {
 
 } // namespace
 
-Lane::Lane(Orchestra& orchestra, const MusicTime& time, const Node& track, std::size_t subTrack,
+Lane::Lane(MusicContext& context, const MusicTime& time, const Node& track, std::size_t subTrack,
            FramePos origin, std::size_t play)
-    : orchestra_(&orchestra), time_(&time), track_(&track), subTrack_(subTrack), origin_(origin),
+    : context_(&context), time_(&time), track_(&track), subTrack_(subTrack), origin_(origin),
       play_(play) {
     const SubTrack& content = track.as<Track>()->subTracks[subTrack];
     for (const Clip& clip : content.clips) {
@@ -80,11 +80,11 @@ Lane::Lane(Orchestra& orchestra, const MusicTime& time, const Node& track, std::
 }
 
 FramePos Lane::at(Milliseconds segmentTime) const {
-    return origin_ + orchestra_->mix.stage.frames(segmentTime);
+    return origin_ + context_->mix.stage.frames(segmentTime);
 }
 
 void Lane::addNotes(const Clip& clip) {
-    Stage& stage = orchestra_->mix.stage;
+    Stage& stage = context_->mix.stage;
     const MidiInfo& midi = stage.media.midi(stage.score.media[clip.media]);
     if (midi.problem) {
         reportMediaProblem(stage.diagnostics, *midi.problem, track_->identity);
@@ -142,7 +142,7 @@ void Lane::step(const Gate& segment) {
     std::erase_if(held_, [&](const HeldNote& note) {
         const bool over = time_->isDue(std::min(note.end, open.end));
         if (over) {
-            orchestra_->sounds.noteOff(note.id);
+            context_->sounds.noteOff(note.id);
         }
         return over;
     });
@@ -153,15 +153,15 @@ void Lane::step(const Gate& segment) {
             break;
         }
         // A clip can be joined midway. A note or an event whose moment is past cannot.
-        const bool onTime = time_->toOutput(moment.range.begin) >= orchestra_->mix.stage.now;
+        const bool onTime = time_->toOutput(moment.range.begin) >= context_->mix.stage.now;
         if (moment.clip != nullptr && !time_->isDue(std::min(moment.range.end, open.end))) {
             startClip(*moment.clip, segment);
         } else if (moment.note != nullptr && onTime) {
             held_.push_back(
                 {moment.range.end,
-                 orchestra_->sounds.noteOn(*track_, noteOf(*moment.note, *moment.midi), play_)});
+                 context_->sounds.noteOn(*track_, noteOf(*moment.note, *moment.midi), play_)});
         } else if (moment.event != 0 && onTime) {
-            orchestra_->postEvent(moment.event);
+            context_->postEvent(moment.event);
         }
     }
 }
@@ -180,7 +180,7 @@ Gate Lane::gateOf(const Clip& clip, const Gate& segment) const {
 }
 
 void Lane::startClip(const Clip& clip, const Gate& segment) {
-    MixState& mix = orchestra_->mix;
+    MixState& mix = context_->mix;
     const MediaSource& media = mix.stage.score.media[clip.media];
     Modulation modulation;
     Voice voice{mix.router.stripOf(*track_, media, modulation)};
@@ -199,7 +199,7 @@ void Lane::startClip(const Clip& clip, const Gate& segment) {
 }
 
 void Lane::refresh(const Gate& segment) {
-    MixState& mix = orchestra_->mix;
+    MixState& mix = context_->mix;
     std::erase_if(voices_, [&](std::size_t index) {
         return mix.stage.timeline.voices[index].span.end < mix.stage.now;
     });
@@ -214,7 +214,7 @@ void Lane::refresh(const Gate& segment) {
 
 void Lane::releaseAllNotes() {
     for (const HeldNote& note : std::exchange(held_, {})) {
-        orchestra_->sounds.noteOff(note.id);
+        context_->sounds.noteOff(note.id);
     }
 }
 

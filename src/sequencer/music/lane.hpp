@@ -6,7 +6,7 @@
 namespace segue {
 
 /// What music needs from the rest of the sequencer.
-struct Orchestra {
+struct MusicContext {
     MixState& mix;
     SoundPlayer& sounds;
     std::function<void(ShortId event)> postEvent;
@@ -20,7 +20,7 @@ struct Orchestra {
 class Lane {
 public:
     /// `origin` is where the segment's time 0 falls, and `play` its position in the timeline.
-    Lane(Orchestra& orchestra, const MusicTime& time, const Node& track, std::size_t subTrack,
+    Lane(MusicContext& context, const MusicTime& time, const Node& track, std::size_t subTrack,
          FramePos origin, std::size_t play);
 
     const Node& track() const { return *track_; }
@@ -61,7 +61,7 @@ private:
     void startClip(const Clip& clip, const Gate& segment);
     Gate gateOf(const Clip& clip, const Gate& segment) const;
 
-    Orchestra* orchestra_;
+    MusicContext* context_;
     const MusicTime* time_;
     const Node* track_;
     std::size_t subTrack_;

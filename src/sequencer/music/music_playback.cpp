@@ -20,8 +20,8 @@ std::size_t firstPlayOf(MusicRun& run) {
 
 } // namespace
 
-MusicPlayback::MusicPlayback(Orchestra& orchestra, const Node& root, Fading fading)
-    : orchestra_(orchestra), stage_(orchestra.mix.stage), root_(root), time_(stage_),
+MusicPlayback::MusicPlayback(MusicContext& context, const Node& root, Fading fading)
+    : context_(context), stage_(context.mix.stage), root_(root), time_(stage_),
       wake_(stage_.agenda), pause_(stage_.agenda) {
     time_.fading = std::move(fading);
     addRun(runs_, {}, {}, SegmentPlay::Role::music).arrival.announced = true;
@@ -33,9 +33,9 @@ MusicPlayback::MusicPlayback(Orchestra& orchestra, const Node& root, Fading fadi
     wakeWhenDue();
 }
 
-MusicRun& MusicPlayback::addRun(std::list<MusicRun>& list, Itinerary itinerary,
+MusicRun& MusicPlayback::addRun(std::list<MusicRun>& list, SegmentQueue queue,
                                 const Entrance& entrance, SegmentPlay::Role role) {
-    return list.emplace_back(orchestra_, time_, std::move(itinerary), entrance, role);
+    return list.emplace_back(context_, time_, std::move(queue), entrance, role);
 }
 
 void MusicPlayback::refresh() {
@@ -182,7 +182,7 @@ void MusicPlayback::enterSlots(MusicRun& run) {
 }
 
 void MusicPlayback::followSpeedOf(const Node& segment) {
-    speed_.emplace(orchestra_.mix.signals, orchestra_.mix.router.speedOf(segment),
+    speed_.emplace(context_.mix.signals, context_.mix.router.speedOf(segment),
                    [this](double) { applySpeed(); });
     applySpeed();
 }

@@ -9,7 +9,7 @@ namespace segue {
 /// All that follows from one Play of a segment, a playlist or a music switch container.
 class MusicPlayback {
 public:
-    MusicPlayback(Orchestra& orchestra, const Node& root, Fading fading);
+    MusicPlayback(MusicContext& context, const Node& root, Fading fading);
 
     const Node& root() const { return root_; }
     /// It will never sound again.
@@ -35,7 +35,7 @@ private:
     bool takeBackPendingTransition(std::size_t level);
     void makeTransition(const Node& container, std::size_t level, SwitchPath path,
                         const Node* target);
-    MusicRun& addRun(std::list<MusicRun>& list, Itinerary itinerary, const Entrance& entrance,
+    MusicRun& addRun(std::list<MusicRun>& list, SegmentQueue queue, const Entrance& entrance,
                      SegmentPlay::Role role);
     void leaveAtExitCue();
     void seek(const Command& command);
@@ -58,7 +58,7 @@ private:
     template <typename Visit>
     void forEachPlayer(const Visit& visit);
 
-    Orchestra& orchestra_;
+    MusicContext& context_;
     Stage& stage_;
     const Node& root_;
     MusicTime time_;

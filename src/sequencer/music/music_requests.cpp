@@ -66,7 +66,7 @@ void MusicPlayback::followGroup(GroupRef group) {
 }
 
 void MusicPlayback::reroute() {
-    SwitchPath path = chooseRoute(orchestra_.mix, root_, runs_.back().path);
+    SwitchPath path = chooseRoute(context_.mix, root_, runs_.back().path);
     auto level = partingLevel(runs_.back().path, path);
     while (level && takeBackPendingTransition(*level)) {
         level = partingLevel(runs_.back().path, path);
@@ -103,7 +103,7 @@ void MusicPlayback::makeTransition(const Node& container, std::size_t level, Swi
     MusicRun& source = runs_.back();
     const bool isStart = source.arrival.container == nullptr;
     const Transition plan = planTransition(
-        stage_, history_, {container, source, Itinerary(orchestra_, target), time_.now(), isStart});
+        stage_, history_, {container, source, SegmentQueue(context_, target), time_.now(), isStart});
     const TransitionRule& rule = ruleAt(container, plan.rule);
     Arrival arrival{.kind = isStart ? Join::Kind::start : Join::Kind::transition,
                     .container = &container,
@@ -115,7 +115,7 @@ void MusicPlayback::makeTransition(const Node& container, std::size_t level, Swi
     FramePos at = plan.departure.at;
     // A guess: a transition segment takes its volume and bus from its own ancestors.
     if (const Node* bridge = bridgeOf(stage_.score, rule)) {
-        MusicRun& run = addRun(runs_, Itinerary(orchestra_, bridge),
+        MusicRun& run = addRun(runs_, SegmentQueue(context_, bridge),
                                {at, {}, rule.bridge->playPreEntry, rule.bridge->fadeIn},
                                SegmentPlay::Role::transition);
         const Slot& slot = *run.slotAt(0);
@@ -188,7 +188,7 @@ void MusicPlayback::trigger(ShortId trigger) {
     }
     if (at) {
         stingersBlockedUntil_[trigger] = *at + stage_.frames(stinger->dontPlayAgain);
-        addRun(stingers_, Itinerary(orchestra_, segment), {.at = *at}, SegmentPlay::Role::stinger)
+        addRun(stingers_, SegmentQueue(context_, segment), {.at = *at}, SegmentPlay::Role::stinger)
             .arrival = {.kind = Join::Kind::stinger,
                         .container = owner,
                         .requested = stage_.now,
@@ -242,7 +242,7 @@ void MusicPlayback::obey(const Command& command) {
 void MusicPlayback::setPaused(const Command& command, bool paused) {
     forEachPlayer([&](const SegmentPlayer& player) {
         for (const std::size_t voice : player.voices()) {
-            orchestra_.mix.voices.fadeTo(voice, paused ? silence : Decibels{}, command.fade,
+            context_.mix.voices.fadeTo(voice, paused ? silence : Decibels{}, command.fade,
                                          command.action.fadeShape);
         }
     });
@@ -281,14 +281,14 @@ void MusicPlayback::seek(const Command& command) {
         command.action.relative
             ? nearestFrames(command.value / 100 * static_cast<double>(length.count))
             : stage_.frames(fromSeconds(command.value));
-    Itinerary itinerary(orchestra_, source.playlist() != nullptr && slot.item != 0
+    SegmentQueue queue(context_, source.playlist() != nullptr && slot.item != 0
                                         ? source.playlist()
                                         : slot.segment);
-    itinerary.jumpTo(slot.item);
+    queue.jumpTo(slot.item);
     const FramePos at = std::max(time_.now(), turns.front().active.begin);
     source.depart({.at = at, .slot = &slot, .playPostExit = false});
     MusicRun& run =
-        addRun(runs_, std::move(itinerary),
+        addRun(runs_, std::move(queue),
                {.at = at, .skipped = std::clamp(wanted, Frames{}, length), .playPreEntry = false},
                SegmentPlay::Role::music);
     run.path = source.path;

@@ -51,13 +51,13 @@ Gate exitGate(const Slot& slot, bool playPostExit, const MusicFade& fade, Sample
 
 } // namespace
 
-MusicRun::MusicRun(Orchestra& orchestra, const MusicTime& time, Itinerary itinerary,
+MusicRun::MusicRun(MusicContext& context, const MusicTime& time, SegmentQueue queue,
                    const Entrance& entrance, Role role)
-    : orchestra_(orchestra), time_(time), itinerary_(std::move(itinerary)), begin_(entrance.at),
-      entrance_(Gate::fadeIn(entrance.at, entrance.fade, orchestra.mix.stage.options.rate)),
-      horizon_(horizonOf(orchestra.mix.stage, itinerary_.playlist())),
+    : context_(context), time_(time), queue_(std::move(queue)), begin_(entrance.at),
+      entrance_(Gate::fadeIn(entrance.at, entrance.fade, context.mix.stage.options.rate)),
+      horizon_(horizonOf(context.mix.stage, queue_.playlist())),
       scheduledUntil_(entrance.at) {
-    const auto [segment, item] = itinerary_.current();
+    const auto [segment, item] = queue_.current();
     exhausted_ = segment == nullptr;
     if (exhausted_) {
         return;
@@ -79,7 +79,7 @@ Slot& MusicRun::append(const Node& segment, ShortId item, Role role, FramePos en
             slots_.front().segment->identity,
             "look for a clip or an event cue far past its exit cue");
     }
-    const auto cues = cuesOf(segment, orchestra_.mix.stage.options.rate);
+    const auto cues = cuesOf(segment, context_.mix.stage.options.rate);
     scheduledUntil_ = entry + cues.length();
     emptyInARow_ = cues.length() == Frames{} ? emptyInARow_ + 1 : 0;
     return slots_.emplace_back(Slot{.segment = &segment,
@@ -91,11 +91,11 @@ Slot& MusicRun::append(const Node& segment, ShortId item, Role role, FramePos en
 
 /// A guess: a segment that loops onto itself is a join like any other, under the playlist's rules.
 void MusicRun::appendNext() {
-    Stage& stage = orchestra_.mix.stage;
+    Stage& stage = context_.mix.stage;
     const SampleRate rate = stage.options.rate;
-    const Node* playlist = itinerary_.playlist();
-    const ShortId from = itinerary_.current().segment->identity.id;
-    itinerary_.advance();
+    const Node* playlist = queue_.playlist();
+    const ShortId from = queue_.current().segment->identity.id;
+    queue_.advance();
     if (std::cmp_greater(emptyInARow_, mostSegmentsAhead)) {
         stage.diagnostics.add(
             {.kind = DiagnosticKind::emptyLoop,
@@ -106,7 +106,7 @@ void MusicRun::appendNext() {
         exhausted_ = true;
         return;
     }
-    const auto [next, item] = itinerary_.current();
+    const auto [next, item] = queue_.current();
     exhausted_ = next == nullptr;
     if (playlist == nullptr) {
         return;
@@ -145,7 +145,7 @@ FramePos MusicRun::firstSound() const {
 }
 
 FramePos MusicRun::depart(const Departure& departure) {
-    const SampleRate rate = orchestra_.mix.stage.options.rate;
+    const SampleRate rate = context_.mix.stage.options.rate;
     departure_ = departure;
     closing_ = Gate::fadeOut(departure.at, departure.fade, rate);
     runsOn_ = false;
@@ -251,7 +251,7 @@ void MusicRun::prepare() {
             if (!slot.player && time_.isDue(startDue(slot))) {
                 const SegmentPlay play{
                     .segment = slot.segment->identity.id, .item = slot.item, .role = slot.role};
-                slot.player = std::make_unique<SegmentPlayer>(orchestra_, time_, play, slot.origin);
+                slot.player = std::make_unique<SegmentPlayer>(context_, time_, play, slot.origin);
                 started = true;
             }
         }
@@ -270,7 +270,7 @@ void MusicRun::refresh() {
 }
 
 void MusicRun::step() {
-    lastStep_ = orchestra_.mix.stage.now;
+    lastStep_ = context_.mix.stage.now;
     for (Slot& slot : slots_) {
         if (slot.player) {
             slot.player->step();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sequencer/music/itinerary.hpp"
+#include "sequencer/music/segment_queue.hpp"
 #include "sequencer/music/segment_player.hpp"
 #include "sequencer/music/switch_path.hpp"
 
@@ -66,7 +66,7 @@ struct Arrival {
 /// It schedules its segments a little ahead, and gives each its gate.
 class MusicRun {
 public:
-    MusicRun(Orchestra& orchestra, const MusicTime& time, Itinerary itinerary,
+    MusicRun(MusicContext& context, const MusicTime& time, SegmentQueue queue,
              const Entrance& entrance, SegmentPlay::Role role);
 
     SwitchPath path;
@@ -76,7 +76,7 @@ public:
     /// Where its first sound starts, or begin() if that is earlier.
     FramePos firstSound() const;
     std::deque<Slot>& slots() { return slots_; }
-    const Node* playlist() const { return itinerary_.playlist(); }
+    const Node* playlist() const { return queue_.playlist(); }
     /// Schedules further if it has to. Null past the end.
     Slot* slotAt(std::size_t index);
     /// Where it runs out; `never` until that is known.
@@ -107,9 +107,9 @@ private:
     Gate gateOf(const Slot& slot) const;
     bool comesAfterDeparture(const Slot& slot) const;
 
-    Orchestra& orchestra_;
+    MusicContext& context_;
     const MusicTime& time_;
-    Itinerary itinerary_;
+    SegmentQueue queue_;
     FramePos begin_;
     Gate entrance_;
     /// How long before its entry cue a segment, or the fade into it, can matter.

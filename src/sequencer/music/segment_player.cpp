@@ -27,11 +27,11 @@ std::vector<std::size_t> subTracksFor(const Track& track, ShortId value) {
 
 } // namespace
 
-SegmentPlayer::SegmentPlayer(Orchestra& orchestra, const MusicTime& time, SegmentPlay play,
+SegmentPlayer::SegmentPlayer(MusicContext& context, const MusicTime& time, SegmentPlay play,
                              FramePos origin)
-    : orchestra_(orchestra), time_(time), segment_(*orchestra.mix.stage.score.node(play.segment)),
-      origin_(origin), play_(orchestra.mix.stage.timeline.plays.size()) {
-    Stage& stage = orchestra.mix.stage;
+    : context_(context), time_(time), segment_(*context.mix.stage.score.node(play.segment)),
+      origin_(origin), play_(context.mix.stage.timeline.plays.size()) {
+    Stage& stage = context.mix.stage;
     play.audible.begin = stage.now;
     stage.timeline.plays.push_back(std::move(play));
     for (const ShortId child : segment_.children) {
@@ -53,11 +53,11 @@ std::vector<std::size_t> SegmentPlayer::chooseSubTracks(const Node& node) {
     if (track == nullptr || track->subTracks.empty()) {
         return {};
     }
-    Stage& stage = orchestra_.mix.stage;
+    Stage& stage = context_.mix.stage;
     const ShortId id = node.identity.id;
     const std::size_t count = track->subTracks.size();
     if (track->type == Track::Type::switched) {
-        return subTracksFor(*track, orchestra_.mix.syncs.value(track->group));
+        return subTracksFor(*track, context_.mix.syncs.value(track->group));
     }
     if (track->type == Track::Type::normal) {
         return {0};
@@ -66,15 +66,15 @@ std::vector<std::size_t> SegmentPlayer::chooseSubTracks(const Node& node) {
         return {*steered};
     }
     return {track->type == Track::Type::random ? stage.stream(id, Draw::pick).below(count)
-                                               : orchestra_.nextSubTrack[id]++ % count};
+                                               : context_.nextSubTrack[id]++ % count};
 }
 
 Lane& SegmentPlayer::addLane(const Node& track, std::size_t subTrack) {
-    return lanes_.emplace_back(orchestra_, time_, track, subTrack, origin_, play_);
+    return lanes_.emplace_back(context_, time_, track, subTrack, origin_, play_);
 }
 
 FramePos SegmentPlayer::end() const {
-    FramePos last = origin_ + cuesOf(segment_, orchestra_.mix.stage.options.rate).exit;
+    FramePos last = origin_ + cuesOf(segment_, context_.mix.stage.options.rate).exit;
     for (const Lane& lane : lanes_) {
         last = std::max(last, lane.end());
     }
@@ -87,7 +87,7 @@ void SegmentPlayer::update(Gate gate, FrameRange active) {
     for (Lane& lane : lanes_) {
         lane.refresh(gate_);
     }
-    Stage& stage = orchestra_.mix.stage;
+    Stage& stage = context_.mix.stage;
     const auto cues = cuesOf(segment_, stage.options.rate);
     Gate output = time_.toOutput(gate_ & Gate::until(end()));
     SegmentPlay& play = stage.timeline.plays[play_];
@@ -101,7 +101,7 @@ void SegmentPlayer::update(Gate gate, FrameRange active) {
 
 void SegmentPlayer::followGroup(GroupRef group) {
     for (const ShortId child : segment_.children) {
-        const Node& node = *orchestra_.mix.stage.score.node(child);
+        const Node& node = *context_.mix.stage.score.node(child);
         const auto* track = node.as<Track>();
         if (track != nullptr && track->type == Track::Type::switched && track->group == group) {
             changeSubTracks(node);
@@ -138,7 +138,7 @@ FramePos SegmentPlayer::takeBackPendingChange(const Node& track) {
 /// A guess: sub-tracks crossfade in place, and a change that would fall on the exit cue is left
 /// to the next segment.
 void SegmentPlayer::changeSubTracks(const Node& node) {
-    Stage& stage = orchestra_.mix.stage;
+    Stage& stage = context_.mix.stage;
     const SampleRate rate = stage.options.rate;
     const Track& track = *node.as<Track>();
     const TransitionRule& rule = track.rule;
@@ -192,7 +192,7 @@ FramePos SegmentPlayer::nextDue() const {
 }
 
 void SegmentPlayer::step() {
-    Stage& stage = orchestra_.mix.stage;
+    Stage& stage = context_.mix.stage;
     std::erase_if(changes_, [&](const TrackChange& change) {
         if (time_.isDue(change.at) && change.at < active_.end) {
             const Identity& track = change.track->identity;

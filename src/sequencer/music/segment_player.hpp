@@ -11,7 +11,7 @@ namespace segue {
 class SegmentPlayer {
 public:
     /// `play` gives the segment, item and role.
-    SegmentPlayer(Orchestra& orchestra, const MusicTime& time, SegmentPlay play, FramePos origin);
+    SegmentPlayer(MusicContext& context, const MusicTime& time, SegmentPlay play, FramePos origin);
 
     /// Its position in the timeline.
     std::size_t play() const { return play_; }
@@ -46,7 +46,7 @@ private:
     void changeSubTracks(const Node& track);
     FramePos takeBackPendingChange(const Node& track);
 
-    Orchestra& orchestra_;
+    MusicContext& context_;
     const MusicTime& time_;
     const Node& segment_;
     FramePos origin_;

@@ -14,12 +14,12 @@ ShortId idOrNothing(const Node* node) {
 }
 
 /// A guess: with no history, or with an item that is gone, the playlist starts at its start.
-void applyJump(Itinerary& destination, const TransitionRule& rule,
+void applyJump(SegmentQueue& destination, const TransitionRule& rule,
                std::optional<ShortId> lastItem) {
     if (rule.jumpTo == JumpTo::item) {
         destination.jumpTo(rule.jumpItem);
     } else if (rule.jumpTo != JumpTo::start && lastItem) {
-        Itinerary resumed = destination;
+        SegmentQueue resumed = destination;
         resumed.jumpTo(*lastItem);
         if (rule.jumpTo == JumpTo::next) {
             resumed.advance();

@@ -18,7 +18,7 @@ struct Transition {
     std::size_t rule = noIndex;
     Departure departure;
     /// After the rule's jump.
-    Itinerary destination;
+    SegmentQueue destination;
     /// How far past its entry cue the destination starts.
     Frames skipped;
 };
@@ -26,7 +26,7 @@ struct Transition {
 struct TransitionRequest {
     const Node& container;
     MusicRun& source;
-    Itinerary destination;
+    SegmentQueue destination;
     FramePos now;
     /// For the first music of a Play, whose look-ahead is not rendered.
     bool isStart = false;

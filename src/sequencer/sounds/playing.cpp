@@ -58,7 +58,7 @@ std::unique_ptr<Playing> Playing::start(SoundWorld& world, const Node& node, Par
 Playing::Playing(SoundWorld& world, const Node& node, Parent& parent, Cueing cueing)
     : world_(world), stage_(world.mix.stage), node_(node), parent_(parent),
       cueing_(std::move(cueing)), timer_(stage_.agenda), ending_(stage_.agenda) {
-    world_.census.enter(node.identity, stage_.now);
+    world_.playingCount.enter(node.identity, stage_.now);
 }
 
 void Playing::wait(Frames length, std::function<void()> task) {

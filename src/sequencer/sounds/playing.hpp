@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sequencer/mix/mix_state.hpp"
-#include "sequencer/sounds/census.hpp"
+#include "sequencer/sounds/playing_count.hpp"
 #include "sequencer/sounds/container_cursor.hpp"
 
 #include <list>
@@ -13,7 +13,7 @@ struct SoundWorld {
     MixState& mix;
     /// By container. There is one game object, so global and per-object memory are the same.
     std::map<ShortId, ContainerCursor> cursors;
-    Census census;
+    PlayingCount playingCount;
 
     ContainerCursor& cursorOf(const Node& container);
     /// The container's next item, by that cursor unless it is steered.
@@ -61,7 +61,7 @@ public:
     static std::unique_ptr<Playing> start(SoundWorld& world, const Node& node, Parent& parent,
                                           Cueing cueing, Frames extraDelay = {});
 
-    virtual ~Playing() { world_.census.leave(); }
+    virtual ~Playing() { world_.playingCount.leave(); }
     Playing(const Playing&) = delete;
     Playing& operator=(const Playing&) = delete;
 

@@ -1,6 +1,7 @@
 // Effects, source plug-ins and audio devices.
 
 #include "readers/bank/objects/object_reader.hpp"
+#include "score/plugins.hpp"
 
 #include <fmt/format.h>
 
@@ -10,23 +11,9 @@
 namespace segue::bank {
 namespace {
 
-/// Audiokinetic's own, by their number in a project.
-enum Stock : unsigned {
-    silenceSource = 101,
-    toneSource = 102,
-    parametricEq = 105,
-    delay = 106,
-    compressor = 108,
-    expander = 109,
-    peakLimiter = 110,
-    meter = 129,
-    stereoDelay = 135,
-    gain = 139,
-};
-
-/// 0 for another company's.
-unsigned stockNumber(std::uint32_t plugin) {
-    return (plugin & 0xFFF0U) == 0 ? plugin >> 16 : 0;
+/// A bank packs the plug-in's number, its company and its kind into one field.
+const StockPlugin& unpackPlugin(std::uint32_t plugin) {
+    return stockPlugin((plugin & 0xFFF0U) == 0 ? plugin >> 16 : 0);
 }
 
 /// Reads a parameter block into the names that a project uses.
@@ -112,28 +99,26 @@ ShortId readMeter(FieldReader& in, ParameterBlock& block) {
 }
 
 /// The block's size tells its layout, since plug-ins change apart from the bank's version.
-EffectType effectTypeOf(unsigned number, std::size_t size, int version) {
-    const auto when = [](bool known, EffectType type) { return known ? type : EffectType::other; };
-    switch (number) {
-    case Stock::gain:
-        return when(size == 8, EffectType::gain);
-    case Stock::peakLimiter:
-        return when(size == 22, EffectType::peakLimiter);
-    case Stock::compressor:
-        return when(size == 22, EffectType::compressor);
-    case Stock::expander:
-        return when(size == 22, EffectType::expander);
-    case Stock::parametricEq:
-        return when(version >= 170 ? size >= 19 : size == 56, EffectType::parametricEq);
-    case Stock::delay:
-        return when(size == 18, EffectType::delay);
-    case Stock::stereoDelay:
-        return when(size == 62, EffectType::stereoDelay);
-    case Stock::meter:
-        return when(size >= 25 && size <= 28, EffectType::meter);
-    default:
-        return EffectType::other;
+bool isKnownLayout(EffectType type, std::size_t size, int version) {
+    switch (type) {
+    case EffectType::gain:
+        return size == 8;
+    case EffectType::peakLimiter:
+    case EffectType::compressor:
+    case EffectType::expander:
+        return size == 22;
+    case EffectType::parametricEq:
+        return version >= 170 ? size >= 19 : size == 56;
+    case EffectType::delay:
+        return size == 18;
+    case EffectType::stereoDelay:
+        return size == 62;
+    case EffectType::meter:
+        return size >= 25 && size <= 28;
+    case EffectType::other:
+        break;
     }
+    return false;
 }
 
 void readParameters(FieldReader& in, Effect& effect, BankObject& object) {
@@ -210,11 +195,11 @@ ToneGenerator readTone(FieldReader& in, BankObject& object) {
     return tone;
 }
 
-void readGenerator(unsigned number, FieldReader& in, BankObject& object) {
-    if (number == Stock::silenceSource) {
+void readGenerator(SourceType type, FieldReader& in, BankObject& object) {
+    if (type == SourceType::silence) {
         object.content = Generator{
             SilenceGenerator{fromSeconds(in.f32()), fromSeconds(in.f32()), fromSeconds(in.f32())}};
-    } else if (number == Stock::toneSource) {
+    } else if (type == SourceType::tone) {
         object.content = Generator{readTone(in, object)};
     }
 }
@@ -229,41 +214,8 @@ void skipInitialValues(ObjectReader& in) {
 } // namespace
 
 std::string pluginName(std::uint32_t plugin) {
-    static const std::map<unsigned, std::string_view> names{
-        {100, "Wwise Sine"},
-        {101, "Wwise Silence"},
-        {102, "Wwise Tone Generator"},
-        {105, "Wwise Parametric EQ"},
-        {106, "Wwise Delay"},
-        {108, "Wwise Compressor"},
-        {109, "Wwise Expander"},
-        {110, "Wwise Peak Limiter"},
-        {115, "Wwise Matrix Reverb"},
-        {116, "SoundSeed Impact"},
-        {118, "Wwise RoomVerb"},
-        {119, "SoundSeed Air Wind"},
-        {120, "SoundSeed Air Woosh"},
-        {125, "Wwise Flanger"},
-        {126, "Wwise Guitar Distortion"},
-        {127, "Wwise Convolution Reverb"},
-        {129, "Wwise Meter"},
-        {130, "Wwise Time Stretch"},
-        {131, "Wwise Tremolo"},
-        {132, "Wwise Recorder"},
-        {135, "Wwise Stereo Delay"},
-        {136, "Wwise Pitch Shifter"},
-        {138, "Wwise Harmonizer"},
-        {139, "Wwise Gain"},
-        {148, "Wwise Synth One"},
-        {171, "Wwise Reflect"},
-        {183, "SoundSeed Grain"},
-        {186, "Mastering Suite"},
-        {190, "Wwise 3D Audio Bed Mixer"},
-        {200, "Wwise Audio Input"},
-    };
-    const auto found = names.find(stockNumber(plugin));
-    return found != names.end()
-               ? std::string(found->second)
+    const std::string_view name = unpackPlugin(plugin).name;
+    return !name.empty() ? std::string(name)
                : fmt::format("plug-in {} of company {}", plugin >> 16, plugin >> 4 & 0xFFFU);
 }
 
@@ -274,10 +226,11 @@ void readPlugin(ObjectReader& in) {
     Effect effect{.identity = in.identity(), .plugin = pluginName(plugin)};
     const bool isEffect = (plugin & 0xFU) == effectKind;
     if (isEffect) {
-        effect.type = effectTypeOf(stockNumber(plugin), block.remaining(), in.version);
+        const EffectType type = unpackPlugin(plugin).effect;
+        effect.type = isKnownLayout(type, block.remaining(), in.version) ? type : EffectType::other;
         readParameters(block, effect, in.object);
     } else {
-        readGenerator(stockNumber(plugin), block, in.object);
+        readGenerator(unpackPlugin(plugin).source, block, in.object);
     }
     in.skip(std::uint64_t{in.u8()} * 5); // Its own media, such as an impulse response.
 

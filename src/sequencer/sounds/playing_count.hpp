@@ -6,7 +6,7 @@ namespace segue {
 
 /// Counts the sounds and containers of one render. Containers within containers multiply, and
 /// where their sounds make no voice, the limits on voices never stop them.
-class Census {
+class PlayingCount {
 public:
     /// Throws past a limit.
     void enter(const Identity& starting, FramePos now);

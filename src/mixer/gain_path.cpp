@@ -1,4 +1,4 @@
-#include "mixer/route.hpp"
+#include "mixer/gain_path.hpp"
 
 #include "base/simd.hpp"
 
@@ -12,20 +12,20 @@ std::array<double, 2> balanceGains(double leftRight) {
     return {std::sqrt(1 - shift), std::sqrt(1 + shift)};
 }
 
-StereoGain gainAt(const Route& route, const ControlReader& controls, FramePos point) {
+StereoGain gainAt(const GainPath& path, const ControlReader& controls, FramePos point) {
     // Keeps the sum of absurd settings finite.
     constexpr double loudest = 200;
     double total = 0;
-    for (const Control* control : route.decibels) {
+    for (const Control* control : path.decibels) {
         const double decibels = controls.at(*control, point);
         if (decibels <= silence.value) {
             return {0, 0};
         }
         total += decibels;
     }
-    double left = route.scale * toGain({std::min(total, loudest)});
+    double left = path.scale * toGain({std::min(total, loudest)});
     double right = left;
-    for (const Control* pan : route.pans) {
+    for (const Control* pan : path.pans) {
         const auto balance = balanceGains(controls.at(*pan, point));
         left *= balance[0];
         right *= balance[1];
@@ -33,13 +33,13 @@ StereoGain gainAt(const Route& route, const ControlReader& controls, FramePos po
     return {static_cast<float>(left), static_cast<float>(right)};
 }
 
-bool controlsAreSteady(const Route& route, const ControlReader& controls, FrameRange range) {
+bool controlsAreSteady(const GainPath& path, const ControlReader& controls, FrameRange range) {
     const FrameRange points{gridPointBefore(range.begin), gridPointAfter(range.end)};
     const auto isSteady = [&](const Control* control) {
         return controls.isSteady(*control, points);
     };
-    return std::ranges::all_of(route.decibels, isSteady) &&
-           std::ranges::all_of(route.pans, isSteady);
+    return std::ranges::all_of(path.decibels, isSteady) &&
+           std::ranges::all_of(path.pans, isSteady);
 }
 
 bool isMoving(const Fade& fade, FrameRange range) {
@@ -121,35 +121,35 @@ void mixStep(std::span<const Fade> fades, StereoGain first, StereoGain last, Ste
 
 } // namespace
 
-std::optional<StereoGain> steadyGain(const Route& route, const ControlReader& controls,
+std::optional<StereoGain> steadyGain(const GainPath& path, const ControlReader& controls,
                                      FrameRange range) {
-    const auto fade = steadyFade(route.fades, range);
-    if (!fade || !controlsAreSteady(route, controls, range)) {
+    const auto fade = steadyFade(path.fades, range);
+    if (!fade || !controlsAreSteady(path, controls, range)) {
         return fade == 0.0F ? std::optional(StereoGain{0, 0}) : std::nullopt;
     }
-    const auto [left, right] = gainAt(route, controls, gridPointBefore(range.begin));
+    const auto [left, right] = gainAt(path, controls, gridPointBefore(range.begin));
     return StereoGain{left * *fade, right * *fade};
 }
 
-bool isShut(const Route& route, const ControlReader& controls, FrameRange range) {
-    return steadyGain(route, controls, range) == StereoGain{0, 0};
+bool isShut(const GainPath& path, const ControlReader& controls, FrameRange range) {
+    return steadyGain(path, controls, range) == StereoGain{0, 0};
 }
 
-void mixAlong(const Route& route, const ControlReader& controls, StereoView from, StereoView to) {
+void mixAlong(const GainPath& path, const ControlReader& controls, StereoView from, StereoView to) {
     const FrameRange range = from.range;
-    if (const auto gain = steadyGain(route, controls, range)) {
+    if (const auto gain = steadyGain(path, controls, range)) {
         SteadySum sum(to.slice(range), SteadySum::Start::fromContents);
         sum.add(from.data, *gain);
         sum.flush();
         return;
     }
-    const bool isSteady = controlsAreSteady(route, controls, range);
+    const bool isSteady = controlsAreSteady(path, controls, range);
     FramePos point = gridPointBefore(range.begin);
-    StereoGain first = gainAt(route, controls, point);
+    StereoGain first = gainAt(path, controls, point);
     for (; point < range.end; point += controlPeriod) {
-        const StereoGain last = isSteady ? first : gainAt(route, controls, point + controlPeriod);
+        const StereoGain last = isSteady ? first : gainAt(path, controls, point + controlPeriod);
         const FrameRange part = intersection(range, {point, point + controlPeriod});
-        mixStep(route.fades, first, last, from.slice(part), to.slice(part));
+        mixStep(path.fades, first, last, from.slice(part), to.slice(part));
         first = last;
     }
 }

@@ -7,7 +7,7 @@ namespace segue {
 
 /// The segments that a playlist, or a lone segment, will play in turn. It can be copied, to try a
 /// jump without committing to it.
-class Itinerary {
+class SegmentQueue {
 public:
     struct Stop {
         /// Null at the end.
@@ -16,9 +16,9 @@ public:
     };
 
     /// Plays nothing.
-    Itinerary() = default;
+    SegmentQueue() = default;
     /// For anything but a playlist or a segment, it is empty too.
-    Itinerary(Orchestra& orchestra, const Node* object);
+    SegmentQueue(MusicContext& context, const Node* object);
 
     /// Null for a lone segment.
     const Node* playlist() const { return cursor_ ? object_ : nullptr; }

@@ -1,15 +1,15 @@
-#include "sequencer/music/itinerary.hpp"
+#include "sequencer/music/segment_queue.hpp"
 
 namespace segue {
 
-Itinerary::Itinerary(Orchestra& orchestra, const Node* object)
-    : stage_(&orchestra.mix.stage), object_(object) {
+SegmentQueue::SegmentQueue(MusicContext& context, const Node* object)
+    : stage_(&context.mix.stage), object_(object) {
     if (object == nullptr || !object->as<Playlist>()) {
         current_.segment = object != nullptr && object->as<Segment>() ? object : nullptr;
         return;
     }
     const ShortId id = object->identity.id;
-    const std::uint64_t start = orchestra.playlistStarts[id]++;
+    const std::uint64_t start = context.playlistStarts[id]++;
     cursor_.emplace(object->as<Playlist>()->root,
                     RandomStream(stage_->options.seed, start << 32 | id).next());
     const auto& steering = stage_->options.steering.playlistItems;
@@ -19,7 +19,7 @@ Itinerary::Itinerary(Orchestra& orchestra, const Node* object)
     advance();
 }
 
-void Itinerary::advance() {
+void SegmentQueue::advance() {
     current_ = {};
     if (!cursor_) {
         return;
@@ -46,7 +46,7 @@ void Itinerary::advance() {
     }
 }
 
-void Itinerary::jumpTo(ShortId item) {
+void SegmentQueue::jumpTo(ShortId item) {
     if (!cursor_ || !cursor_->jumpTo(item)) {
         return;
     }

@@ -1,4 +1,4 @@
-#include "sequencer/sounds/census.hpp"
+#include "sequencer/sounds/playing_count.hpp"
 
 #include "base/limits.hpp"
 
@@ -8,7 +8,7 @@
 
 namespace segue {
 
-void Census::enter(const Identity& starting, FramePos now) {
+void PlayingCount::enter(const Identity& starting, FramePos now) {
     const auto hold = [&](std::size_t count, std::size_t most, std::string_view outcome) {
         if (count > most) {
             refuseAtLimit(fmt::format("more than {} sounds and containers would {}", most, outcome),
