@@ -131,6 +131,7 @@ SEGUE_API const segue_marker* segue_report_marker(const segue_report* report, si
  *   "jobs"      threads, also for later work; 0 is one for each core      0
  *   For rendering and sessions:
  *   "rate"      in Hz                                                     48000
+ *   "resample"  "engine" as Wwise does it in a game, or "best"            engine
  *   "seed"      for every random choice                                   0
  *   "set"       "NAME=VALUE": a switch, a state or a game parameter at the start; each adds one
  *   "from"      a time; what comes before it is played but not heard      0

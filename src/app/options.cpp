@@ -70,6 +70,10 @@ constexpr auto setters = std::to_array<OptionSetter>({
          to.job.planOptions.rate = {static_cast<int>(
              value.wholeNumber(limits::lowestRate.hertz, limits::highestRate.hertz))};
      }},
+    {"resample",
+     [](To to, Given value) {
+         to.job.planOptions.resampling = static_cast<Resampling>(value.choice({"engine", "best"}));
+     }},
     {"loop", [](To to, Given value) { to.job.planOptions.loop = isOn(value); }},
     {"format",
      [](To to, Given value) {

@@ -21,6 +21,14 @@ enum class CurveShape {
 /// How far a value has moved, from 0 to 1, when a share `t` of the time has passed.
 double curveProgress(CurveShape shape, double t);
 
+/// The shape that, on the way down, is this one's way up played backwards.
+constexpr CurveShape playedBackwards(CurveShape shape) {
+    using enum CurveShape;
+    const bool isSymmetric = shape == invertedS || shape == s || shape == constant;
+    return isSymmetric ? shape
+                       : static_cast<CurveShape>(static_cast<int>(exp3) - static_cast<int>(shape));
+}
+
 /// The domain in which a curve's values are interpolated.
 enum class CurveScaling { none, decibels, frequency };
 

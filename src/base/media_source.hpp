@@ -5,6 +5,7 @@
 #include "base/level.hpp"
 #include "base/time.hpp"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <variant>
@@ -48,6 +49,29 @@ struct ToneGenerator {
     Decibels sustainLevel;
 };
 
+/// Wwise's Synth One, which sounds until it is stopped.
+struct SynthGenerator {
+    struct Oscillator {
+        ToneGenerator::Wave wave = ToneGenerator::Wave::sine;
+        bool isInverted = false;
+        double cents = 0;
+        Decibels level{-6};
+        double pulseWidthPercent = 50;
+    };
+
+    double hertz = 1000;
+    /// A MIDI note sets the frequency instead.
+    bool followsNote = false;
+    /// The oscillators are multiplied, instead of added.
+    bool isRing = false;
+    /// How far the second oscillator bends the first.
+    double modulationPercent = 0;
+    Decibels level;
+    Decibels noiseLevel{-96};
+    bool isNoiseDark = false;
+    std::array<Oscillator, 2> oscillators;
+};
+
 /// Audio that the reader knows it cannot supply. It plays as silence, and `reason` is reported.
 struct AbsentMedia {
     Diagnostic reason;
@@ -76,6 +100,8 @@ struct SourceEdits {
     /// An MP3's codec delay and padding in its own frames, in place of its tag or our estimate.
     std::optional<Frames> codecDelay;
     std::optional<Frames> codecPadding;
+    /// The high-pass that Wwise's conversion can put the whole file through.
+    bool removeDcOffset = false;
 };
 
 /// Where a part of an object stands in its file, so that an edit can be written back: its GUID in a
@@ -85,7 +111,7 @@ using Origin = std::string;
 struct MediaSource {
     /// For messages and markers: the file's name, or the media id.
     std::string name;
-    std::variant<MediaFile, SilenceGenerator, ToneGenerator, AbsentMedia> content;
+    std::variant<MediaFile, SilenceGenerator, ToneGenerator, SynthGenerator, AbsentMedia> content;
     SourceEdits edits;
     Origin origin;
 };

@@ -56,6 +56,15 @@ void refuseWhatWwiseCannotHold(std::span<const wwise::EventAction> actions) {
              .cure = "shorten the length, or step less often",
              .options = {"length", "every"}});
     }
+    for (const wwise::EventAction& action : actions) {
+        if (action.ramp > wwise::longestActionFade) {
+            throw Error({.kind = DiagnosticKind::notSaveable,
+                         .message = fmt::format("a ramp lasts {}, and Wwise fades for 60 s at most",
+                                                formatTime(action.ramp)),
+                         .cure = "shorten the ramp, or divide it into several",
+                         .options = {"ramp"}});
+        }
+    }
     if (!actions.empty() && actions.back().delay > wwise::longestActionDelay) {
         throw Error({.kind = DiagnosticKind::notSaveable,
                      .message = fmt::format("a change comes at {}, and Wwise delays an action by "

@@ -9,7 +9,8 @@ struct segue_session {
     segue_session(std::shared_ptr<const segue::Source> played, std::optional<segue::Target> target,
                   const segue_options& options)
         : source(std::move(played)),
-          live(*source, std::move(target), options.job.script, options.job.planOptions.rate) {}
+          live(*source, std::move(target), options.job.script, options.job.planOptions.rate,
+               options.job.planOptions.resampling) {}
 
     void addNewDiagnostics(segue_report& report) {
         for (const segue::Diagnostic& diagnostic : live.diagnostics()) {

@@ -182,6 +182,14 @@ Option saveScriptOption() {
             .completion = Completion::file};
 }
 
+Option resampleOption() {
+    return {.name = "--resample",
+            .values = "HOW",
+            .help =
+                "Resample Wwise's content as the game does, or as well as can be (default: engine)",
+            .choices = {"engine", "best"}};
+}
+
 Option rateOption() {
     return {.name = "--rate", .values = "HZ", .help = "The sample rate (default: 48000)"};
 }

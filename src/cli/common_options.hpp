@@ -27,6 +27,7 @@ std::vector<Option> endingOptions();
 Option saveScriptOption();
 
 Option rateOption();
+Option resampleOption();
 
 Option jsonOption();
 

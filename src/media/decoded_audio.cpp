@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <numbers>
 
 namespace segue {
 namespace {
@@ -54,7 +55,8 @@ bool silenceWildSamples(std::span<float> samples) {
 
 DecodedAudio::DecodedAudio(const MediaSource& source, BlockCache& cache, ReadAhead& readAhead,
                            Diagnostics& lateProblems)
-    : cache_(cache), readAhead_(readAhead), lateProblems_(lateProblems) {
+    : cache_(cache), readAhead_(readAhead), lateProblems_(lateProblems),
+      removesDcOffset_(source.edits.removeDcOffset) {
     const auto* media = std::get_if<MediaFile>(&source.content);
     file_ = media != nullptr ? media->path : source.name;
     try {
@@ -89,7 +91,7 @@ void DecodedAudio::read(FramePos from, std::span<float> interleaved) {
     if (interleaved.empty()) {
         return;
     }
-    if (!decoder_->isCompressed()) {
+    if (!decoder_->isCompressed() && !removesDcOffset_) {
         decode(from, interleaved);
         return;
     }
@@ -122,8 +124,33 @@ void DecodedAudio::noteIfChanged() const {
 BlockCache::Samples DecodedAudio::block(std::int64_t index) {
     const Frames start = decodeBlock * index;
     const auto samples = std::min(decodeBlock, info_.length - start).count * info_.channels;
-    return cache_.get({this, {index}}, samples,
-                      [&](std::span<float> into) { decode(FramePos{} + start, into); });
+    return cache_.get({this, {index}}, samples, [&](std::span<float> into) {
+        removesDcOffset_ ? decodeWithoutOffset(FramePos{} + start, into)
+                         : decode(FramePos{} + start, into);
+    });
+}
+
+/// Wwise's Remove DC Offset is a one-pole high-pass at 20 Hz.
+void DecodedAudio::decodeWithoutOffset(FramePos from, std::span<float> interleaved) {
+    // In an eighth of a second the filter forgets all but -136 dB, so each block can start anew.
+    const Frames enough = decoder_->isCompressed() ? decodeBlock : Frames{info_.rate.hertz / 8};
+    const Frames warmUp = std::min(enough, from - FramePos{});
+    std::vector<float> before(warmUp.count * info_.channels);
+    if (!before.empty()) {
+        decode(from - warmUp, before);
+    }
+    decode(from, interleaved);
+    const double pole = 1 - 2 * std::numbers::pi * 20 / info_.rate.hertz;
+    std::array<double, mostMediaChannels> offsets{};
+    for (const std::span<float> samples : {std::span(before), interleaved}) {
+        for (std::size_t at = 0; at < samples.size(); at += info_.channels) {
+            for (int channel = 0; channel < info_.channels; ++channel) {
+                const double output = samples[at + channel] - offsets[channel];
+                offsets[channel] += output * (1 - pole);
+                samples[at + channel] = std::abs(output) > 1e-15 ? static_cast<float>(output) : 0;
+            }
+        }
+    }
 }
 
 void DecodedAudio::decode(FramePos from, std::span<float> interleaved) {

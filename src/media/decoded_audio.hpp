@@ -30,10 +30,12 @@ public:
 private:
     BlockCache::Samples block(std::int64_t index);
     void decode(FramePos from, std::span<float> interleaved);
+    void decodeWithoutOffset(FramePos from, std::span<float> interleaved);
 
     BlockCache& cache_;
     ReadAhead& readAhead_;
     Diagnostics& lateProblems_;
+    bool removesDcOffset_;
     std::string file_;
     /// Nothing for a generator, or a file that cannot play.
     std::optional<FileStamp> opened_;

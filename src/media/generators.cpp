@@ -1,5 +1,6 @@
 #include "media/generators.hpp"
 
+#include "base/limits.hpp"
 #include "base/random.hpp"
 
 #include <numbers>
@@ -45,6 +46,79 @@ double smoothSaw(double cycles, double cyclesPerFrame) {
     return 2 * phase - 1 + after * after - before * before;
 }
 
+double cyclesPerFrame(double hertz) {
+    return std::clamp(hertz / generatorRate.hertz, 1e-9, 0.5);
+}
+
+/// `step` is in cycles a frame, and `width` is the share of a square's cycle that is high.
+double waveform(ToneGenerator::Wave wave, FramePos at, double cycles, double step,
+                double width = 0.5) {
+    cycles -= std::floor(cycles);
+    switch (wave) {
+    case ToneGenerator::Wave::sine:
+        return std::sin(2 * std::numbers::pi * cycles);
+    case ToneGenerator::Wave::triangle:
+        return 4 * std::abs(cycles + 0.25 - std::round(cycles + 0.25)) - 1;
+    case ToneGenerator::Wave::square:
+        return smoothSaw(cycles + (1 - width), step) - smoothSaw(cycles, step) + (2 * width - 1);
+    case ToneGenerator::Wave::saw:
+        return smoothSaw(cycles + 0.5, step);
+    case ToneGenerator::Wave::whiteNoise:
+        return noiseAt(at.index, 0);
+    case ToneGenerator::Wave::pinkNoise:
+        return pinkNoiseAt(at.index);
+    }
+    return 0;
+}
+
+class GeneratedSynth final : public GeneratedAudio {
+public:
+    explicit GeneratedSynth(const SynthGenerator& synth)
+        : GeneratedAudio(limits::duration), synth_(synth) {}
+
+    /// A guess: the second oscillator bends the phase of the first, by a radian at 100%.
+    void decode(FramePos from, std::span<float> samples) override {
+        const Oscillator first = tuned(synth_.oscillators[0]);
+        const Oscillator second = tuned(synth_.oscillators[1]);
+        const double bend = synth_.modulationPercent / 100 / (2 * std::numbers::pi);
+        const double noise = synth_.noiseLevel.value > -96 ? toGain(synth_.noiseLevel) : 0;
+        const double level = toGain(synth_.level);
+        for (float& sample : samples) {
+            const double modulator = second.waveAt(from, 0);
+            const double one = first.waveAt(from, modulator * bend) * first.gain;
+            const double other = modulator * second.gain;
+            double sum = synth_.isRing ? one * other : one + other;
+            if (noise > 0) {
+                sum +=
+                    noise * (synth_.isNoiseDark ? pinkNoiseAt(from.index) : noiseAt(from.index, 0));
+            }
+            sample = static_cast<float>(sum * level);
+            from += Frames{1};
+        }
+    }
+
+private:
+    struct Oscillator {
+        ToneGenerator::Wave wave;
+        double step;
+        double width;
+        double gain;
+
+        double waveAt(FramePos at, double bentCycles) const {
+            return waveform(wave, at, static_cast<double>(at.index) * step + bentCycles, step,
+                            width);
+        }
+    };
+
+    Oscillator tuned(const SynthGenerator::Oscillator& own) const {
+        return {own.wave, cyclesPerFrame(synth_.hertz * std::exp2(own.cents / 1200)),
+                std::clamp(own.pulseWidthPercent / 100, 0.01, 0.99),
+                toGain(own.level) * (own.isInverted ? -1 : 1)};
+    }
+
+    SynthGenerator synth_;
+};
+
 class GeneratedTone final : public GeneratedAudio {
 public:
     explicit GeneratedTone(const ToneGenerator& tone)
@@ -64,10 +138,6 @@ public:
     }
 
 private:
-    static double cyclesPerFrame(double hertz) {
-        return std::clamp(hertz / generatorRate.hertz, 1e-9, 0.5);
-    }
-
     /// The stages are straight lines in gain.
     double envelopeAt(FramePos at) const {
         double time = toMilliseconds(at, generatorRate).count;
@@ -93,23 +163,7 @@ private:
             step = start_ * std::exp(growth);
             cycles = frame * start_ * std::expm1(growth) / growth;
         }
-        cycles -= std::floor(cycles);
-
-        switch (tone_.wave) {
-        case ToneGenerator::Wave::sine:
-            return std::sin(2 * std::numbers::pi * cycles);
-        case ToneGenerator::Wave::triangle:
-            return 4 * std::abs(cycles + 0.25 - std::round(cycles + 0.25)) - 1;
-        case ToneGenerator::Wave::square:
-            return smoothSaw(cycles + 0.5, step) - smoothSaw(cycles, step);
-        case ToneGenerator::Wave::saw:
-            return smoothSaw(cycles + 0.5, step);
-        case ToneGenerator::Wave::whiteNoise:
-            return noiseAt(at.index, 0);
-        case ToneGenerator::Wave::pinkNoise:
-            return pinkNoiseAt(at.index);
-        }
-        return 0;
+        return waveform(tone_.wave, at, cycles, step);
     }
 
     ToneGenerator tone_;
@@ -123,6 +177,10 @@ private:
 
 std::unique_ptr<Decoder> makeSilence(const SilenceGenerator& settings) {
     return std::make_unique<GeneratedAudio>(settings.length);
+}
+
+std::unique_ptr<Decoder> makeSynth(const SynthGenerator& settings) {
+    return std::make_unique<GeneratedSynth>(settings);
 }
 
 std::unique_ptr<Decoder> makeTone(const ToneGenerator& settings) {

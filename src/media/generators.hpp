@@ -6,6 +6,7 @@
 namespace segue {
 
 std::unique_ptr<Decoder> makeSilence(const SilenceGenerator& settings);
+std::unique_ptr<Decoder> makeSynth(const SynthGenerator& settings);
 std::unique_ptr<Decoder> makeTone(const ToneGenerator& settings);
 
 } // namespace segue

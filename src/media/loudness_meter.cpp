@@ -35,8 +35,10 @@ std::optional<Decibels> measureSourceLoudness(MediaReader& reader, LoudnessMeasu
         speakers &= speakers - 1;
     }
 
-    // A sound shorter than one 400 ms window is measured with silence after it.
-    const Frames step{(info.rate.hertz + 5) / 10};
+    // Wwise's Momentary Max is over 100 ms, every 25 ms, where R 128's is over 400 ms. A sound that
+    // is shorter than one window is measured with silence after it.
+    const bool isMomentary = measure == LoudnessMeasure::momentaryMax;
+    const Frames step{isMomentary ? (info.rate.hertz + 20) / 40 : (info.rate.hertz + 5) / 10};
     const FramePos end = FramePos{} + std::max(info.length, step * 4);
     std::vector<float> samples(step.count * info.channels);
     double loudness = -HUGE_VAL;
@@ -49,13 +51,13 @@ std::optional<Decibels> measureSourceLoudness(MediaReader& reader, LoudnessMeasu
         for (std::int64_t i = 0; repeats > 1 && i < count * repeats; ++i) {
             ebur128_add_frames_float(meter.get(), &samples[i / repeats * info.channels], 1);
         }
-        if (measure == LoudnessMeasure::momentaryMax) {
+        if (isMomentary) {
             double momentary = loudness;
-            ebur128_loudness_momentary(meter.get(), &momentary);
+            ebur128_loudness_window(meter.get(), 100, &momentary);
             loudness = std::max(loudness, momentary);
         }
     }
-    if (measure == LoudnessMeasure::integrated) {
+    if (!isMomentary) {
         ebur128_loudness_global(meter.get(), &loudness);
     }
     return loudness > silence.value ? std::optional(Decibels{loudness}) : std::nullopt;

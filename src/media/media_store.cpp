@@ -60,6 +60,11 @@ FrameRange findSoundingRange(MediaReader& reader) {
     return range;
 }
 
+/// It cannot be measured from end to end.
+bool isEndless(const MediaSource& source) {
+    return std::holds_alternative<SynthGenerator>(source.content);
+}
+
 MidiInfo midiOrProblem(const MediaSource& source) {
     try {
         return readMidi(source);
@@ -74,7 +79,8 @@ struct MediaStore::State {
     explicit State(std::size_t budgetBytes) : cache(budgetBytes) {}
 
     DecodedAudio& unedited(const MediaSource& source) {
-        const SourceKey key(source.content, source.edits.codecDelay, source.edits.codecPadding);
+        const SourceKey key(source.content, source.edits.codecDelay, source.edits.codecPadding,
+                            source.edits.removeDcOffset);
         return decoded.get(key, [&] {
             return std::make_unique<DecodedAudio>(source, cache, readAhead, lateProblems);
         });
@@ -111,6 +117,9 @@ const MidiInfo& MediaStore::midi(const MediaSource& source) {
 }
 
 std::optional<Decibels> MediaStore::loudness(const MediaSource& source, LoudnessMeasure measure) {
+    if (isEndless(source)) {
+        return std::nullopt;
+    }
     return state_->loudness.get(SourceKey(source.content, source.edits, measure), [&] {
         return std::make_unique<std::optional<Decibels>>(
             measureSourceLoudness(reader(source), measure));
@@ -118,6 +127,9 @@ std::optional<Decibels> MediaStore::loudness(const MediaSource& source, Loudness
 }
 
 FrameRange MediaStore::soundingRange(const MediaSource& source) {
+    if (isEndless(source)) {
+        return {{}, FramePos{} + info(source).length};
+    }
     return state_->soundingRanges.get(SourceKey(source.content, source.edits), [&] {
         return std::make_unique<FrameRange>(findSoundingRange(reader(source)));
     });

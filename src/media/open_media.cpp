@@ -105,6 +105,9 @@ std::unique_ptr<Decoder> openDecoder(const MediaSource& source) {
     if (const auto* quiet = std::get_if<SilenceGenerator>(&source.content)) {
         return makeSilence(*quiet);
     }
+    if (const auto* synth = std::get_if<SynthGenerator>(&source.content)) {
+        return makeSynth(*synth);
+    }
     if (const auto* tone = std::get_if<ToneGenerator>(&source.content)) {
         return makeTone(*tone);
     }

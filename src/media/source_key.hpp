@@ -49,12 +49,19 @@ private:
         add(tone.wave, tone.sweep, tone.startHertz, tone.stopHertz, tone.gain, tone.attack,
             tone.decay, tone.sustain, tone.release, tone.sustainLevel);
     }
+    void addOne(const SynthGenerator& synth) {
+        add(synth.hertz, synth.isRing, synth.modulationPercent, synth.level, synth.noiseLevel,
+            synth.isNoiseDark);
+        for (const auto& [wave, isInverted, cents, level, pulseWidthPercent] : synth.oscillators) {
+            add(wave, isInverted, cents, level, pulseWidthPercent);
+        }
+    }
     void addOne(const SourceEdits& edits) {
         // This fails to compile once the edits gain a field.
         const auto& [trimBegin, trimEnd, fadeIn, fadeOut, loopBegin, loopEnd, loopCrossfade,
-                     mendWrap, codecDelay, codecPadding] = edits;
+                     mendWrap, codecDelay, codecPadding, removeDcOffset] = edits;
         add(trimBegin, trimEnd, fadeIn, fadeOut, loopBegin, loopEnd, loopCrossfade, mendWrap,
-            codecDelay, codecPadding);
+            codecDelay, codecPadding, removeDcOffset);
     }
     void addBytes(const void* bytes, std::size_t count) {
         text_.resize(text_.size() + count);

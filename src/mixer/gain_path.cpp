@@ -38,8 +38,7 @@ bool controlsAreSteady(const GainPath& path, const ControlReader& controls, Fram
     const auto isSteady = [&](const Control* control) {
         return controls.isSteady(*control, points);
     };
-    return std::ranges::all_of(path.decibels, isSteady) &&
-           std::ranges::all_of(path.pans, isSteady);
+    return std::ranges::all_of(path.decibels, isSteady) && std::ranges::all_of(path.pans, isSteady);
 }
 
 bool isMoving(const Fade& fade, FrameRange range) {

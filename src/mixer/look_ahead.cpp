@@ -16,7 +16,9 @@ Frames latencyOfSlots(const Score& score, std::span<const ShortId> slots, Sample
         const auto& parameters = effect->second.parameters;
         const auto setting = parameters.find("LookAhead");
         const Randomized<double> seconds =
-            setting == parameters.end() ? Randomized<double>{usualValueOf(EffectType::peakLimiter, "LookAhead")} : setting->second.slider;
+            setting == parameters.end()
+                ? Randomized<double>{usualValueOf(EffectType::peakLimiter, "LookAhead")}
+                : setting->second.slider;
         total =
             total + mixing::limiterLatency(seconds.value + std::max(0.0, seconds.maxOffset), rate);
     }

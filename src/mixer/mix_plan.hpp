@@ -1,8 +1,8 @@
 #pragma once
 
 #include "mixer/effects/processor.hpp"
-#include "mixer/mixer.hpp"
 #include "mixer/gain_path.hpp"
+#include "mixer/mixer.hpp"
 #include "mixer/voice_index.hpp"
 
 namespace segue::mixing {
@@ -33,8 +33,8 @@ public:
     /// Where rendering must start for all state to be right at `at`. On the grid.
     FramePos warmUpFor(FramePos at) const;
 
-    /// The busses that sum their input themselves, in ascending order. GainPaths end at one of these
-    /// or at the output.
+    /// The busses that sum their input themselves, in ascending order. GainPaths end at one of
+    /// these or at the output.
     const std::vector<std::size_t>& summingBusses() const { return summing_; }
     std::span<const EffectUse> effectsOf(const BusStrip& bus) const;
     /// How far ahead of the output the input of a bus runs; none for noIndex.

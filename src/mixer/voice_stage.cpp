@@ -43,12 +43,12 @@ std::optional<VoiceStage::Blend> VoiceStage::steadyBlend() const {
 void VoiceStage::addPlayer(std::size_t position) {
     const Timeline& timeline = plan_.timeline();
     const Voice& voice = timeline.voices[position];
-    const VoiceSource source(voice, media_, timeline.rate);
+    const VoiceSource source(voice, timeline, media_);
     if (source.audible().empty()) {
         return;
     }
-    Player& player = players_.emplace_back(Player{
-        position, source, {&timeline, plan_.heardMeters(), &voice}, plan_.pathsFrom(voice)});
+    Player& player = players_.emplace_back(
+        Player{position, source, {&timeline, plan_.heardMeters(), &voice}, plan_.pathsFrom(voice)});
     player.needsState = needsState(player);
     for (GainPath& path : player.paths) {
         path.scale = source.isMono() ? minusThreeDecibels : 1;

@@ -58,7 +58,15 @@ struct Action {
     bool relative = false;
     /// A game parameter's own slew or filter is skipped.
     bool bypassRamping = false;
+    /// A Resume undoes every Pause, instead of one.
+    bool isMasterResume = false;
     std::string description;
+
+    /// Wwise plays the curve backwards for a fade-out.
+    CurveShape heardShape() const {
+        const bool fadesOut = type == Type::stop || type == Type::pause || type == Type::mute;
+        return fadesOut ? playedBackwards(fadeShape) : fadeShape;
+    }
 };
 
 struct Event {

@@ -92,7 +92,13 @@ enum class EffectType {
     delay,
     stereoDelay,
     meter,
+    matrixReverb,
+    roomVerb,
 };
+
+constexpr bool isReverb(EffectType type) {
+    return type == EffectType::matrixReverb || type == EffectType::roomVerb;
+}
 
 struct Effect {
     Identity identity;

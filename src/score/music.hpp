@@ -74,6 +74,8 @@ struct TransitionRule {
     MusicFade fadeOut;
 
     SyncTo syncTo = SyncTo::entryCue;
+    /// Same Time keeps the bar and the beat, instead of the seconds. Scenes only.
+    bool keepsBeat = false;
     ShortId entryCueFilter = 0;
     /// In place of entryCueFilter, use the name of the cue that the source left on.
     bool matchSourceCue = false;
@@ -133,6 +135,8 @@ struct Track {
     std::vector<SubTrack> subTracks;
     /// 0 unless it is streamed.
     Milliseconds lookAhead;
+    /// The start of each file is kept in memory, and needs no look-ahead.
+    bool isZeroLatency = false;
     GroupRef group;
     ShortId defaultValue = 0;
     /// Of a switch track's rule, only the exit point and the fades count.

@@ -51,6 +51,8 @@ struct Node : Mixable {
     Inherited<std::vector<ShortId>> auxSends;
     Inherited<Positioning> positioning;
     Inherited<Normalization> normalization;
+    /// By its conversion settings. finishScore passes it on to the node's media.
+    Inherited<bool> removesDcOffset;
     /// 0 to 100: the lowest loses at a playback limit.
     Inherited<double> priority{50};
     Inherited<Clock> clock;

@@ -12,7 +12,7 @@ const std::vector<StockPlugin>& stockPlugins() {
     // clang-format off
     static const std::vector<StockPlugin> plugins{
         {},
-        {100, "Wwise Sine"},
+        {100, "Wwise Sine", other, {}, SourceType::sine},
         {101, "Wwise Silence", other, {}, SourceType::silence},
         {102, "Wwise Tone Generator", other, {}, SourceType::tone},
         {105, "Wwise Parametric EQ", parametricEq,
@@ -30,9 +30,14 @@ const std::vector<StockPlugin>& stockPlugins() {
         {110, "Wwise Peak Limiter", peakLimiter,
          {{"Threshold"}, {"Ratio", 10, exclusive}, {"LookAhead", 0.01},
           {"ReleaseTime", 0.1, exclusive}, {"OutputGain"}, {"ChannelLink", 1}}},
-        {115, "Wwise Matrix Reverb"},
+        {115, "Wwise Matrix Reverb", matrixReverb,
+         {{"ReverbTime", 4, exclusive}, {"HFRatio", 2, exclusive}, {"PreDelay"}, {"DryLevel"},
+          {"WetLevel", -35}}},
         {116, "SoundSeed Impact"},
-        {118, "Wwise RoomVerb"},
+        {118, "Wwise RoomVerb", roomVerb,
+         {{"DecayTime", 1.2, exclusive}, {"HFDamping", 2.25, exclusive}, {"PreDelay", 25},
+          {"StereoWidth", 180, exclusive}, {"EnableEarlyReflections", 1}, {"FrontLevel"},
+          {"DryLevel"}, {"ERLevel", -20}, {"ReverbLevel", -20}}},
         {119, "SoundSeed Air Wind"},
         {120, "SoundSeed Air Woosh"},
         {125, "Wwise Flanger"},
@@ -54,7 +59,7 @@ const std::vector<StockPlugin>& stockPlugins() {
         {136, "Wwise Pitch Shifter"},
         {138, "Wwise Harmonizer"},
         {139, "Wwise Gain", gain, {{"FullBandGain"}, {"LFEGain"}}},
-        {148, "Wwise Synth One"},
+        {148, "Wwise Synth One", other, {}, SourceType::synthOne},
         {171, "Wwise Reflect"},
         {183, "SoundSeed Grain"},
         {186, "Mastering Suite"},
@@ -80,6 +85,25 @@ double usualValueOf(EffectType effect, std::string_view parameter) {
     const auto found = std::ranges::find(known, parameter, &PluginParameter::name);
     assert(found != known.end());
     return found->usual;
+}
+
+ToneGenerator sineTone(double hertz, Decibels gain, Milliseconds length) {
+    return {.startHertz = hertz, .stopHertz = hertz, .gain = gain, .sustain = length};
+}
+
+std::optional<Property> propertyMovedBy(SourceType source, std::string_view parameter) {
+    if (source == SourceType::synthOne && parameter == "OutputLevel") {
+        return Property::makeUpGain;
+    }
+    if (source == SourceType::synthOne && parameter == "Osc1Transpose") {
+        return Property::pitch;
+    }
+    return std::nullopt;
+}
+
+void addMoves(Setting& setting, const Setting& more) {
+    setting.rtpcs.insert(setting.rtpcs.end(), more.rtpcs.begin(), more.rtpcs.end());
+    setting.states.insert(setting.states.end(), more.states.begin(), more.states.end());
 }
 
 } // namespace segue

@@ -6,7 +6,7 @@
 
 namespace segue {
 
-enum class SourceType { other, silence, tone };
+enum class SourceType { other, silence, sine, tone, synthOne };
 
 struct PluginParameter {
     /// As in Wwise's object reference.
@@ -31,5 +31,20 @@ const StockPlugin& stockPlugin(unsigned number);
 
 /// An EQ band's parameters are listed once, so "GainBand2" has the default of "Gain".
 double usualValueOf(EffectType effect, std::string_view parameter);
+
+/// The Wwise Sine source, which is a plain case of the Tone Generator.
+ToneGenerator sineTone(double hertz, Decibels gain, Milliseconds length);
+
+/// Synth One's pink and red noise play as pink, and its white and purple as white.
+constexpr bool isDarkNoiseShape(int shape) {
+    return shape == 1 || shape == 2;
+}
+
+/// The property of a voice that can stand for a moving parameter of its source. A transposition of
+/// Synth One's first oscillator moves both.
+std::optional<Property> propertyMovedBy(SourceType source, std::string_view parameter);
+
+/// Adds the RTPCs and the states of `more`, but not its slider.
+void addMoves(Setting& setting, const Setting& more);
 
 } // namespace segue

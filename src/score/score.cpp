@@ -1,10 +1,12 @@
 #include "score/score.hpp"
 
 #include "base/limits.hpp"
+#include "score/media_indexes.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace segue {
 namespace {
@@ -55,8 +57,14 @@ std::size_t inherit(Score& score, Node& node, const Node* parent, int depth) {
         (one(blocks), ...);
     };
     resolve(&Node::outputBus, &Node::effects, &Node::auxSends, &Node::positioning,
-            &Node::normalization, &Node::priority, &Node::clock, &Node::midiTarget,
-            &Node::midiTempoSource, &Node::midiNoteTracking, &Node::midiEvents);
+            &Node::normalization, &Node::removesDcOffset, &Node::priority, &Node::clock,
+            &Node::midiTarget, &Node::midiTempoSource, &Node::midiNoteTracking, &Node::midiEvents);
+    if (node.removesDcOffset.value) {
+        forEachMediaIndex(std::as_const(node), [&](MediaIndex index) {
+            MediaSource& media = score.media.at(index);
+            media.edits.removeDcOffset = std::holds_alternative<MediaFile>(media.content);
+        });
+    }
     std::ranges::sort(node.children);
     std::size_t reached = 1;
     for (const ShortId child : node.children) {

@@ -8,6 +8,10 @@
 
 namespace segue {
 
+/// At 48 kHz. Wwise's default was 1,024 frames until 2022.1, and is 512 since.
+inline constexpr Milliseconds olderEngineBuffer{1024.0 / 48};
+inline constexpr Milliseconds newerEngineBuffer{512.0 / 48};
+
 /// All that can be played, as plain data with no trace of the format that it came from.
 /// A reader fills it in and then calls finishScore.
 struct Score {
@@ -21,6 +25,8 @@ struct Score {
     std::map<ShortId, Identity> triggers;
     std::vector<MediaSource> media;
 
+    /// How much Wwise's engine mixes at a time. 0 for what Wwise does not play, such as a scene.
+    Milliseconds engineBuffer;
     /// Filter values take the highest along the hierarchy, instead of the sum.
     bool filtersUseHighest = false;
     /// Whether some event pauses or resumes with a fade. finishScore works this out.

@@ -12,9 +12,9 @@ Performer::Performer(Stage& stage)
     : stage_(stage), mix_(stage, [this](GroupRef group) { followGroup(group); }),
       // From the agenda, since the event may stop or reroute the music whose cue posts it.
       context_{mix_, sounds_, [this](ShortId event) {
-                     stage_.agenda.add(stage_.now,
-                                       [this, event] { perform(postEventAction(event)); });
-                 }} {}
+                   stage_.agenda.add(stage_.now,
+                                     [this, event] { perform(postEventAction(event)); });
+               }} {}
 
 void Performer::countAction(const Identity& origin) {
     actionsOnFrame_ =
@@ -40,8 +40,12 @@ void Performer::perform(const Action& action, Origin origin) {
     }
     // Events that post each other every few frames make no sound, and so meet no other limit.
     origin.depth = delay < stage_.frames({1}) ? origin.depth : 0;
+    // A Play keeps its exact frame. The rest run at the start of the buffer that holds theirs.
+    const FramePos exact = stage_.now + delay;
+    const FramePos early = stage_.grid.bufferStart(exact);
+    const bool isEarly = action.type != Action::Type::play && early > stage_.now;
     const auto due =
-        stage_.agenda.add(stage_.now + delay, [this, action, origin] { run(action, origin); });
+        stage_.agenda.add(isEarly ? early : exact, [this, action, origin] { run(action, origin); });
     if (const Node* node = stage_.score.node(action.target);
         node && action.type == Action::Type::play) {
         delayedPlays_.erase(delayedPlays_.begin(), delayedPlays_.lower_bound({stage_.now, 0}));
@@ -143,9 +147,9 @@ void Performer::play(const Action& action, const Origin& origin) {
         }
         return;
     }
-    auto fading =
-        Fading::in(stage_.now, stage_.frames(stage_.draw(action.fade, action.id, Draw::fade)),
-                   action.fadeShape);
+    auto fading = Fading::in(
+        stage_.now, stage_.grid.fadeLength(stage_.draw(action.fade, action.id, Draw::fade)),
+        action.fadeShape);
     fading.post = origin.post;
     if (!node->isMusic()) {
         sounds_.play(*node, std::move(fading));
@@ -160,10 +164,10 @@ void Performer::play(const Action& action, const Origin& origin) {
 }
 
 void Performer::command(const Action& action) {
-    const Command command{
-        action, std::max(stage_.frames(stage_.draw(action.fade, action.id, Draw::fade)), Frames{}),
-        stage_.draw(action.value, action.id, Draw::value)};
-    // A guess: a Stop also calls off the Plays of its target that are still waiting out a delay.
+    const Command command{action,
+                          stage_.grid.fadeLength(stage_.draw(action.fade, action.id, Draw::fade)),
+                          stage_.draw(action.value, action.id, Draw::value)};
+    // A Stop also calls off the Plays of its target that are still waiting out a delay.
     std::erase_if(delayedPlays_, [&](const auto& play) {
         const bool stops =
             action.type == Action::Type::stop && command.reaches(stage_.score, *play.second);

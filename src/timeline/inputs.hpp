@@ -33,10 +33,22 @@ struct Steering {
     bool operator==(const Steering&) const = default;
 };
 
+/// For Wwise's content. Scenes and audio files are always resampled as well as can be.
+enum class Resampling {
+    /// By linear interpolation, as in the game.
+    engine,
+    /// Band-limited.
+    best
+};
+
 struct SequencerOptions {
     SampleRate rate;
     std::uint64_t seed = 0;
     Steering steering;
+    Resampling resampling = Resampling::best;
+    /// Whether times fall on the engine's buffers, and speeds on its steps. Without it, each pass
+    /// of the music is like the last, which loop files and verdicts need.
+    bool keepsEngineGrid = false;
 };
 
 } // namespace segue

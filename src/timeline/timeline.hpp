@@ -152,8 +152,17 @@ struct Timeline {
     std::vector<SegmentPlay> plays;
     std::vector<Join> joins;
     std::vector<Marker> markers;
-    /// Keeps alive the curves of those Controls that the Score has none for.
-    std::vector<std::shared_ptr<const Curve>> curves;
+    /// Keeps alive the curves and the media that it points to and that the Score does not hold.
+    std::vector<std::shared_ptr<const void>> owned;
+    /// Whether voices are resampled by linear interpolation.
+    bool isLinear = false;
+
+    template <typename T>
+    const T* own(T value) {
+        const auto kept = std::make_shared<const T>(std::move(value));
+        owned.push_back(kept);
+        return kept.get();
+    }
 };
 
 /// Plays one source from frame 0 to its end, as it is. `media` must outlive the result.

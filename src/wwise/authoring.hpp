@@ -41,6 +41,7 @@ struct EventAction {
 };
 
 inline constexpr Milliseconds longestActionDelay = fromSeconds(600);
+inline constexpr Milliseconds longestActionFade = fromSeconds(60);
 
 struct Platform {
     std::string name;

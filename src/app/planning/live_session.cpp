@@ -29,11 +29,11 @@ struct LiveSession::State {
 };
 
 LiveSession::LiveSession(const Source& source, std::optional<Target> target, Script script,
-                         SampleRate rate) {
+                         SampleRate rate, Resampling resampling) {
     refusePastDurationLimit(script.from, "the start");
     const FramePos start = FramePos{} + toFrames(script.from, rate);
     state_ = std::make_unique<State>(
-        State{.programme = {&source, std::move(target), std::move(script), rate},
+        State{.programme = {&source, std::move(target), std::move(script), rate, resampling},
               .lookAhead = Mixer::lookAhead(source.score(), rate),
               .start = start});
 }

@@ -11,7 +11,8 @@ class LiveSession {
 public:
     /// With no target it is silent until an event is posted. It starts at the script's `from`, and
     /// leaves the script's length to the caller. Throws Error as makePlan does.
-    LiveSession(const Source& source, std::optional<Target> target, Script script, SampleRate rate);
+    LiveSession(const Source& source, std::optional<Target> target, Script script, SampleRate rate,
+                Resampling resampling = Resampling::engine);
     ~LiveSession();
     LiveSession(const LiveSession&) = delete;
     LiveSession& operator=(const LiveSession&) = delete;

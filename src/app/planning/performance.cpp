@@ -21,7 +21,8 @@ SequencerOptions sequencerOptionsOf(const Programme& programme) {
     Steering picked = bindPicks(programme.source->names(), programme.script.picks);
     steering.playlistItems.merge(picked.playlistItems);
     steering.picks.merge(picked.picks);
-    return {programme.rate, programme.script.seed, std::move(steering)};
+    return {programme.rate, programme.script.seed, std::move(steering), programme.resampling,
+            programme.keepsEngineGrid};
 }
 
 /// On frame 0, parameters go first so that an explicit switch overrides the one that drives it,

@@ -14,6 +14,9 @@ struct Programme {
     std::optional<Target> target;
     Script script;
     SampleRate rate;
+    Resampling resampling = Resampling::engine;
+    /// As in SequencerOptions.
+    bool keepsEngineGrid = true;
     /// Laid over the script's picks.
     Steering frozen;
     /// Starts the target again this often, so that music with an end can loop. 0 is never.

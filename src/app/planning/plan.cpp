@@ -185,7 +185,7 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
               const PlanOptions& options, const Progress& progress) {
     refuseConflicts(script, options);
     const SampleRate rate = options.rate;
-    Programme programme{&source, target, script, rate};
+    Programme programme{&source, target, script, rate, options.resampling, !options.loop};
     Diagnostics notes;
     const Extent extent = findExtent(programme, options, notes, progress);
     Performance performance(programme);

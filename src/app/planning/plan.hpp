@@ -13,6 +13,7 @@ struct PlanOptions {
     SampleRate rate;
     /// Plans an intro and one steady pass, in place of the script's length.
     bool loop = false;
+    Resampling resampling = Resampling::engine;
 };
 
 /// What plays when. A Mixer turns any window of its timeline into samples.

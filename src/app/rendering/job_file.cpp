@@ -9,8 +9,8 @@ namespace segue {
 namespace {
 
 constexpr std::size_t mostJobs = 100'000;
-constexpr std::array optionKeys{"rate",  "format",  "type",     "loop",
-                                "stems", "markers", "loudness", "normalize"};
+constexpr std::array optionKeys{"rate",  "resample", "format",   "type",     "loop",
+                                "stems", "markers",  "loudness", "normalize"};
 
 /// Those of a job that may also stand at the top of the file, for every job.
 std::vector<std::string> sharedJobKeys(std::initializer_list<std::string> more) {

@@ -52,6 +52,9 @@ std::vector<std::string> outputArguments(const PlanOptions& plan, const RenderOp
     if (plan.rate != SampleRate{}) {
         appendWords(words, {"--rate", std::to_string(plan.rate.hertz)});
     }
+    if (plan.resampling == Resampling::best) {
+        appendWords(words, {"--resample", "best"});
+    }
     if (plan.loop) {
         words.emplace_back("--loop");
     }

@@ -35,7 +35,8 @@ public:
                 moveEnd(toMilliseconds(Frames{bestMatch()}, seam_.recipe.rate));
             }
             for (const double length : {10.0, 30.0}) {
-                fadeInRule({length});
+                // Wwise rounds a rule's fade up to whole buffers, which it counts as 21 ms.
+                fadeInRule({score_.engineBuffer.count > 0 ? std::ceil(length / 21) * 21 : length});
                 fadeClips({length});
                 crossfadeLoop({length});
             }

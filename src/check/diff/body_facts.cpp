@@ -79,6 +79,7 @@ struct BodyFacts {
         out.add("track type", track.type,
                 track.type == Track::Type::normal ? 1 : track.subTracks.size());
         out.measure("look-ahead", track.lookAhead.count, "ms");
+        out.add("zero latency", track.isZeroLatency);
         if (track.type == Track::Type::switched) {
             out.add("switch", track.group.id, track.defaultValue);
             out.add("rule", track.rule.exitAt, track.rule.fadeOut, track.rule.fadeIn);

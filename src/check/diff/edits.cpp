@@ -48,7 +48,8 @@ bool isUnedited(const SourceEdits& edits) {
 bool haveSameBytes(const MediaSource& older, const MediaSource& newer) {
     const auto* a = std::get_if<MediaFile>(&older.content);
     const auto* b = std::get_if<MediaFile>(&newer.content);
-    if (a == nullptr || b == nullptr || !isUnedited(older.edits) || !isUnedited(newer.edits)) {
+    if (a == nullptr || b == nullptr || !isUnedited(older.edits) || !isUnedited(newer.edits) ||
+        older.edits.removeDcOffset != newer.edits.removeDcOffset) {
         return false;
     }
     if (a->path == b->path && a->offset == b->offset && a->size == b->size) {

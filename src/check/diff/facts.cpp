@@ -256,7 +256,7 @@ Facts factsOf(const Score& score, const Event& event) {
         const auto name = fmt::format("action {}", ++number);
         out.add(name, action.type, action.target, ascending(action.exceptions), action.probability,
                 action.group.id, action.property, action.value, action.relative,
-                action.bypassRamping);
+                action.bypassRamping, action.isMasterResume);
         out.add(name + " delay", action.delay);
         out.add(name + " fade", action.fade, FadeShape{action.fade.value, action.fadeShape});
     }

@@ -110,9 +110,11 @@ void reportSameTime(Inspection& inspection, const Node& container,
     Finding finding;
     finding.severity = Severity::warning;
     finding.kind = DiagnosticKind::sameTime;
-    finding.message = fmt::format("Wwise does not support Same Time as Playing Segment with a "
-                                  "transition segment, as in {}; Segue starts at the entry cue",
-                                  ruleNumbers(indexes));
+    finding.message =
+        fmt::format("Same Time as Playing Segment is set with a transition segment in {}. "
+                    "Audiokinetic's pages disagree on whether Wwise supports that; Segue starts at "
+                    "the entry cue",
+                    ruleNumbers(indexes));
     finding.cure = "sync to the entry cue, or remove the transition segment";
     inspection.reportRule(container, indexes.front(), std::move(finding));
 }

@@ -11,11 +11,8 @@ std::optional<Fault> hearGap(SeamMix& mix) {
         mix.window.kind == Seam::Kind::soundLoop ? Rests::unexpected : Rests::expected;
     const auto judge = [&](Excerpt& audio) { return judgeGap(audio, rests); };
     std::optional<Fault> fault = judge(mix.dry);
-    const bool echoes = mix.hasBusEffect([](EffectType type) {
-        return type == EffectType::delay || type == EffectType::stereoDelay;
-    });
-    if (fault && mix.wet && echoes) {
-        fault = judge(*mix.wet);
+    if (Excerpt* ringing = mix.withEchoes(); fault && ringing != nullptr) {
+        fault = judge(*ringing);
     }
     if (!fault || mix.isWritten(*fault, judge, Milliseconds{2})) {
         return std::nullopt;

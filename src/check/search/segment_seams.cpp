@@ -242,7 +242,8 @@ void findStingerSeams(const SearchContext& context, const Node& segment, const N
                     provoke(
                         context, *staging, triggerAction(stinger.trigger),
                         spread(points, mostStingerPoints, 1),
-                        cuesOf(*guest, rate).entry + lookAheadOf(score, *guest, rate),
+                        cuesOf(*guest, rate).entry +
+                            lookAheadOf(score, *guest, Milliseconds{}, rate),
                         [](const Join& join) { return join.kind == Join::Kind::stinger; }, add,
                         Seam::Kind::stinger);
                 }

@@ -87,8 +87,11 @@ private:
         if (play == noIndex) {
             return {};
         }
-        const Frames lead =
-            leadOf(score_, rule_, score_.node(pair_.source), score_.node(pair_.destination), rate_);
+        // With a buffer to spare, in which a fade-out can start.
+        const bool waitsToFade = rule_.fadeOut.enabled() && rule_.exitAt != SyncPoint::immediate;
+        const Frames lead = leadOf(score_, rule_, score_.node(pair_.source),
+                                   score_.node(pair_.destination), rate_) +
+                            (waitsToFade ? toFrames(score_.engineBuffer, rate_) : Frames{});
         // Until the first music is audible, a request would replace it instead of leaving it.
         const FramePos earliest = timeline.plays.front().audible.begin + Frames{1};
         std::set<FramePos> times;

@@ -47,8 +47,10 @@ SeamSide sideOf(const Seam& seam, const Timeline& timeline, std::size_t voice) {
         return SeamSide::outgoing;
     }
     if (it.play < timeline.plays.size()) {
-        const bool earlier = timeline.plays[it.play].active.begin < seam.at;
-        return earlier ? SeamSide::outgoing : SeamSide::incoming;
+        const SegmentPlay& play = timeline.plays[it.play];
+        const bool runsOnUnderFade = play.active.empty() && !play.cues.empty();
+        return play.active.begin < seam.at || runsOnUnderFade ? SeamSide::outgoing
+                                                              : SeamSide::incoming;
     }
     return sideByTime(it, seam.at, timeline.rate);
 }

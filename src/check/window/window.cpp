@@ -97,15 +97,16 @@ bool isContinuous(const Score& score, const Seam& seam) {
     }
 }
 
-/// A Gain holds no state, so it can join the fader when the other effects are left out.
+/// A Gain holds no state, so it can join the fader when the other effects are left out. So can a
+/// reverb's dry level, without which an aux bus would add a second copy of the sound.
 void keepOnlyGains(BusStrip& bus, const SeamWindow& window) {
     const auto valueAtSeam = [&](SignalIndex signal) {
         return window.timeline.signals.at(signal).at(window.at);
     };
     for (const EffectUse& use : std::exchange(bus.effects, {})) {
-        const auto gain = use.parameters.find("FullBandGain");
-        if (use.effect->type == EffectType::gain && gain != use.parameters.end() &&
-            use.bypass.evaluate(valueAtSeam) == 0) {
+        const auto gain =
+            use.parameters.find(isReverb(use.effect->type) ? "DryLevel" : "FullBandGain");
+        if (gain != use.parameters.end() && use.bypass.evaluate(valueAtSeam) == 0) {
             bus.decibels.constant += gain->second.constant;
             std::ranges::copy(gain->second.terms, std::back_inserter(bus.decibels.terms));
         }
@@ -166,7 +167,7 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, T
     }
     window.timeline.busses = std::move(timeline.busses);
     window.timeline.signals = std::move(timeline.signals);
-    window.timeline.curves = std::move(timeline.curves);
+    window.timeline.owned = std::move(timeline.owned);
     window.plainBusses = window.timeline.busses;
     for (BusStrip& bus : window.plainBusses) {
         keepOnlyGains(bus, window);

@@ -117,6 +117,7 @@ Command planCommand() {
                                 {.name = "--voices", .help = "Also show each clip and sound"},
                                 saveScriptOption(),
                                 rateOption(),
+                                resampleOption(),
                                 jsonOption()},
                                sourceOptions(),
                                wwiseOptions()}),

@@ -213,7 +213,8 @@ ExitStatus runPlay(const Arguments& arguments) {
     ScriptSaver saver(arguments.path("--save-script"), source);
 
     source.media().startReadingAhead();
-    LiveSession session(source, target, script, options.rate);
+    LiveSession session(source, target, script, options.rate,
+                        readOptions(arguments).job.planOptions.resampling);
     for (const Change& assumed : session.assumed()) {
         report({.severity = Severity::note,
                 .kind = DiagnosticKind::assumedValues,
@@ -253,8 +254,11 @@ Command playCommand() {
     return {.name = "play",
             .summary = "Play live on the sound card, and change things while it plays",
             .operands = {sourceOperand(), targetOperand()},
-            .options =
-                concat({own, scriptOptions(), {rateOption()}, sourceOptions(), wwiseOptions()}),
+            .options = concat({own,
+                               scriptOptions(),
+                               {rateOption(), resampleOption()},
+                               sourceOptions(),
+                               wwiseOptions()}),
             .examples = {{"play storm.toml", "Play a scene; the number keys post its events"},
                          {"play Game.wproj Story --from 1:55", "Start just before a loop point"},
                          {"play Game.wproj Music --save-script take.toml",

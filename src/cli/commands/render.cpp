@@ -144,6 +144,7 @@ std::vector<Option> outputOptions() {
          .help = "The samples in a WAV or a FLAC (default: s24)",
          .choices = {sampleFormatWords.begin(), sampleFormatWords.end()}},
         rateOption(),
+        resampleOption(),
         {.name = "--markers",
          .values = "EDITOR",
          .help = "Also write the markers as a file for that editor to import (default: both)",

@@ -49,8 +49,7 @@ Ramp shareOfPercent(const Step& step, const Control& percent) {
 class Delay final : public Processor {
 public:
     Delay(const EffectUse& use, const EchoLine& line)
-        : feedback_(parameterOf(use, "Feedback")),
-          feedsBack_(parameterOf(use, "FeedbackEnabled")),
+        : feedback_(parameterOf(use, "Feedback")), feedsBack_(parameterOf(use, "FeedbackEnabled")),
           mix_(parameterOf(use, "WetDryMix")), level_(parameterOf(use, "OutputLevel")),
           lines_{line, line} {}
 
@@ -123,8 +122,7 @@ public:
         : left_(use, "Left", 0, rate), right_(use, "Right", 1, rate),
           feedsBack_(parameterOf(use, "EnableFeedback")),
           feedsAcross_(parameterOf(use, "EnableCrossFeed")),
-          filterType_(parameterOf(use, "FilterType")),
-          hertz_(parameterOf(use, "FilterFrequency")),
+          filterType_(parameterOf(use, "FilterType")), hertz_(parameterOf(use, "FilterFrequency")),
           q_(parameterOf(use, "FilterQFactor")), filterGain_(parameterOf(use, "FilterGain")),
           dry_(parameterOf(use, "DryLevel")), wet_(parameterOf(use, "WetLevel")) {}
 

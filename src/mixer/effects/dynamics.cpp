@@ -51,10 +51,8 @@ float gainOfReduction(double decibels) {
 
 struct DynamicsSettings {
     explicit DynamicsSettings(const EffectUse& use)
-        : threshold(parameterOf(use, "Threshold")),
-          ratio(parameterOf(use, "Ratio")),
-          release(parameterOf(use, "ReleaseTime")),
-          output(parameterOf(use, "OutputGain")),
+        : threshold(parameterOf(use, "Threshold")), ratio(parameterOf(use, "Ratio")),
+          release(parameterOf(use, "ReleaseTime")), output(parameterOf(use, "OutputGain")),
           isLinked(parameterOf(use, "ChannelLink").constant != 0) {}
 
     Control threshold;

@@ -21,6 +21,9 @@ std::unique_ptr<Processor> makeProcessor(const EffectUse& use, SampleRate rate) 
         return makeStereoDelay(use, rate);
     case EffectType::meter:
         return makeMeter(use);
+    case EffectType::matrixReverb:
+    case EffectType::roomVerb:
+        return makeReverb(use, rate);
     case EffectType::gain:
     case EffectType::other:
         break;

@@ -27,9 +27,8 @@ class Meter final : public Processor {
 public:
     explicit Meter(const EffectUse& use)
         : parameter_(use.effect->meterOutput), isRms_(parameterOf(use, "MeterMode")),
-          attack_(parameterOf(use, "AttackTime")),
-          release_(parameterOf(use, "ReleaseTime")), hold_(parameterOf(use, "Hold")),
-          max_(parameterOf(use, "Max")),
+          attack_(parameterOf(use, "AttackTime")), release_(parameterOf(use, "ReleaseTime")),
+          hold_(parameterOf(use, "Hold")), max_(parameterOf(use, "Max")),
           holdsForever_(parameterOf(use, "InfiniteHold").constant != 0),
           hearsDownstream_(parameterOf(use, "ApplyDownstreamVolume").constant != 0),
           floor_(meterFloor(use)), level_(floor_) {}

@@ -37,7 +37,8 @@ void crossfade(const StepSamples& dry, Ramp wetShare, StereoView wet) {
 
 Control parameterOf(const EffectUse& use, std::string_view name) {
     const auto found = use.parameters.find(name);
-    return found == use.parameters.end() ? Control{.constant = usualValueOf(use.effect->type, name)} : found->second;
+    return found == use.parameters.end() ? Control{.constant = usualValueOf(use.effect->type, name)}
+                                         : found->second;
 }
 
 Frames longestOf(const Control& seconds, Foresight known) {

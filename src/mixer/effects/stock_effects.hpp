@@ -18,6 +18,9 @@ Frames limiterLatency(double lookAheadSeconds, SampleRate rate);
 std::unique_ptr<Processor> makeDelay(const EffectUse& use, SampleRate rate);
 std::unique_ptr<Processor> makeStereoDelay(const EffectUse& use, SampleRate rate);
 
+/// For RoomVerb and Matrix Reverb.
+std::unique_ptr<Processor> makeReverb(const EffectUse& use, SampleRate rate);
+
 std::unique_ptr<Processor> makeMeter(const EffectUse& use);
 /// What a Meter reads in silence.
 double meterFloor(const EffectUse& use);

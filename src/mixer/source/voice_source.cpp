@@ -1,5 +1,6 @@
 #include "mixer/source/voice_source.hpp"
 
+#include "mixer/source/linear.hpp"
 #include "mixer/source/polyphase.hpp"
 
 #include <numeric>
@@ -26,8 +27,8 @@ Frames resamplerRing(SampleRate output) {
     return {std::max(512, output.hertz / 96)};
 }
 
-VoiceSource::VoiceSource(const Voice& voice, MediaStore& media, SampleRate output)
-    : voice_(&voice), cache_(&media.cache()), output_(output) {
+VoiceSource::VoiceSource(const Voice& voice, const Timeline& timeline, MediaStore& media)
+    : voice_(&voice), cache_(&media.cache()), output_(timeline.rate), isLinear_(timeline.isLinear) {
     if (voice.media == nullptr || voice.span.empty()) {
         return;
     }
@@ -44,9 +45,10 @@ VoiceSource::VoiceSource(const Voice& voice, MediaStore& media, SampleRate outpu
         stream_.loop = voice.loop;
         mediaEnd_ += stream_.lastPassBegin() - voice.loop->region.begin;
     }
-    const Frames start = std::max(Frames{}, nearestFrames(positionAt(voice.span.begin)));
-    stream_.cut = {FramePos{} + start, never};
-    const Frames ring = resamplerRing(output);
+    // Linear interpolation has no ring, so it is the output that is cut and not the stream.
+    const Frames start = isLinear_ ? Frames{} : nearestFrames(positionAt(voice.span.begin));
+    stream_.cut = {FramePos{} + std::max(Frames{}, start), never};
+    const Frames ring = isLinear_ ? Frames{} : resamplerRing(output_);
     audible_ = {voice.span.begin - ring, voice.span.end + ring};
 }
 
@@ -105,7 +107,7 @@ FramePos VoiceSource::readRun(FrameRange range, float* into) const {
     // The end has no say in a frame until it is in reach: in live play it is not known before.
     MediaStream stream = stream_;
     const bool isEndInReach = hasPassed(span.end - resamplerRing(output_));
-    if (isEndInReach) {
+    if (isEndInReach && !isLinear_) {
         stream.cut.end = FramePos{} + nearestFrames(positionAt(span.end));
     }
     if (stream.loop && !hasPassed(loopEndShowsAt())) {
@@ -127,10 +129,12 @@ FramePos VoiceSource::readRun(FrameRange range, float* into) const {
                           std::abs(line.positionAt(range.end)) < farthestPosition;
     if (!isAudible || !isMoving) {
         std::ranges::fill(samples, 0.0F);
-    } else if (const auto lock = lockOf(step); !lock) {
-        interpolate(stream, line, range.begin, samples);
-    } else if (lock->sourceFrames == lock->outputFrames) {
+    } else if (const auto lock = lockOf(step); lock && lock->sourceFrames == lock->outputFrames) {
         stream.read(lock->sourceAnchor + (range.begin - lock->outputAnchor), samples);
+    } else if (isLinear_) {
+        interpolateLinearly(stream, line, range.begin, samples);
+    } else if (!lock) {
+        interpolate(stream, line, range.begin, samples);
     } else if (isMidLoop && canConvertRateQuickly(*lock, output_)) {
         convertRateQuickly(stream, *lock, range.begin, samples);
     } else {

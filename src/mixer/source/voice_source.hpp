@@ -15,7 +15,7 @@ Frames resamplerRing(SampleRate output);
 /// It points into the timeline, so it must not be kept while that grows.
 class VoiceSource {
 public:
-    VoiceSource(const Voice& voice, MediaStore& media, SampleRate output);
+    VoiceSource(const Voice& voice, const Timeline& timeline, MediaStore& media);
 
     /// Outside it, the voice is silent.
     FrameRange audible() const { return audible_; }
@@ -49,6 +49,7 @@ private:
     const Voice* voice_;
     BlockCache* cache_;
     SampleRate output_;
+    bool isLinear_;
     SampleRate sourceRate_;
     /// With the cut at the voice's start, and none at its end.
     MediaStream stream_;

@@ -1,6 +1,7 @@
 #include "readers/bank/object_pool.hpp"
 
 #include "score/media_indexes.hpp"
+#include "score/plugins.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -165,6 +166,13 @@ std::vector<ShortId> ObjectPool::moveInto(Score& score, const MediaFinder& media
                     mediaIds.push_back(source.id);
                 }
                 index = entry->second;
+                for (const auto& [unused, used] : withId(source.id)) {
+                    if (const auto* generator = std::get_if<Generator>(&used.content)) {
+                        for (const auto& [property, setting] : generator->moves) {
+                            addMoves(node->settings[property], setting);
+                        }
+                    }
+                }
             });
             node->unrendered = unrenderedOf(object);
             score.nodes.emplace(object.id, std::move(*node));

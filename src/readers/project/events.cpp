@@ -140,6 +140,7 @@ void readValue(const Fields& fields, const ActionForm& form, Action& action) {
         action.relative = fields.flag("AbsoluteOrRelative");
         action.value = fields.randomized(form.valueName);
     }
+    action.isMasterResume = action.type == Type::resume && fields.flag("MasterResume");
     action.bypassRamping = fields.flag("BypassGameParameterInternalTransition");
 }
 

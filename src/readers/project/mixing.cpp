@@ -83,6 +83,18 @@ void readMixable(const Fields& fields, Mixable& mixable) {
     }
 }
 
+bool removesDcOffset(const Fields& fields) {
+    pugi::xml_node conversion = fields.reference("Conversion");
+    if (conversion && !isCustom(conversion)) {
+        // Where the settings are not there, nothing else is lost, so that is no missing work unit.
+        const Object* shared = fields.reading.index.find(keyOf(attributeOf(conversion, "ID")));
+        conversion = shared != nullptr && shared->kind == Kind::conversion ? shared->element
+                                                                           : pugi::xml_node();
+    }
+    return Fields(conversion, fields.reading)
+        .flag("RemoveDCOffset", fields.reading.project.removesDcOffset);
+}
+
 MidiResponse readMidiResponse(const Fields& fields) {
     const auto within = [&](std::string_view name, int fallback, int least) {
         return std::clamp(fields.integer(name, fallback), least, 127);
@@ -135,6 +147,7 @@ void readNodeMix(const Fields& fields, Node& node) {
                                                       LoudnessMeasure::momentaryMax),
                              .target = {fields.number("LoudnessNormalizationTarget", -23)}};
     });
+    own(node.removesDcOffset, "OverrideConversion", [&] { return removesDcOffset(fields); });
     own(node.priority, "OverridePriority", [&] { return fields.number("Priority", 50); });
     own(node.clock, "OverrideClockSettings", [&] { return readClock(fields); });
     own(node.midiTarget, "OverrideMidiTarget",

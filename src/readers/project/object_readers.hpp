@@ -43,8 +43,9 @@ ShortId readModulator(pugi::xml_node modulator, ShortId id, Reading& reading);
 
 /// Adds a file of the Originals folder to the Score.
 MediaIndex addOriginal(std::string_view relativePath, std::string_view language, Reading& reading);
-/// Adds a file or a generator to the Score, with its edits.
-MediaIndex readSource(const Fields& source);
+/// Adds a file or a generator to the Score, with its edits. What moves a generator's level or
+/// pitch joins the settings of the sound that plays it, if `owner` gives those.
+MediaIndex readSource(const Fields& source, Settings* owner = nullptr);
 /// The source that a sound plays on this platform and in this language. May be null.
 pugi::xml_node activeSourceOf(const Fields& sound);
 

@@ -48,7 +48,8 @@ std::vector<PluginParameter> equalizerParameters(const Fields& fields) {
 }
 
 void readParameters(const Fields& fields, const StockPlugin& plugin, Effect& effect) {
-    const auto parameters = plugin.effect == EffectType::parametricEq ? equalizerParameters(fields) : plugin.parameters;
+    const auto parameters =
+        plugin.effect == EffectType::parametricEq ? equalizerParameters(fields) : plugin.parameters;
     auto moving = readMovingProperties(fields);
     for (const auto& [name, fallback, exclusive] : parameters) {
         Setting& setting = effect.parameters[name] = std::move(moving[name]);

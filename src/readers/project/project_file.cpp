@@ -58,6 +58,12 @@ std::string originalsFolder(pugi::xml_node project, const fs::path& wproj) {
     return toUtf8((folder / "x").lexically_normal().parent_path());
 }
 
+bool removesDcOffsetByDefault(pugi::xml_node project) {
+    const auto conversion =
+        project.child("SharedValues").find_child_by_attribute("ClassName", "Conversion");
+    return parseValue(projectProperty(conversion, "RemoveDCOffset")).value_or(0) != 0;
+}
+
 void warnOfSchema(const XmlFile& xml, const fs::path& wproj, Diagnostics& diagnostics) {
     if (xml.schema() >= schema2016 && xml.schema() <= newestSchema) {
         return;
@@ -106,6 +112,8 @@ ProjectFile readProjectFile(const fs::path& wproj, const ProjectOptions& options
             .referenceLanguage = reference,
             .originalsFolder = originalsFolder(project, wproj),
             .filtersUseHighest = projectProperty(project, "FilterBehavior") == "1",
+            .engineBuffer = xml.schema() >= schema2022 ? newerEngineBuffer : olderEngineBuffer,
+            .removesDcOffset = removesDcOffsetByDefault(project),
             .defaults = Defaults(project.child("SharedValues"))};
 }
 

@@ -8,6 +8,7 @@ namespace segue::project {
 /// SchemaVersion at the releases where a meaning changes, or our knowledge ends.
 inline constexpr int schema2016 = 72;
 inline constexpr int schema2019 = 94;
+inline constexpr int schema2022 = 110;
 inline constexpr int schema2025 = 132;
 inline constexpr int newestSchema = 133;
 
@@ -19,6 +20,9 @@ struct ProjectFile {
     /// Without a slash at its end.
     std::string originalsFolder;
     bool filtersUseHighest = false;
+    Milliseconds engineBuffer;
+    /// For conversion settings that do not say.
+    bool removesDcOffset = false;
     Defaults defaults;
 };
 

@@ -172,6 +172,7 @@ Score readProject(const std::filesystem::path& wproj, const ProjectOptions& opti
         diagnostics.add(std::move(warning));
     }
     score.filtersUseHighest = settings.filtersUseHighest;
+    score.engineBuffer = settings.engineBuffer;
     score.files = {toUtf8(wproj)};
     for (const UnitFile& file : files) {
         score.files.push_back(toUtf8(file.path));

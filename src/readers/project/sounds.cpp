@@ -114,7 +114,7 @@ Sound readSound(const Fields& fields, Settings& settings) {
                     readLoopCount(fields, "IsLoopingEnabled", "IsLoopingInfinite", "LoopCount")};
     if (const auto active = activeSourceOf(fields)) {
         const Fields source(active, fields.reading);
-        sound.media = readSource(source);
+        sound.media = readSource(source, &settings);
         if (const double offset = source.number("VolumeOffset"); offset != 0) {
             settings[Property::makeUpGain].slider.value += offset;
         }

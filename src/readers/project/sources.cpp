@@ -71,6 +71,25 @@ ToneGenerator readTone(const Fields& source) {
     return tone;
 }
 
+SynthGenerator readSynth(const Fields& source) {
+    using Wave = ToneGenerator::Wave;
+    const auto oscillator = [&](const std::string& name) {
+        return SynthGenerator::Oscillator{source.choice(name + "Waveform", Wave::sine, Wave::saw),
+                                          source.flag(name + "Invert"),
+                                          source.number(name + "Transpose"),
+                                          {source.number(name + "Level", -6)},
+                                          source.number(name + "Pwm", 50)};
+    };
+    return {.hertz = source.number("BaseFrequency", 1000),
+            .followsNote = source.flag("FrequencyMode"),
+            .isRing = source.flag("OperationMode"),
+            .modulationPercent = source.number("FmAmount"),
+            .level = {source.number("OutputLevel")},
+            .noiseLevel = {source.number("NoiseLevel", -96)},
+            .isNoiseDark = isDarkNoiseShape(source.integer("NoiseShape")),
+            .oscillators = {oscillator("Osc1"), oscillator("Osc2")}};
+}
+
 AbsentMedia unrenderedSource(std::string_view what, const Reading& reading) {
     return {{.severity = Severity::warning,
              .kind = DiagnosticKind::notRendered,
@@ -79,7 +98,7 @@ AbsentMedia unrenderedSource(std::string_view what, const Reading& reading) {
              .object = reading.object->path()}};
 }
 
-void readGenerator(const Fields& source, MediaSource& media) {
+void readGenerator(const Fields& source, MediaSource& media, Settings* owner) {
     const SourceType type = pluginOf(source.element).source;
     const auto name = attributeOf(source.element, "PluginName");
     if (type == SourceType::silence) {
@@ -87,13 +106,23 @@ void readGenerator(const Fields& source, MediaSource& media) {
                                          source.seconds("LengthMax")};
     } else if (type == SourceType::tone) {
         media.content = readTone(source);
+    } else if (type == SourceType::sine) {
+        media.content =
+            sineTone(source.number("SineFrequency", 440), {source.number("SineGain", -12)},
+                     source.seconds("SineDuration", 1));
+    } else if (type == SourceType::synthOne) {
+        media.content = readSynth(source);
     } else {
         media.content = unrenderedSource(
             name.empty() ? "an external source, which the game supplies" : name, source.reading);
         return;
     }
-    for (const auto& [property, setting] : readMovingProperties(source)) {
-        source.reading.leaveOut(fmt::format("an RTPC on {} of {}", property, name));
+    for (const auto& [parameter, setting] : readMovingProperties(source)) {
+        if (const auto property = propertyMovedBy(type, parameter); property && owner != nullptr) {
+            addMoves((*owner)[*property], setting);
+        } else {
+            source.reading.leaveOut(fmt::format("an RTPC on {} of {}", parameter, name));
+        }
     }
 }
 
@@ -106,7 +135,7 @@ MediaIndex addOriginal(std::string_view relativePath, std::string_view language,
     return reading.score.media.size() - 1;
 }
 
-MediaIndex readSource(const Fields& source) {
+MediaIndex readSource(const Fields& source, Settings* owner) {
     Reading& reading = source.reading;
     auto& media = reading.score.media;
     const auto audio = source.element.child("AudioFile");
@@ -114,7 +143,7 @@ MediaIndex readSource(const Fields& source) {
     if (!file) {
         media.push_back(
             {.name = std::string(attributeOf(source.element, "Name")), .origin = source.origin()});
-        readGenerator(source, media.back());
+        readGenerator(source, media.back(), owner);
         return media.size() - 1;
     }
     const MediaIndex added = addOriginal(textOf(file), languageOf(source.element), reading);

@@ -168,6 +168,8 @@ Track readTrack(const Fields& fields) {
                     fields.choice("MusicTrackType", Track::Type::normal, Track::Type::switched)};
     if (fields.flag("IsStreamingEnabled")) {
         track.lookAhead = {std::max(0.0, fields.number("LookAheadTime", 100))};
+        // Wwise misspelt it before 2022.1.
+        track.isZeroLatency = fields.flag("IsZeroLatency") || fields.flag("IsZeroLantency");
     }
     const bool switched = track.type == Track::Type::switched;
     if (switched) {

@@ -22,6 +22,7 @@ std::optional<Category> categoryOf(const fs::path& folder) {
         {"actor-mixer hierarchy", Category::audio},
         {"busses", Category::shared},
         {"containers", Category::audio},
+        {"conversion settings", Category::shared},
         {"effects", Category::shared},
         {"events", Category::events},
         {"game parameters", Category::shared},

@@ -15,7 +15,7 @@ namespace {
 
 std::optional<Kind> kindOf(const char* tag) {
     // The most frequent come first.
-    static constexpr std::array<std::pair<std::string_view, Kind>, 26> kinds{{
+    static constexpr std::array<std::pair<std::string_view, Kind>, 27> kinds{{
         {"Sound", Kind::sound},
         {"Event", Kind::event},
         {"RandomSequenceContainer", Kind::randomSequence},
@@ -42,6 +42,7 @@ std::optional<Kind> kindOf(const char* tag) {
         {"ModulatorLfo", Kind::modulator},
         {"ModulatorEnvelope", Kind::modulator},
         {"ModulatorTime", Kind::modulator},
+        {"Conversion", Kind::conversion},
     }};
     for (const auto& [name, kind] : kinds) {
         if (spells(tag, name)) {

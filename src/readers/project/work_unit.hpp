@@ -29,6 +29,7 @@ enum class Kind {
     trigger,
     effect,
     modulator,
+    conversion,
 };
 
 constexpr bool isNode(Kind kind) {

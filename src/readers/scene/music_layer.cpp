@@ -107,6 +107,7 @@ private:
         const bool keepsPosition = keep != nullptr && keep->boolean();
         if (keepsPosition) {
             rule.syncTo = TransitionRule::SyncTo::sameTime;
+            rule.keepsBeat = untimed_ == nullptr;
         }
 
         const Milliseconds crossfade = timeOf(table_, "crossfade");

@@ -98,7 +98,7 @@ void readStartAndStop(const TomlValue& table, const Node& layer, const Playing& 
         .target = id,
         .id = hashName(layer.identity.path + " stop"),
         .fade = {table.find("fade_out") != nullptr ? timeOf(table, "fade_out") : declick},
-        .fadeShape = CurveShape::reciprocalSine};
+        .fadeShape = CurveShape::sine};
 
     for (Event* event : eventsAt(table, "stop_on", builder)) {
         event->actions.push_back(stop);

@@ -103,7 +103,7 @@ void GameSyncs::setParameter(const Action& action) {
     if (own.length > fade) {
         signals_.move(signal, to, stage_.frames(own.length), CurveShape::linear, own.glide);
     } else {
-        signals_.move(signal, to, stage_.frames(fade), action.fadeShape);
+        signals_.move(signal, to, stage_.grid.fadeLength(fade), action.fadeShape);
     }
     if (isStartingValue) {
         return;

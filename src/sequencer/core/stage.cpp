@@ -45,6 +45,7 @@ Stage::Stage(const Score& source, MediaCatalog& catalog, Diagnostics& report,
              SequencerOptions chosen)
     : score(source), media(catalog), diagnostics(report), options(std::move(chosen)) {
     timeline.rate = options.rate;
+    timeline.isLinear = grid.isLinear();
 }
 
 RandomStream& Stage::stream(ShortId object, Draw purpose) {
@@ -77,6 +78,16 @@ void Stage::noteReturn() {
     if (returns.empty() || returns.back() != now) {
         returns.push_back(now);
     }
+}
+
+void Stage::reportApproximated(std::string_view what, const Identity& user) {
+    diagnostics.add({.severity = Severity::note,
+                     .kind = DiagnosticKind::approximated,
+                     .message = fmt::format("approximate: {} follows its settings, but will not "
+                                            "sound just as it does in Wwise",
+                                            what),
+                     .file = user.file,
+                     .object = user.label()});
 }
 
 void Stage::reportMissing(const Identity& user, ShortId missing) {

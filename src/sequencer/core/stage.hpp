@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "sequencer/core/agenda.hpp"
+#include "sequencer/core/engine_grid.hpp"
 #include "sequencer/sequencer.hpp"
 
 namespace segue {
@@ -41,6 +42,7 @@ public:
     MediaCatalog& media;
     Diagnostics& diagnostics;
     const SequencerOptions options;
+    const EngineGrid grid{score, options};
 
     Timeline timeline;
     Agenda agenda;
@@ -70,6 +72,8 @@ public:
 
     /// Tells the user that `user` needs an object that the Score lacks.
     void reportMissing(const Identity& user, ShortId missing);
+    /// Tells the user that `what` is rendered from its documented settings alone.
+    void reportApproximated(std::string_view what, const Identity& user);
 
 private:
     std::unordered_map<std::uint64_t, RandomStream> streams_;

@@ -47,15 +47,16 @@ void ActionOffsets::apply(const Action& action) {
     const bool isMute = action.type == Action::Type::mute || action.type == Action::Type::unmute;
     const auto property = isMute ? std::nullopt : std::optional(action.property);
     const double target = targetOf(action);
-    const Frames fade = stage_.frames(stage_.draw(action.fade, action.id, Draw::fade));
+    const Frames fade = stage_.grid.fadeLength(stage_.draw(action.fade, action.id, Draw::fade));
     const auto glide = glideOf(property.value_or(Property::volume));
     if (action.target != 0) {
-        signals_.move(signalOf({action.target, property}), target, fade, action.fadeShape, glide);
+        signals_.move(signalOf({action.target, property}), target, fade, action.heardShape(),
+                      glide);
         return;
     }
     for (const auto& [key, signal] : signalByKey_) {
         if (key.second == property && std::ranges::count(action.exceptions, key.first) == 0) {
-            signals_.move(signal, target, fade, action.fadeShape, glide);
+            signals_.move(signal, target, fade, action.heardShape(), glide);
         }
     }
 }

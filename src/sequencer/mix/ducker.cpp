@@ -62,7 +62,7 @@ void Ducker::setDucking(const Bus& bus, bool ducking) {
         }
         if (const Bus* target = stage_.score.bus(duck.bus)) {
             signals_.move(*duckOf(duck.bus, duck.target), std::max(total, target->maxDuck.value),
-                          stage_.frames(ducking ? duck.fadeOut : duck.fadeIn), duck.shape,
+                          stage_.grid.fadeLength(ducking ? duck.fadeOut : duck.fadeIn), duck.shape,
                           Move::Glide::inGain);
         }
     }

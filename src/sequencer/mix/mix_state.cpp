@@ -21,6 +21,13 @@ bool Command::reaches(const Score& score, const Node& playing) const {
                               : std::ranges::none_of(action.exceptions, through);
 }
 
+int Command::pausesAfter(int before) const {
+    if (action.type == Action::Type::resume) {
+        return action.isMasterResume ? 0 : std::max(before - 1, 0);
+    }
+    return action.type == Action::Type::pause ? before + 1 : before;
+}
+
 Fading Fading::in(FramePos now, Frames length, CurveShape shape) {
     return length > Frames{} ? Fading{{{{now, now + length}, 0, 1, shape}}} : Fading{};
 }

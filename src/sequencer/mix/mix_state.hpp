@@ -30,6 +30,8 @@ struct Command {
 
     /// A guess: it reaches all that plays below its target, or through it if that is a bus.
     bool reaches(const Score& score, const Node& playing) const;
+    /// How many Pauses hold something after this command, if `before` did.
+    int pausesAfter(int before) const;
 };
 
 /// What the actions that started and stopped something have put on all its voices.

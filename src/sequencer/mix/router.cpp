@@ -94,9 +94,7 @@ void Router::addCrossfades(Control& decibels, const Node& node, Modulation& voic
             for (auto& point : converted.points) {
                 point.y = toDecibels(point.y).value;
             }
-            entry->second =
-                stage_.timeline.curves.emplace_back(std::make_shared<Curve>(std::move(converted)))
-                    .get();
+            entry->second = stage_.timeline.own(std::move(converted));
         }
         controls_.addRtpc(decibels, track.crossfadeInput, *entry->second, voice);
     });
@@ -128,6 +126,9 @@ void Router::setEffects(Strip& strip, const Mixable& owner, const std::vector<Sh
         }
         for (const auto& [name, setting] : effect->second.parameters) {
             use.parameters[name] = controls_.effectParameter(effect->first, setting, voice);
+        }
+        if (isReverb(effect->second.type)) {
+            stage_.reportApproximated("the effect " + effect->second.plugin, owner.identity);
         }
         strip.effects.push_back(std::move(use));
     }

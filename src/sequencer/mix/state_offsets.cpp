@@ -67,7 +67,7 @@ void StateOffsets::apply(ShortId id, ShortId state) {
     group.previous = std::exchange(group.state, state);
     const auto time = stateTransitionTime(stage_.score.group({GroupRef::Kind::stateGroup, id}),
                                           group.previous, state);
-    const Frames length = stage_.now == FramePos{} ? Frames{} : stage_.frames(time);
+    const Frames length = stage_.now == FramePos{} ? Frames{} : stage_.grid.fadeLength(time);
     group.glide = {stage_.now, stage_.now + length};
     for (const auto& [offsets, follower] : group.followers) {
         signals_.move(follower.signal, offsetIn(state, *offsets, follower), length,

@@ -2,30 +2,6 @@
 
 namespace segue {
 
-Gate Gate::fadeIn(FramePos syncPoint, const MusicFade& fade, SampleRate rate) {
-    if (!fade.enabled()) {
-        return {};
-    }
-    const FramePos begin = syncPoint + toFrames(fade.offset, rate);
-    Gate gate = from(begin);
-    if (const Frames length = toFrames(fade.length, rate); length > Frames{}) {
-        gate.fades.push_back({{begin, begin + length}, 0, 1, fade.shape});
-    }
-    return gate;
-}
-
-Gate Gate::fadeOut(FramePos syncPoint, const MusicFade& fade, SampleRate rate) {
-    if (!fade.enabled()) {
-        return {};
-    }
-    const FramePos end = syncPoint + toFrames(fade.offset, rate);
-    Gate gate = until(end);
-    if (const Frames length = toFrames(fade.length, rate); length > Frames{}) {
-        gate.fades.push_back({{end - length, end}, 1, 0, fade.shape});
-    }
-    return gate;
-}
-
 FramePos Gate::closesFrom() const {
     FramePos first = open.end;
     for (const Fade& fade : fades) {
@@ -47,6 +23,35 @@ FramePos MusicTime::now() const {
 
 FramePos MusicTime::toOutput(FramePos at) const {
     return pace.frameOf(static_cast<double>(at.index));
+}
+
+Gate MusicTime::fadeIn(FramePos syncPoint, const MusicFade& fade) const {
+    if (!fade.enabled()) {
+        return {};
+    }
+    const FramePos begin = syncPoint + stage_.frames(fade.offset);
+    Gate gate = Gate::from(begin);
+    if (const Frames length = stage_.grid.fadeLength(fade.length); length > Frames{}) {
+        gate.fades.push_back({{begin, begin + length}, 0, 1, fade.shape});
+    }
+    return gate;
+}
+
+Gate MusicTime::fadeOut(FramePos syncPoint, const MusicFade& fade) const {
+    const EngineGrid& grid = stage_.grid;
+    const FramePos end = syncPoint + stage_.frames(fade.offset);
+    const Frames length = grid.fadeLength(fade.length);
+    if (length == Frames{}) {
+        return fade.enabled() ? Gate::until(end) : Gate{};
+    }
+    // The engine starts it with the buffer that holds its start. In a game that is at any phase,
+    // so off the grid it gets the phase that comes nearest to what the rule says.
+    const FramePos exact = end - stage_.frames(fade.length);
+    const Frames early = grid.isKept()
+                             ? toOutput(exact) - grid.bufferStart(toOutput(exact))
+                             : std::min({length - (end - exact), grid.buffer(), syncPoint - exact});
+    const FramePos begin = std::min(exact, std::max(exact - early, now()));
+    return {{always, begin + length}, {{{begin, begin + length}, 1, 0, fade.shape}}};
 }
 
 Gate MusicTime::toOutput(const Gate& gate) const {

@@ -15,11 +15,6 @@ struct Gate {
 
     static Gate from(FramePos begin) { return {{begin, never}}; }
     static Gate until(FramePos end) { return {{always, end}}; }
-    /// A guess: nothing sounds before a fade-in starts or after a fade-out ends, and shapes apply
-    /// to linear gain, unmirrored. With the fade disabled, both are always open.
-    static Gate fadeIn(FramePos syncPoint, const MusicFade& fade, SampleRate rate);
-    static Gate fadeOut(FramePos syncPoint, const MusicFade& fade, SampleRate rate);
-
     /// Where a closing gate first changes the sound.
     FramePos closesFrom() const;
 };
@@ -44,6 +39,10 @@ public:
     FrameRange toOutput(FrameRange range) const {
         return {toOutput(range.begin), toOutput(range.end)};
     }
+    /// For a rule's fades. A guess: nothing sounds before a fade-in starts or after a fade-out
+    /// ends, and shapes are not played backwards. With the fade disabled, both are always open.
+    Gate fadeIn(FramePos syncPoint, const MusicFade& fade) const;
+    Gate fadeOut(FramePos syncPoint, const MusicFade& fade) const;
     /// With the actions' fades and cut. A fade keeps the speed at which it began, so that a later
     /// change of speed cannot alter the part of it that has been heard.
     Gate toOutput(const Gate& gate) const;

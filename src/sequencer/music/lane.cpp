@@ -48,6 +48,14 @@ Pace clipPace(const Pace& music, FramePos clipOrigin, FramePos outputNow) {
                : pace;
 }
 
+/// The engine starts a clip on one of its file's own frames.
+Pace onEngineSteps(const Pace& exact, const Stage& stage, SampleRate media) {
+    const double ratio = static_cast<double>(media.hertz) / stage.options.rate.hertz;
+    const double inFile = std::round(exact.elapsedAt(stage.now) * ratio);
+    const double speed = stage.grid.speedNear(exact.steps().back().speed, media);
+    return Pace(stage.now, speed).rebased(-inFile / ratio, stage.now);
+}
+
 Note noteOf(const MidiNote& note, const MidiInfo& midi) {
     const auto later = std::ranges::upper_bound(midi.controlChanges, note.beginBeats, {},
                                                 &MidiControlChange::beats);
@@ -176,7 +184,12 @@ Gate Lane::gateOf(const Clip& clip, const Gate& segment) const {
         begin < own.open.end) {
         own.fades.push_back({{begin, own.open.end}, 1, 0, clip.fadeOut.shape});
     }
-    return time_->toOutput(own & segment & in & out);
+    Gate gate = time_->toOutput(own & segment & in & out);
+    // Wwise ends a clip's effects with the clip, so they have no tail.
+    if (!track_->effects.value.empty()) {
+        gate.fades.push_back({{gate.open.end, gate.open.end}, 1, 0});
+    }
+    return gate;
 }
 
 void Lane::startClip(const Clip& clip, const Gate& segment) {
@@ -190,6 +203,9 @@ void Lane::startClip(const Clip& clip, const Gate& segment) {
     voice.span = gate.open;
     voice.fades = std::move(gate.fades);
     voice.pace = clipPace(time_->pace, at(clip.playAt), mix.stage.now);
+    if (mix.stage.grid.isLinear()) {
+        voice.pace = onEngineSteps(voice.pace, mix.stage, mix.stage.media.info(media).rate);
+    }
     voice.node = track_->identity.id;
     voice.play = play_;
     voice.clip = &clip;
@@ -207,7 +223,9 @@ void Lane::refresh(const Gate& segment) {
         Voice& voice = mix.stage.timeline.voices[index];
         Gate gate = gateOf(*voice.clip, segment);
         voice.fades = std::move(gate.fades);
-        voice.pace.setSpeed(mix.stage.now, time_->pace.steps().back().speed);
+        voice.pace.setSpeed(mix.stage.now,
+                            mix.stage.grid.speedNear(time_->pace.steps().back().speed,
+                                                     mix.stage.media.info(*voice.media).rate));
         mix.voices.setEnd(index, gate.open.end);
     }
 }

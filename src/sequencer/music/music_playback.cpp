@@ -28,7 +28,7 @@ MusicPlayback::MusicPlayback(MusicContext& context, const Node& root, Fading fad
     if (root.as<MusicSwitch>()) {
         reroute();
     } else {
-        makeTransition(root, 0, {}, &root);
+        makeTransition(root, 0, {}, SegmentQueue(context_, &root));
     }
     wakeWhenDue();
 }
@@ -87,7 +87,7 @@ void MusicPlayback::step() {
            std::next(runs_.begin())->arrival.announced) {
         runs_.pop_front();
     }
-    const bool listens = root_.as<MusicSwitch>() != nullptr && !broken_;
+    const bool listens = root_.as<MusicSwitch>() != nullptr;
     if (!listens && stingers_.empty() && runs_.size() == 1 && runs_.front().isOver()) {
         finish();
     }
@@ -101,7 +101,8 @@ void MusicPlayback::announce(MusicRun& run, MusicRun* before) {
     if (arrival.kind != Join::Kind::stinger && before != nullptr && before->departure() &&
         before->departure()->slot != nullptr) {
         const Slot& left = *before->departure()->slot;
-        history_.lastExit[left.segment->identity.id] = before->departure()->at - left.cues.begin;
+        const Node* whole = before->playlist() != nullptr ? before->playlist() : left.segment;
+        history_.lastExit[whole->identity.id] = before->departure()->at - left.cues.begin;
         activePlay_ = left.player ? left.player->play() : activePlay_;
     }
     const Join join{.kind = arrival.kind,

@@ -34,12 +34,11 @@ private:
     void reroute();
     bool takeBackPendingTransition(std::size_t level);
     void makeTransition(const Node& container, std::size_t level, SwitchPath path,
-                        const Node* target);
+                        SegmentQueue destination, Frames sought = {});
     MusicRun& addRun(std::list<MusicRun>& list, SegmentQueue queue, const Entrance& entrance,
                      SegmentPlay::Role role);
-    void leaveAtExitCue();
     void seek(const Command& command);
-    void setPaused(const Command& command, bool paused);
+    void countPause(const Command& command);
 
     /// The active segment and those after it, up to `count`.
     std::vector<Turn> comingTurns(std::size_t count);
@@ -76,8 +75,9 @@ private:
     std::size_t activePlay_ = noIndex;
     std::set<ShortId> segmentsPlayed_;
     std::optional<SignalBoard::Watch> speed_;
+    int pauses_ = 0;
+    /// Past the fade of a Pause.
     bool paused_ = false;
-    bool broken_ = false;
     bool over_ = false;
     Alarm wake_;
     Alarm pause_;

@@ -57,9 +57,7 @@ void MusicPlayback::followGroup(GroupRef group) {
     if (over_) {
         return;
     }
-    if (!broken_) {
-        reroute();
-    }
+    reroute();
     refresh();
     forEachPlayer([&](SegmentPlayer& player) { player.followGroup(group); });
     refresh();
@@ -76,8 +74,8 @@ void MusicPlayback::reroute() {
         return;
     }
     const Node& container = *path[*level].container;
-    const Node* target = path.back().target;
-    makeTransition(container, *level, std::move(path), target);
+    SegmentQueue destination(context_, path.back().target);
+    makeTransition(container, *level, std::move(path), std::move(destination));
 }
 
 /// A guess: a pending transition is taken back while nothing of it is audible. After that it runs
@@ -99,11 +97,12 @@ bool MusicPlayback::takeBackPendingTransition(std::size_t level) {
 }
 
 void MusicPlayback::makeTransition(const Node& container, std::size_t level, SwitchPath path,
-                                   const Node* target) {
+                                   SegmentQueue destination, Frames sought) {
     MusicRun& source = runs_.back();
     const bool isStart = source.arrival.container == nullptr;
-    const Transition plan = planTransition(
-        stage_, history_, {container, source, SegmentQueue(context_, target), time_.now(), isStart});
+    const Transition plan =
+        planTransition(stage_, history_,
+                       {container, source, std::move(destination), time_.now(), isStart, sought});
     const TransitionRule& rule = ruleAt(container, plan.rule);
     Arrival arrival{.kind = isStart ? Join::Kind::start : Join::Kind::transition,
                     .container = &container,
@@ -155,6 +154,10 @@ std::vector<MusicPlayback::Turn> MusicPlayback::comingTurns(std::size_t count) {
 std::optional<FramePos> MusicPlayback::syncPointIn(const Turn& turn, SyncPoint kind,
                                                    ShortId cueFilter, FramePos earliest) const {
     const Slot& slot = *turn.slot;
+    // Unlike a rule's, this Next Cue counts the entry cue.
+    if (kind == SyncPoint::cue && std::max(earliest, turn.active.begin) == slot.cues.begin) {
+        return slot.cues.begin;
+    }
     const auto hit =
         nextSyncPoint(*slot.segment, kind, cueFilter,
                       std::max(earliest, turn.active.begin) - slot.origin, stage_.options.rate);
@@ -179,8 +182,8 @@ void MusicPlayback::trigger(ShortId trigger) {
         return;
     }
     const SampleRate rate = stage_.options.rate;
-    const FramePos earliest =
-        time_.now() + cuesOf(*segment, rate).entry + lookAheadOf(stage_.score, *segment, rate);
+    const FramePos earliest = time_.now() + cuesOf(*segment, rate).entry +
+                              lookAheadOf(stage_.score, *segment, Milliseconds{}, rate);
     std::optional<FramePos> at = turns.empty() ? std::optional(earliest) : std::nullopt;
     for (std::size_t turn = 0;
          !at && turn < turns.size() && (turn == 0 || stinger->mayUseNextSegment); ++turn) {
@@ -220,15 +223,12 @@ void MusicPlayback::obey(const Command& command) {
     }
     switch (command.action.type) {
     case Action::Type::stop:
-        time_.fading.add(
-            Fading::out(stage_.now, paused_ ? Frames{} : command.fade, command.action.fadeShape));
+        time_.fading.add(Fading::out(stage_.now, paused_ ? Frames{} : command.fade,
+                                     command.action.heardShape()));
         break;
     case Action::Type::pause:
     case Action::Type::resume:
-        setPaused(command, command.action.type == Action::Type::pause);
-        break;
-    case Action::Type::breakLoop:
-        leaveAtExitCue();
+        countPause(command);
         break;
     case Action::Type::seek:
         seek(command);
@@ -239,11 +239,16 @@ void MusicPlayback::obey(const Command& command) {
     refresh();
 }
 
-void MusicPlayback::setPaused(const Command& command, bool paused) {
+void MusicPlayback::countPause(const Command& command) {
+    const bool wasPaused = std::exchange(pauses_, command.pausesAfter(pauses_)) > 0;
+    const bool paused = pauses_ > 0;
+    if (paused == wasPaused) {
+        return;
+    }
     forEachPlayer([&](const SegmentPlayer& player) {
         for (const std::size_t voice : player.voices()) {
             context_.mix.voices.fadeTo(voice, paused ? silence : Decibels{}, command.fade,
-                                         command.action.fadeShape);
+                                       command.action.heardShape());
         }
     });
     pause_.set(stage_.now + (paused ? command.fade : Frames{}), [this, paused] {
@@ -252,23 +257,8 @@ void MusicPlayback::setPaused(const Command& command, bool paused) {
     });
 }
 
-/// A guess: Break lets the active segment reach its exit cue, and the music ends there.
-void MusicPlayback::leaveAtExitCue() {
-    broken_ = true;
-    while (takeBackPendingTransition(0)) {
-    }
-    MusicRun& last = runs_.back();
-    for (const Turn& turn : comingTurns(mostSegmentsAhead)) {
-        if (turn.run == &last) {
-            last.depart({turn.slot->cues.end, turn.slot});
-            addRun(runs_, {}, {.at = turn.slot->cues.end}, SegmentPlay::Role::music).arrival = {
-                .kind = Join::Kind::end, .container = &root_, .requested = stage_.now};
-            return;
-        }
-    }
-}
-
-/// A guess: the position counts from the active segment's entry cue, and the jump is a hard cut.
+/// The position counts from the active segment's entry cue. In a switch container the jump is a
+/// transition under its rules. A guess: elsewhere it is a hard cut.
 void MusicPlayback::seek(const Command& command) {
     const auto turns = comingTurns(1);
     if (turns.empty() || turns.front().run != &runs_.back()) {
@@ -281,17 +271,20 @@ void MusicPlayback::seek(const Command& command) {
         command.action.relative
             ? nearestFrames(command.value / 100 * static_cast<double>(length.count))
             : stage_.frames(fromSeconds(command.value));
-    SegmentQueue queue(context_, source.playlist() != nullptr && slot.item != 0
-                                        ? source.playlist()
-                                        : slot.segment);
+    SegmentQueue queue(context_, source.playlist() != nullptr && slot.item != 0 ? source.playlist()
+                                                                                : slot.segment);
     queue.jumpTo(slot.item);
+    if (!source.path.empty()) {
+        makeTransition(*source.path.back().container, source.path.size() - 1, source.path,
+                       std::move(queue), std::max(wanted, Frames{}));
+        return;
+    }
     const FramePos at = std::max(time_.now(), turns.front().active.begin);
     source.depart({.at = at, .slot = &slot, .playPostExit = false});
     MusicRun& run =
         addRun(runs_, std::move(queue),
                {.at = at, .skipped = std::clamp(wanted, Frames{}, length), .playPreEntry = false},
                SegmentPlay::Role::music);
-    run.path = source.path;
     run.arrival = {.container = &root_, .requested = stage_.now, .firstEffect = always};
 }
 

@@ -36,17 +36,16 @@ Frames horizonOf(const Stage& stage, const Node* playlist) {
             addPreEntry(rule.bridge->segment);
         }
     }
-    return stage.frames(longest) + Frames{1};
+    return stage.frames(longest) + stage.grid.buffer() + Frames{1};
 }
 
-Gate entryGate(const Slot& slot, bool playPreEntry, const MusicFade& fade, SampleRate rate) {
+Gate entryGate(const Slot& slot, bool playPreEntry, const MusicFade& fade, const MusicTime& time) {
     return Gate::from(playPreEntry ? slot.origin : slot.cues.begin) &
-           Gate::fadeIn(slot.cues.begin, fade, rate);
+           time.fadeIn(slot.cues.begin, fade);
 }
 
-Gate exitGate(const Slot& slot, bool playPostExit, const MusicFade& fade, SampleRate rate) {
-    return Gate::until(playPostExit ? never : slot.cues.end) &
-           Gate::fadeOut(slot.cues.end, fade, rate);
+Gate exitGate(const Slot& slot, bool playPostExit, const MusicFade& fade, const MusicTime& time) {
+    return Gate::until(playPostExit ? never : slot.cues.end) & time.fadeOut(slot.cues.end, fade);
 }
 
 } // namespace
@@ -54,9 +53,8 @@ Gate exitGate(const Slot& slot, bool playPostExit, const MusicFade& fade, Sample
 MusicRun::MusicRun(MusicContext& context, const MusicTime& time, SegmentQueue queue,
                    const Entrance& entrance, Role role)
     : context_(context), time_(time), queue_(std::move(queue)), begin_(entrance.at),
-      entrance_(Gate::fadeIn(entrance.at, entrance.fade, context.mix.stage.options.rate)),
-      horizon_(horizonOf(context.mix.stage, queue_.playlist())),
-      scheduledUntil_(entrance.at) {
+      entrance_(time.fadeIn(entrance.at, entrance.fade)),
+      horizon_(horizonOf(context.mix.stage, queue_.playlist())), scheduledUntil_(entrance.at) {
     const auto [segment, item] = queue_.current();
     exhausted_ = segment == nullptr;
     if (exhausted_) {
@@ -67,7 +65,8 @@ MusicRun::MusicRun(MusicContext& context, const MusicTime& time, SegmentQueue qu
         first.in = Gate::from(entrance.playPreEntry ? first.origin : entrance.at);
     } else {
         // A guess: a fade-in that starts before a mid-segment sync point sounds what comes before.
-        first.in = Gate::from(entrance.fade.enabled() ? first.origin : entrance.at);
+        // That is never the pre-entry.
+        first.in = Gate::from(entrance.fade.enabled() ? first.cues.begin : entrance.at);
     }
 }
 
@@ -92,7 +91,6 @@ Slot& MusicRun::append(const Node& segment, ShortId item, Role role, FramePos en
 /// A guess: a segment that loops onto itself is a join like any other, under the playlist's rules.
 void MusicRun::appendNext() {
     Stage& stage = context_.mix.stage;
-    const SampleRate rate = stage.options.rate;
     const Node* playlist = queue_.playlist();
     const ShortId from = queue_.current().segment->identity.id;
     queue_.advance();
@@ -114,17 +112,17 @@ void MusicRun::appendNext() {
     const std::size_t index =
         matchRule(stage.score, *playlist, from, next != nullptr ? next->identity.id : nothing);
     const TransitionRule& rule = ruleAt(*playlist, index);
-    slots_.back().out = exitGate(slots_.back(), rule.playPostExit, rule.fadeOut, rate);
+    slots_.back().out = exitGate(slots_.back(), rule.playPostExit, rule.fadeOut, time_);
     if (const Node* bridge = bridgeOf(stage.score, rule)) {
         Slot& slot = append(*bridge, 0, Role::transition, scheduledUntil_);
         slot.rule = index;
-        slot.in = entryGate(slot, rule.bridge->playPreEntry, rule.bridge->fadeIn, rate);
-        slot.out = exitGate(slot, rule.bridge->playPostExit, rule.bridge->fadeOut, rate);
+        slot.in = entryGate(slot, rule.bridge->playPreEntry, rule.bridge->fadeIn, time_);
+        slot.out = exitGate(slot, rule.bridge->playPostExit, rule.bridge->fadeOut, time_);
     }
     if (next != nullptr) {
         Slot& slot = append(*next, item, Role::music, scheduledUntil_);
         slot.rule = index;
-        slot.in = entryGate(slot, rule.playPreEntry, rule.fadeIn, rate);
+        slot.in = entryGate(slot, rule.playPreEntry, rule.fadeIn, time_);
     }
 }
 
@@ -145,28 +143,24 @@ FramePos MusicRun::firstSound() const {
 }
 
 FramePos MusicRun::depart(const Departure& departure) {
-    const SampleRate rate = context_.mix.stage.options.rate;
     departure_ = departure;
-    closing_ = Gate::fadeOut(departure.at, departure.fade, rate);
+    closing_ = time_.fadeOut(departure.at, departure.fade);
     runsOn_ = false;
     const Slot* slot = departure.slot;
     if (slot == nullptr) {
         return std::min(departure.at, closing_.closesFrom());
     }
     const bool atExitCue = departure.at == slot->cues.end;
-    // A guess: leaving mid-segment with no fade is a hard cut.
+    // Leaving mid-segment with no fade is a hard cut.
     if (!departure.fade.enabled() && !(atExitCue && departure.playPostExit)) {
         closing_ = Gate::until(departure.at);
     }
-    runsOn_ = !atExitCue && closing_.open.end > slot->cues.end;
+    runsOn_ = departure.at + context_.mix.stage.frames(departure.fade.offset) > slot->cues.end;
     // At the exit cue this rule replaces the playlist's, unless that one's fade has begun.
-    const bool replacesOwn =
-        atExitCue && slot->role == Role::music && !time_.isDue(slot->out.closesFrom());
-    departingOut_ =
-        (replacesOwn ? Gate{} : slot->out) & exitGate(*slot, departure.playPostExit, {}, rate);
-
+    replacesOwnRule_ =
+        atExitCue && !runsOn_ && slot->role == Role::music && !time_.isDue(slot->out.closesFrom());
     FramePos firstEffect = std::min(
-        {departure.at, closing_.closesFrom(), replacesOwn ? slot->out.closesFrom() : never});
+        {departure.at, closing_.closesFrom(), replacesOwnRule_ ? slot->out.closesFrom() : never});
     for (const Slot& later : slots_) {
         // A pickup that is left out can no longer be put back once its moment has passed.
         if (!runsOn_ && !later.player && comesAfterDeparture(later)) {
@@ -209,7 +203,8 @@ Gate MusicRun::gateOf(const Slot& slot) const {
         return opening & slot.out;
     }
     if (&slot == departure_->slot) {
-        return opening & departingOut_ & closing_;
+        return opening & (replacesOwnRule_ ? Gate{} : slot.out) &
+               exitGate(slot, departure_->playPostExit, {}, time_) & closing_;
     }
     if (runsOn_ || !comesAfterDeparture(slot)) {
         return opening & slot.out & closing_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sequencer/music/segment_queue.hpp"
 #include "sequencer/music/segment_player.hpp"
+#include "sequencer/music/segment_queue.hpp"
 #include "sequencer/music/switch_path.hpp"
 
 #include <deque>
@@ -125,8 +125,8 @@ private:
 
     std::optional<Departure> departure_;
     Gate closing_;
-    /// The gate that takes the place of the departing slot's own.
-    Gate departingOut_;
+    /// The departure takes the place of the playlist's rule after the departing slot.
+    bool replacesOwnRule_ = false;
     /// The fade-out outlasts the segment, so the playlist goes on under it.
     bool runsOn_ = false;
 };

@@ -82,10 +82,16 @@ const Node* bridgeOf(const Score& score, const TransitionRule& rule) {
 /// A guess: a fade-in takes the place of the pre-entry in this sum, since nothing sounds before it.
 Frames leadOf(const Score& score, const TransitionRule& rule, const Node* from, const Node* to,
               SampleRate rate, LookAhead lookAhead) {
-    const auto leadInto = [&](const Node& segment, bool playPreEntry, const MusicFade& fade) {
+    const auto leadInto = [&](const Node& segment, bool playPreEntry, const MusicFade& fade,
+                              bool atEntry) {
         const Frames preEntry = playPreEntry ? cuesOf(segment, rate).entry : Frames{};
+        const Milliseconds entry = segment.as<Segment>()->entry;
+        Milliseconds start = playPreEntry ? Milliseconds{} : entry;
+        start = fade.enabled() ? std::max(start, entry + fade.offset) : start;
+        const Frames streaming =
+            lookAheadOf(score, segment, atEntry ? std::optional(start) : std::nullopt, rate);
         return (fade.enabled() ? -toFrames(fade.offset, rate) : preEntry) +
-               (lookAhead == LookAhead::counted ? lookAheadOf(score, segment, rate) : Frames{});
+               (lookAhead == LookAhead::counted ? streaming : Frames{});
     };
     Frames lead;
     if (from != nullptr && rule.fadeOut.enabled()) {
@@ -95,13 +101,16 @@ Frames leadOf(const Score& score, const TransitionRule& rule, const Node* from, 
     const Node* bridge = bridgeOf(score, rule);
     const Frames bridgeLength = bridge != nullptr ? cuesOf(*bridge, rate).length() : Frames{};
     if (bridge != nullptr) {
-        lead = std::max(lead, leadInto(*bridge, rule.bridge->playPreEntry, rule.bridge->fadeIn));
+        lead =
+            std::max(lead, leadInto(*bridge, rule.bridge->playPreEntry, rule.bridge->fadeIn, true));
     }
     if (to != nullptr) {
         const bool keepsTime =
             rule.syncTo == TransitionRule::SyncTo::sameTime && from != nullptr && bridge == nullptr;
-        lead = std::max(lead,
-                        leadInto(*to, rule.playPreEntry && !keepsTime, rule.fadeIn) - bridgeLength);
+        const bool atEntry = rule.syncTo == TransitionRule::SyncTo::entryCue ||
+                             (rule.syncTo == TransitionRule::SyncTo::sameTime && !keepsTime);
+        lead = std::max(lead, leadInto(*to, rule.playPreEntry && !keepsTime, rule.fadeIn, atEntry) -
+                                  bridgeLength);
     }
     return lead;
 }

@@ -47,7 +47,7 @@ SegmentPlayer::SegmentPlayer(MusicContext& context, const MusicTime& time, Segme
     std::ranges::reverse(cues_);
 }
 
-/// A guess: a random track picks evenly, with repeats, and may pick an empty sub-track.
+/// A random track may pick an empty sub-track. A guess: it picks evenly, with repeats.
 std::vector<std::size_t> SegmentPlayer::chooseSubTracks(const Node& node) {
     const auto* track = node.as<Track>();
     if (track == nullptr || track->subTracks.empty()) {
@@ -150,10 +150,10 @@ void SegmentPlayer::changeSubTracks(const Node& node) {
     }
 
     const auto closing = [&](FramePos at) {
-        return rule.fadeOut.enabled() ? Gate::fadeOut(at, rule.fadeOut, rate) : Gate::until(at);
+        return rule.fadeOut.enabled() ? time_.fadeOut(at, rule.fadeOut) : Gate::until(at);
     };
     const auto opening = [&](FramePos at) {
-        return rule.fadeIn.enabled() ? Gate::fadeIn(at, rule.fadeIn, rate) : Gate::from(at);
+        return rule.fadeIn.enabled() ? time_.fadeIn(at, rule.fadeIn) : Gate::from(at);
     };
     const Frames lead = leadOfChange(track, rate);
     const auto hit = nextSyncPoint(segment_, rule.exitAt, rule.exitCueFilter,

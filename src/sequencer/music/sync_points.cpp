@@ -26,6 +26,17 @@ SyncHit nextLine(const Node& segment, Milliseconds offset, Milliseconds period, 
     return {earliest};
 }
 
+/// Whether each clip that is due before a stream could open plays its file from the beginning.
+bool startsFromMemory(const Track& track, Milliseconds start) {
+    return std::ranges::all_of(track.subTracks, [&](const SubTrack& subTrack) {
+        return std::ranges::all_of(subTrack.clips, [&](const Clip& clip) {
+            const Milliseconds inFile = std::max(clip.begin, start - clip.playAt);
+            const bool isDue = inFile < clip.end && clip.playAt + inFile < start + track.lookAhead;
+            return !isDue || std::abs(inFile.count) < sameLineTolerance.count;
+        });
+    });
+}
+
 } // namespace
 
 SegmentCues cuesOf(const Node& segment, SampleRate rate) {
@@ -82,10 +93,13 @@ std::optional<SyncHit> nextSyncPoint(const Node& segment, SyncPoint kind, ShortI
     return std::nullopt;
 }
 
-Frames lookAheadOf(const Score& score, const Node& segment, SampleRate rate) {
+Frames lookAheadOf(const Score& score, const Node& segment, std::optional<Milliseconds> start,
+                   SampleRate rate) {
     Milliseconds longest;
     for (const ShortId child : segment.children) {
-        if (const auto* track = score.node(child)->as<Track>()) {
+        const auto* track = score.node(child)->as<Track>();
+        if (track != nullptr &&
+            !(track->isZeroLatency && start && startsFromMemory(*track, *start))) {
             longest = std::max(longest, track->lookAhead);
         }
     }

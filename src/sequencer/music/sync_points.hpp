@@ -28,7 +28,9 @@ std::optional<SyncHit> nextSyncPoint(const Node& segment, SyncPoint kind, ShortI
 /// The custom cues between the entry and exit cues that pass a filter, by time.
 std::vector<SyncHit> customCuesOf(const Node& segment, ShortId cueFilter, SampleRate rate);
 
-/// The longest among its streamed tracks.
-Frames lookAheadOf(const Score& score, const Node& segment, SampleRate rate);
+/// The longest among its streamed tracks, if it starts to sound at `start`, or at any place for
+/// nothing. A Zero Latency track has none for a file that it plays from the beginning.
+Frames lookAheadOf(const Score& score, const Node& segment, std::optional<Milliseconds> start,
+                   SampleRate rate);
 
 } // namespace segue

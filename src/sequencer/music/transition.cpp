@@ -3,6 +3,8 @@
 #include "sequencer/music/rules.hpp"
 #include "sequencer/music/sync_points.hpp"
 
+#include <cmath>
+
 namespace segue {
 namespace {
 
@@ -28,6 +30,19 @@ void applyJump(SegmentQueue& destination, const TransitionRule& rule,
             destination = std::move(resumed);
         }
     }
+}
+
+/// Where the bar and the beat that `reached` is under one clock come under another.
+Frames sameBeat(Frames reached, const Clock& from, const Clock& to, SampleRate rate) {
+    if (from.bar() == to.bar() && from.beat() == to.beat()) {
+        return reached;
+    }
+    // A sync point is rounded to a frame, and so can lie a hair before its bar line.
+    const Milliseconds time = toMilliseconds(reached, rate);
+    const double bars =
+        std::floor(toMilliseconds(reached + Frames{1}, rate).count / from.bar().count);
+    const double beats = std::max(0.0, (time - from.bar() * bars).count / from.beat().count);
+    return toFrames(to.bar() * bars + to.beat() * std::fmod(beats, to.beatsPerBar), rate);
 }
 
 class Planner {
@@ -137,31 +152,40 @@ private:
         return transition;
     }
 
-    /// A guess: Same Time counts from the two entry cues, and wraps at the destination's length.
     Frames entryPoint(const Transition& transition, const Cue* leftOn) {
-        const TransitionRule& rule = ruleOf(transition);
         const Node* segment = transition.destination.current().segment;
         const Frames length = segment != nullptr ? cuesOf(*segment, rate_).length() : Frames{};
-        if (length == Frames{}) {
-            return {};
-        }
+        return {length == Frames{}
+                    ? 0
+                    : (rulesEntry(transition, *segment, leftOn) + request_.sought).count %
+                          length.count};
+    }
+
+    /// A guess: Same Time counts from the two entry cues.
+    Frames rulesEntry(const Transition& transition, const Node& segment, const Cue* leftOn) {
+        const TransitionRule& rule = ruleOf(transition);
         const Slot* from = transition.departure.slot;
         if (rule.syncTo == SyncTo::sameTime && from != nullptr &&
             bridgeOf(stage_.score, rule) == nullptr) {
-            return {(transition.departure.at - from->cues.begin).count % length.count};
+            const Frames reached = transition.departure.at - from->cues.begin;
+            return rule.keepsBeat
+                       ? sameBeat(reached, from->segment->clock.value, segment.clock.value, rate_)
+                       : reached;
         }
-        if (rule.syncTo == SyncTo::lastExitPosition &&
-            history_.lastExit.contains(segment->identity.id)) {
-            return {history_.lastExit.at(segment->identity.id).count % length.count};
+        const Node* playlist = transition.destination.playlist();
+        const auto exit =
+            history_.lastExit.find(idOrNothing(playlist != nullptr ? playlist : &segment));
+        if (rule.syncTo == SyncTo::lastExitPosition && exit != history_.lastExit.end()) {
+            return exit->second;
         }
-        const auto choices = entryChoices(rule, *segment, leftOn, rate_);
+        const auto choices = entryChoices(rule, segment, leftOn, rate_);
         if (choices.size() == 1) {
             return choices.front();
         }
-        const auto steered = stage_.steeredPick(segment->identity.id, choices.size());
+        const auto steered = stage_.steeredPick(segment.identity.id, choices.size());
         return choices[steered
                            ? *steered
-                           : stage_.stream(segment->identity.id, Draw::pick).below(choices.size())];
+                           : stage_.stream(segment.identity.id, Draw::pick).below(choices.size())];
     }
 
     Stage& stage_;

@@ -8,7 +8,7 @@ namespace segue {
 struct MusicHistory {
     /// By playlist.
     std::map<ShortId, ShortId> lastItem;
-    /// By segment: how far past its entry cue it was last left.
+    /// By playlist or lone segment: how far past its entry cue its last segment was left.
     std::map<ShortId, Frames> lastExit;
 };
 
@@ -30,6 +30,8 @@ struct TransitionRequest {
     FramePos now;
     /// For the first music of a Play, whose look-ahead is not rendered.
     bool isStart = false;
+    /// For a Seek: how far past the rule's entry point the destination starts.
+    Frames sought;
 };
 
 /// Finds the first sync point that the matching rule allows and that leaves it enough time.

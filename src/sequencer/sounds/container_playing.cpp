@@ -8,10 +8,10 @@ namespace {
 
 using ItemTransition = RandomSequence::Transition;
 
-/// A guess: with no transition, the next item waits for the next of Wwise's audio frames.
-Frames gapUntilNextAudioFrame(FramePos now, SampleRate rate) {
-    const std::int64_t frame = toFrames({512.0 / 48}, rate).count;
-    return {frame - now.index % frame};
+/// With no transition, the next item waits for the next of Wwise's buffers.
+Frames gapUntilNextBuffer(const Stage& stage) {
+    const Frames buffer = std::max(stage.grid.buffer(), stage.frames(newerEngineBuffer));
+    return {buffer.count - stage.now.index % buffer.count};
 }
 
 constexpr Milliseconds shortestCrossfade{100};
@@ -121,26 +121,37 @@ public:
                                std::erase(wanted, id) > 0;
             if (!stays && leaving_.insert(child.get()).second) {
                 const Action stop{.type = Action::Type::stop};
-                child->obey({stop, stage_.frames(behaviorOf(id).fadeOut)});
+                child->obey({stop, stage_.grid.fadeLength(behaviorOf(id).fadeOut)});
             }
         }
         for (const ShortId id : wanted) {
             if (!behaviorOf(id).firstOnly) {
-                Cueing cueing = cueing_;
-                cueing.fading.add(Fading::in(stage_.now, stage_.frames(behaviorOf(id).fadeIn),
-                                             CurveShape::linear));
-                startChild(id, std::move(cueing));
+                fadeChildIn(id);
             }
         }
     }
 
 private:
+    /// A change between the Play and the first sound, as by the same event, counts as a change.
     void begin() override {
         for (const ShortId child : switchedChildren()) {
-            startChild(child, cueing_);
+            if (groupValue() == valueAtPlay_) {
+                startChild(child, cueing_);
+            } else {
+                fadeChildIn(child);
+            }
         }
         endIfStopped();
     }
+
+    void fadeChildIn(ShortId child) {
+        Cueing cueing = cueing_;
+        cueing.fading.add(Fading::in(stage_.now, stage_.grid.fadeLength(behaviorOf(child).fadeIn),
+                                     CurveShape::linear));
+        startChild(child, std::move(cueing));
+    }
+
+    ShortId groupValue() const { return world_.mix.syncs.value(node_.as<SoundSwitch>()->group); }
 
     SoundSwitch::Behavior behaviorOf(ShortId child) const {
         const auto& behaviors = node_.as<SoundSwitch>()->behaviorByChild;
@@ -153,6 +164,7 @@ private:
         }
     }
 
+    ShortId valueAtPlay_ = groupValue();
     std::set<const Playing*> leaving_;
     bool stopped_ = false;
 };
@@ -302,7 +314,7 @@ private:
             return;
         }
         if (container_.transition == ItemTransition::none) {
-            gap = gapUntilNextAudioFrame(stage_.now, stage_.options.rate);
+            gap = gapUntilNextBuffer(stage_);
         }
         playNextAfter(gap);
     }

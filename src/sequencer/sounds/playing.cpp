@@ -63,7 +63,7 @@ Playing::Playing(SoundWorld& world, const Node& node, Parent& parent, Cueing cue
 
 void Playing::wait(Frames length, std::function<void()> task) {
     task_ = std::move(task);
-    due_ = (paused_ ? pausedAt_ : stage_.now) + length;
+    due_ = (isPaused() ? pausedAt_ : stage_.now) + length;
     arm();
 }
 
@@ -73,7 +73,7 @@ void Playing::stopWaiting() {
 }
 
 void Playing::arm() {
-    timer_.set(paused_ || !task_ ? never : due_, [this] { std::exchange(task_, nullptr)(); });
+    timer_.set(isPaused() || !task_ ? never : due_, [this] { std::exchange(task_, nullptr)(); });
 }
 
 void Playing::end(Handover handover) {
@@ -93,19 +93,17 @@ void Playing::offer(const Command& command) {
 }
 
 void Playing::obey(const Command& command) {
-    const auto type = command.action.type;
-    if (type == Action::Type::stop) {
-        cueing_.fading.add(
-            Fading::out(stage_.now, paused_ ? Frames{} : command.fade, command.action.fadeShape));
+    const bool wasPaused = std::exchange(pauses_, command.pausesAfter(pauses_)) > 0;
+    if (command.action.type == Action::Type::stop) {
+        cueing_.fading.add(Fading::out(stage_.now, isPaused() ? Frames{} : command.fade,
+                                       command.action.heardShape()));
         if (!begun_) {
             end();
         }
-    } else if (type == Action::Type::pause && !paused_) {
-        paused_ = true;
+    } else if (isPaused() && !wasPaused) {
         pausedAt_ = stage_.now;
         arm();
-    } else if (type == Action::Type::resume && paused_) {
-        paused_ = false;
+    } else if (wasPaused && !isPaused()) {
         due_ += stage_.now - pausedAt_;
         arm();
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "sequencer/mix/mix_state.hpp"
-#include "sequencer/sounds/playing_count.hpp"
 #include "sequencer/sounds/container_cursor.hpp"
+#include "sequencer/sounds/playing_count.hpp"
 
 #include <list>
 
@@ -86,7 +86,7 @@ protected:
     /// Tells the parent, from the agenda.
     void end(Handover handover = {});
     bool hasBegun() const { return begun_; }
-    bool isPaused() const { return paused_; }
+    bool isPaused() const { return pauses_ > 0; }
 
     SoundWorld& world_;
     Stage& stage_;
@@ -100,7 +100,7 @@ private:
 
     Frames delay_;
     bool begun_ = false;
-    bool paused_ = false;
+    int pauses_ = 0;
     /// While paused, `due_` is counted from `pausedAt_`.
     FramePos due_;
     FramePos pausedAt_;

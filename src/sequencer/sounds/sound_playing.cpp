@@ -11,7 +11,7 @@ constexpr Milliseconds shortestMarkedLoop{50};
 /// Silence of no length would make a container race through its items.
 constexpr Milliseconds lengthOfMissingMedia{1000};
 
-/// A guess: 1,200 cents double the rate. The bound is twice Wwise's range for one slider.
+/// 1,200 cents double the rate. The bound is twice Wwise's range for one slider.
 double speedOfPitch(double cents) {
     return std::exp2((cents > -4800 ? std::min(cents, 4800.0) : -4800.0) / 1200);
 }
@@ -23,6 +23,7 @@ public:
           wrap_(stage_.agenda), crossfade_(stage_.agenda), pause_(stage_.agenda) {}
 
     void obey(const Command& command) override {
+        const bool wasPaused = isPaused();
         Playing::obey(command);
         if (voice_ == noIndex || !voices_.isSounding(voice_)) {
             return;
@@ -34,8 +35,11 @@ public:
             break;
         case Action::Type::pause:
         case Action::Type::resume:
+            if (isPaused() == wasPaused) {
+                break;
+            }
             voices_.fadeTo(voice_, isPaused() ? silence : Decibels{}, command.fade,
-                           command.action.fadeShape);
+                           command.action.heardShape());
             pause_.set(stage_.now + (isPaused() ? command.fade : Frames{}), [this] {
                 halted_ = isPaused();
                 applySpeed();
@@ -78,13 +82,30 @@ public:
 private:
     Voice& voice() const { return stage_.timeline.voices[voice_]; }
 
+    const MediaSource* mediaForNote(const MediaSource& media) {
+        const auto* synth = std::get_if<SynthGenerator>(&media.content);
+        if (synth != nullptr) {
+            stage_.reportApproximated("Wwise Synth One", node_.identity);
+        }
+        if (synth == nullptr || !synth->followsNote || !cueing_.note) {
+            return &media;
+        }
+        SynthGenerator tuned = *synth;
+        tuned.hertz = 440 * std::exp2((cueing_.note->key - 69) / 12.0);
+        return stage_.timeline.own(MediaSource{.name = media.name, .content = tuned});
+    }
+
+    double speed() const {
+        return halted_ ? 0 : stage_.grid.speedNear(speedOfPitch(pitch_->value()), info_->rate);
+    }
+
     void begin() override {
         const Sound& sound = *node_.as<Sound>();
         if (!sound.media || stage_.now >= cueing_.fading.cut) {
             end();
             return;
         }
-        media_ = &stage_.score.media[*sound.media];
+        media_ = mediaForNote(stage_.score.media[*sound.media]);
         info_ = &stage_.media.info(*media_);
         length_ = info_->problem ? toFrames(lengthOfMissingMedia, info_->rate) : info_->length;
         if (const auto* generator = std::get_if<SilenceGenerator>(&media_->content)) {
@@ -124,7 +145,7 @@ private:
         pitch_.emplace(mix.signals, std::move(pitch), [this](double) { applySpeed(); });
         fresh.media = media_;
         fresh.span = {stage_.now, never};
-        fresh.pace = Pace(stage_.now, halted_ ? 0 : speedOfPitch(pitch_->value()));
+        fresh.pace = Pace(stage_.now, speed());
         fresh.sourceOffset = position;
         fresh.loop = loop_;
         fresh.fades = cueing_.fading.fades;
@@ -155,6 +176,9 @@ private:
 
     /// Nothing if it is endless.
     std::optional<Frames> streamLength() const {
+        if (std::holds_alternative<SynthGenerator>(media_->content)) {
+            return std::nullopt;
+        }
         if (!loop_) {
             return length_;
         }
@@ -184,9 +208,7 @@ private:
         const FramePos end = length ? frameOf(*length) : never;
         voices_.setEnd(voice_, end);
         if (crossfadeLength_ && end < never) {
-            const Frames overlap =
-                std::min(*crossfadeLength_, Frames{(end - voice().span.begin).count / 2});
-            crossfade_.set(std::max(end - overlap, stage_.now), [this, end] { handOver(end); });
+            scheduleCrossfade(*crossfadeLength_, end);
         } else {
             crossfade_.cancel();
         }
@@ -210,18 +232,31 @@ private:
         reschedule();
     }
 
-    void handOver(FramePos end) {
+    /// It starts one to two buffers ahead of its exact time, and takes half the sound at most.
+    void scheduleCrossfade(Frames wanted, FramePos end) {
+        const EngineGrid& grid = stage_.grid;
+        const FramePos begin = voice().span.begin;
+        const Frames overlap = std::min(wanted, Frames{(end - begin).count / 2});
+        const FramePos exact = std::max(end - overlap, stage_.now);
+        // A very short sound still gets some time to itself, or its container would race.
+        const FramePos earliest = std::max(std::min(exact, begin + grid.buffer()), stage_.now);
+        const Frames length = grid.fadeLength(toMilliseconds(end - exact, stage_.options.rate));
+        crossfade_.set(std::max(grid.bufferStart(exact) - grid.buffer(), earliest),
+                       [this, length] { handOver(length); });
+    }
+
+    void handOver(Frames overlap) {
         crossfadeLength_.reset();
-        if (const auto shape = parent_.handOver(end - stage_.now, voice_)) {
-            cueing_.fading.add(Fading::out(stage_.now, end - stage_.now, *shape));
+        if (const auto shape = parent_.handOver(overlap, voice_)) {
+            cueing_.fading.add(Fading::out(stage_.now, overlap, *shape));
             voice().fades = cueing_.fading.fades;
+            voices_.cut(voice_, cueing_.fading.cut);
         }
     }
 
     void applySpeed() {
-        const double speed = halted_ ? 0 : speedOfPitch(pitch_->value());
-        if (voices_.isSounding(voice_) && speed != voice().pace.steps().back().speed) {
-            voice().pace.setSpeed(stage_.now, speed);
+        if (voices_.isSounding(voice_) && speed() != voice().pace.steps().back().speed) {
+            voice().pace.setSpeed(stage_.now, speed());
             reschedule();
         }
     }

@@ -89,7 +89,7 @@ void readFadingTail(ObjectReader& in, Tail tail, Action& action) {
         return;
     }
     if (tail == Tail::pause || (tail == Tail::stop && in.version > 122)) {
-        in.skip(1);
+        action.isMasterResume = bitOf(in.u8(), 0) && action.type == Type::resume;
     }
     if (tail == Tail::gameParameter) {
         action.bypassRamping = in.flag();

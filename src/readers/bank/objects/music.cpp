@@ -315,6 +315,8 @@ Node readTrack(ObjectReader& in) {
         readTrackSwitch(in, track);
     }
     track.lookAhead = in.milliseconds();
+    track.isZeroLatency = std::ranges::count(in.object.sources, SourceRef::Storage::prefetched,
+                                             &SourceRef::storage) > 0;
     node.body = std::move(track);
     return node;
 }

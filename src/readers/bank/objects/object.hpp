@@ -24,7 +24,9 @@ struct SourceRef {
 
 /// The settings of a source plug-in.
 struct Generator {
-    std::variant<SilenceGenerator, ToneGenerator> content;
+    std::variant<SilenceGenerator, ToneGenerator, SynthGenerator> content;
+    /// What moves it, for the settings of the nodes that play it.
+    Settings moves;
 };
 
 /// An object that matters only for what it leaves unrendered on those that use it.

@@ -1,7 +1,7 @@
 // Effects, source plug-ins and audio devices.
 
-#include "readers/bank/objects/object_reader.hpp"
 #include "score/plugins.hpp"
+#include "readers/bank/objects/object_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -87,6 +87,21 @@ void readStereoDelay(ParameterBlock& block) {
     block.flag("EnableCrossFeed");
 }
 
+void readRoomVerb(FieldReader& in, ParameterBlock& block) {
+    block.reals({"DecayTime", "HFDamping"});
+    in.skip(4); // The diffusion.
+    block.reals({"StereoWidth"});
+    in.skip(36); // Three tone filters.
+    block.reals({"FrontLevel"});
+    in.skip(12); // The levels of the other speakers.
+    block.reals({"DryLevel", "ERLevel"});
+    // A bank holds it 20 dB lower than its project.
+    block.set("ReverbLevel", in.f32() + 20);
+    block.flag("EnableEarlyReflections");
+    in.skip(4); // Their pattern.
+    block.reals({"PreDelay"});
+}
+
 /// It has grown by a byte at a time.
 ShortId readMeter(FieldReader& in, ParameterBlock& block) {
     const std::size_t size = in.remaining();
@@ -115,6 +130,10 @@ bool isKnownLayout(EffectType type, std::size_t size, int version) {
         return size == 62;
     case EffectType::meter:
         return size >= 25 && size <= 28;
+    case EffectType::matrixReverb:
+        return size >= 29;
+    case EffectType::roomVerb:
+        return size == 186;
     case EffectType::other:
         break;
     }
@@ -149,6 +168,14 @@ void readParameters(FieldReader& in, Effect& effect, BankObject& object) {
     case EffectType::meter:
         effect.meterOutput = object.gameParameters.emplace_back(readMeter(in, block));
         break;
+    case EffectType::matrixReverb:
+        block.reals({"ReverbTime", "HFRatio"});
+        in.skip(4); // The number of delays.
+        block.reals({"DryLevel", "WetLevel", "PreDelay"});
+        break;
+    case EffectType::roomVerb:
+        readRoomVerb(in, block);
+        break;
     case EffectType::other:
         break;
     }
@@ -166,6 +193,11 @@ std::string movedParameter(EffectType type, unsigned number, int version) {
         return number == 0 ? "FullBandGain" : "LFEGain";
     }
     return "";
+}
+
+/// The same for Synth One.
+std::string_view movedSourceParameter(unsigned number) {
+    return number == 4 ? "OutputLevel" : "";
 }
 
 ToneGenerator readTone(FieldReader& in, BankObject& object) {
@@ -195,12 +227,38 @@ ToneGenerator readTone(FieldReader& in, BankObject& object) {
     return tone;
 }
 
+SynthGenerator readSynth(FieldReader& in) {
+    SynthGenerator synth;
+    synth.followsNote = in.flag();
+    synth.hertz = in.f32();
+    synth.isRing = in.flag();
+    synth.level = {in.f32()};
+    synth.isNoiseDark = isDarkNoiseShape(in.u8());
+    synth.noiseLevel = {in.f32()};
+    synth.modulationPercent = in.f32();
+    in.skip(1); // Whether it oversamples.
+    for (SynthGenerator::Oscillator& oscillator : synth.oscillators) {
+        oscillator = {in.choice(in.u8(), ToneGenerator::Wave::saw, "waveform"),
+                      in.flag(),
+                      static_cast<double>(static_cast<std::int32_t>(in.u32())),
+                      {in.f32()},
+                      in.f32()};
+    }
+    return synth;
+}
+
 void readGenerator(SourceType type, FieldReader& in, BankObject& object) {
     if (type == SourceType::silence) {
         object.content = Generator{
             SilenceGenerator{fromSeconds(in.f32()), fromSeconds(in.f32()), fromSeconds(in.f32())}};
     } else if (type == SourceType::tone) {
         object.content = Generator{readTone(in, object)};
+    } else if (type == SourceType::sine && in.remaining() >= 12) {
+        const double hertz = in.f32();
+        const Decibels gain{in.f32()};
+        object.content = Generator{sineTone(hertz, gain, fromSeconds(in.f32()))};
+    } else if (type == SourceType::synthOne && in.remaining() == 48) {
+        object.content = Generator{readSynth(in)};
     }
 }
 
@@ -215,7 +273,8 @@ void skipInitialValues(ObjectReader& in) {
 
 std::string pluginName(std::uint32_t plugin) {
     const std::string_view name = unpackPlugin(plugin).name;
-    return !name.empty() ? std::string(name)
+    return !name.empty()
+               ? std::string(name)
                : fmt::format("plug-in {} of company {}", plugin >> 16, plugin >> 4 & 0xFFFU);
 }
 
@@ -240,6 +299,12 @@ void readPlugin(ObjectReader& in) {
         if (const std::string name = movedParameter(effect.type, number, in.version);
             !name.empty()) {
             return &effect.parameters[name];
+        }
+        auto* generator = std::get_if<Generator>(&in.object.content);
+        const auto property =
+            propertyMovedBy(unpackPlugin(plugin).source, movedSourceParameter(number));
+        if (generator != nullptr && property) {
+            return &generator->moves[*property];
         }
         if (isRendered) {
             in.object.unrendered.emplace(
