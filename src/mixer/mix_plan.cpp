@@ -153,6 +153,9 @@ std::span<const EffectUse> MixPlan::effectsOf(const BusStrip& bus) const {
 std::vector<GainPath> MixPlan::pathsFrom(const Strip& strip) const {
     std::vector<GainPath> paths;
     for (const Send& send : strip.sends) {
+        if (!options_.busEffects && timeline_.busses[send.bus].makesEchoes()) {
+            continue;
+        }
         passThrough(paths.emplace_back(GainPath{.isSend = true}), strip, send.decibels, send.bus);
     }
     passThrough(paths.emplace_back(), strip, strip.outputDecibels, strip.bus);

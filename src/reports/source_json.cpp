@@ -88,13 +88,15 @@ Json jsonOfSegments(const Score& score, const Plan& plan) {
     Json segments = Json::array();
     for (const SegmentPlay& play : plan.timeline.plays) {
         if (plan.hears(play.audible) || plan.hears(play.active)) {
-            segments.push_back({{"name", score.nodeName(play.segment)},
-                                {"id", play.segment},
-                                {"role", roles.at(static_cast<std::size_t>(play.role))},
-                                {"entry", play.cues.begin.index},
-                                {"exit", play.cues.end.index},
-                                {"active", jsonOfRange(play.active)},
-                                {"audible", jsonOfRange(play.audible)}});
+            segments.push_back(
+                {{"name", score.nodeName(play.segment)},
+                 {"id", play.segment},
+                 {"role",
+                  play.isOutgoing() ? "outgoing" : roles.at(static_cast<std::size_t>(play.role))},
+                 {"entry", play.cues.begin.index},
+                 {"exit", play.cues.end.index},
+                 {"active", jsonOfRange(play.active)},
+                 {"audible", jsonOfRange(play.audible)}});
         }
     }
     return segments;

@@ -134,6 +134,9 @@ struct Lfo {
     double smoothingPercent = 0;
     /// One for the whole render, instead of one for each voice.
     bool global = false;
+    /// From a MIDI note or controller, in place of the two sliders.
+    std::optional<Setting::Rtpc> hertzByMidi;
+    std::optional<Setting::Rtpc> depthByMidi;
 };
 
 struct Envelope {

@@ -100,6 +100,10 @@ constexpr bool isReverb(EffectType type) {
     return type == EffectType::matrixReverb || type == EffectType::roomVerb;
 }
 
+constexpr bool makesEchoes(EffectType type) {
+    return isReverb(type) || type == EffectType::delay || type == EffectType::stereoDelay;
+}
+
 struct Effect {
     Identity identity;
     EffectType type = EffectType::other;

@@ -46,8 +46,8 @@ struct SequencerOptions {
     std::uint64_t seed = 0;
     Steering steering;
     Resampling resampling = Resampling::best;
-    /// Whether times fall on the engine's buffers, and speeds on its steps. Without it, each pass
-    /// of the music is like the last, which loop files and verdicts need.
+    /// Whether times fall on the engine's buffers, and loops drift as they do in it. Without it,
+    /// each pass of the music is like the last, which loop files and verdicts need.
     bool keepsEngineGrid = false;
 };
 

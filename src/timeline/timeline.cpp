@@ -1,11 +1,18 @@
 #include "timeline/timeline.hpp"
 
+#include <algorithm>
+
 namespace segue {
 
 std::string Marker::label() const {
     constexpr std::array<std::string_view, 7> kinds{"Entry", "Switch",  "Transition", "Loop",
                                                     "Shot",  "Stinger", "Cue"};
     return std::string(kinds.at(static_cast<std::size_t>(kind))) + ": " + detail;
+}
+
+bool BusStrip::makesEchoes() const {
+    return std::ranges::any_of(
+        effects, [](const EffectUse& use) { return segue::makesEchoes(use.effect->type); });
 }
 
 Timeline timelineOfFile(const MediaSource& media, const MediaInfo& info, SampleRate rate) {

@@ -50,6 +50,9 @@ struct Strip {
 /// A bus feeds only busses that come before it in Timeline::busses, through sends too.
 struct BusStrip : Strip {
     const Bus* source = nullptr;
+
+    /// Without its effects, a send to such a bus would only add a second copy of the dry sound.
+    bool makesEchoes() const;
 };
 
 /// In the source's own frames. The region may end past the media, which reads as silence.
@@ -97,6 +100,9 @@ struct SegmentPlay {
     /// With the pre-entry, post-exit and fades that are played.
     FrameRange audible;
     std::vector<Fade> fades;
+
+    /// It never has its turn, and sounds only while the music that it belongs to is being left.
+    bool isOutgoing() const { return role == Role::music && active.empty() && !cues.empty(); }
 };
 
 /// A place where the music goes from one segment, or from nothing, to another, and why.

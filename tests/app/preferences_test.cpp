@@ -43,6 +43,18 @@ TEST_F(StoredPreferences, TheLatestSourceComesFirstAndOnce) {
                 ::testing::ElementsAre(toUtf8(folder / "a"), toUtf8(folder / "b")));
 }
 
+TEST_F(StoredPreferences, ARefusedLengthIsNeverStored) {
+    updatePreferences([](Preferences& saved) { saved.length = {{15'000}}; });
+    EXPECT_THROW(updatePreferences([](Preferences& saved) { saved.length = fromSeconds(480'000); }),
+                 Error);
+    EXPECT_EQ(loadPreferences().length, Milliseconds{15'000});
+}
+
+TEST_F(StoredPreferences, ALengthPastTheLimitInAnOlderFileIsPassedOver) {
+    folder.write("new/settings.toml", "version = 1\neditor = 'x'\nlength = '480000s'\n");
+    EXPECT_EQ(loadPreferences(), Preferences{"x"});
+}
+
 TEST_F(StoredPreferences, ANewerFileIsLeftAsItIs) {
     const auto file = folder.write("new/settings.toml", "version = 2\ntheme = 'light'\n");
     EXPECT_THROW(updatePreferences([](Preferences& saved) { saved.editor = "x"; }), Error);

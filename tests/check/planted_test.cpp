@@ -305,5 +305,18 @@ TEST_F(Planted, MissingMediaIsOneFindingAndItsSeamsAreNotJudged) {
     }
 }
 
+TEST(PlantedUnderReverb, AShortGapIsCoveredByALoudReverbButNotByAFaintOne) {
+    const auto alarmsAt = [](double level) {
+        Studio studio;
+        studio.segment("A", faded(loopingNoise(frameAt(3.97), soundHertz, 1), 0.003), 4);
+        studio.playlist("Loop", {"A"});
+        studio.addBusEffect(EffectType::roomVerb,
+                            {{"ReverbLevel", level}, {"EnableEarlyReflections", 0}});
+        return alarmsOf(studio.check());
+    };
+    EXPECT_THAT(alarmsAt(-70), testing::Contains(testing::EndsWith("gap")));
+    EXPECT_THAT(alarmsAt(0), testing::IsEmpty());
+}
+
 } // namespace
 } // namespace segue::test

@@ -83,8 +83,8 @@ TEST_F(RealProjects, CubesTransitionsWaitForTheirFadeIns) {
 TEST_F(RealProjects, EveryObjectPlansAndOnlyTheseKindsOfFeatureAreLeftOut) {
     // The last two are audio that only the running game has.
     const auto allowed = ::testing::ContainsRegex(
-        "Reverb|RoomVerb|Pitch Shifter|Harmonizer|Time Stretch|Distortion|Flanger|Tremolo|"
-        "Synth One|SoundSeed|Mastering Suite|Auro|3D positioning|Audio Input|external source");
+        "Convolution Reverb|Pitch Shifter|Harmonizer|Time Stretch|Distortion|Flanger|Tremolo|"
+        "an RTPC on |SoundSeed|Mastering Suite|Auro|3D positioning|Audio Input|external source");
     int projects = 0;
     for (const auto& entry : fs::directory_iterator(corpus)) {
         if (entry.is_directory()) {

@@ -2,6 +2,9 @@
 #include "reports/reports.hpp"
 
 #include "app/source.hpp"
+#include "audio_files/audio_files.hpp"
+#include "bank_writer/wem_writer.hpp"
+#include "base/files.hpp"
 #include "support/lantern.hpp"
 
 #include <gmock/gmock.h>
@@ -159,6 +162,28 @@ TEST_F(SourceDiff, MissingMediaAreNamedAndNotTakenForAChange) {
     compare();
     EXPECT_THAT(found.uncompared, ElementsAre("Alarm.wav"));
     EXPECT_TRUE(found.empty());
+}
+
+TEST_F(SourceDiff, AConversionToMonoIsNoEdit) {
+    const ScratchFolder folder;
+    Audio stereo{48000, 2};
+    std::vector<std::int16_t> mono;
+    for (const float sample : loopingTone(48'000, 48000, 1).samples) {
+        stereo.samples.insert(stereo.samples.end(), {sample, 0});
+        mono.push_back(static_cast<std::int16_t>(sample * 16384));
+    }
+    older.mediaOf("Explore-B").content =
+        MediaFile{toUtf8(folder.write("a.wav", encode(stereo, Codec::wavFloat)))};
+    const auto convert = [&](const char* name) {
+        mediaOf("Explore-B").content =
+            MediaFile{.path = toUtf8(folder.write(name, pcmWem(mono))), .isWem = true};
+        compare();
+    };
+    convert("1.wem");
+    EXPECT_THAT(found.objects, IsEmpty());
+    std::fill_n(mono.begin(), 24'000, 0);
+    convert("2.wem");
+    EXPECT_THAT(found.objects, Not(IsEmpty()));
 }
 
 TEST(SourceDiffCorpus, AProjectAndItsVorbisBanksAreAlike) {

@@ -1,5 +1,7 @@
 #include "media_fixture.hpp"
 
+#include <numbers>
+
 #include "media/block_cache.hpp"
 
 #include <numbers>
@@ -271,11 +273,37 @@ TEST_F(Store, SilenceHasItsLengthAndNoLoudness) {
     EXPECT_EQ(store.loudness(source, LoudnessMeasure::integrated), std::nullopt);
 }
 
+TEST_F(Store, RemoveDcOffsetIsOnePoleAtTwentyHertzAcrossBlocks) {
+    Audio audio = loopingNoise(150'000, 44100, 1);
+    std::ranges::for_each(audio.samples, [](float& sample) { sample += 0.25F; });
+    MediaSource source = sourceOf(encode(audio, Codec::wavFloat));
+    EXPECT_EQ(readAll(source), audio.samples);
+    source.edits.removeDcOffset = true;
+    const std::vector<float> filtered = readAll(source);
+    double expected = 0;
+    double worst = 0;
+    for (std::size_t at = 0; at < filtered.size(); ++at) {
+        expected = double{audio.samples[at]} - (at > 0 ? audio.samples[at - 1] : 0) +
+                   (1 - 2 * std::numbers::pi * 20 / 44100) * expected;
+        worst = worseOf(worst, filtered[at] - expected);
+    }
+    EXPECT_LT(worst, 1e-6);
+}
+
+TEST_F(Store, SynthOneMixesItsOscillatorsAtTheirLevels) {
+    SynthGenerator synth{.hertz = 480, .level = {-6}};
+    synth.oscillators[1] = {.isInverted = true, .cents = 1200, .level = {-12}};
+    const double turn = 2 * std::numbers::pi / 10;
+    EXPECT_NEAR(read({"", synth}, 48'010, 1)[0],
+                toGain({-12}) * std::sin(turn) - toGain({-18}) * std::sin(2 * turn), 1e-6);
+}
+
 TEST_F(Store, LoudnessOfTheReferenceTone) {
     // By ITU-R BS.1770, a full-scale 997 Hz sine in one channel reads -3.01 LUFS.
     ToneGenerator tone{.startHertz = 997, .gain = {-20}};
     EXPECT_NEAR(store.loudness({"", tone}, LoudnessMeasure::integrated)->value, -23.01, 0.05);
-    tone.sustain = {200};
+    // Half of the 100 ms that Momentary Max is measured over.
+    tone.sustain = {50};
     EXPECT_NEAR(store.loudness({"", tone}, LoudnessMeasure::momentaryMax)->value, -26.02, 0.05);
 }
 

@@ -106,5 +106,36 @@ TEST_F(Resampling, FollowsAMovingSpeed) {
     EXPECT_LT(leftError(render(0, 15000), 1000, 15000, expected), gainOf(-90));
 }
 
+using LinearResampling = MixerFixture;
+
+TEST_F(LinearResampling, JoinsTheFramesWithStraightLinesInAnyWindow) {
+    timeline.isLinear = true;
+    const Audio audio = loopingNoise(20'000, 44100);
+    const double step = 0.7 * 44100 / 48000;
+    play(mediaOf(audio), 100, 30'000).pace = Pace({100}, 0.7);
+    const Samples whole = render(0, 30'100);
+    EXPECT_LT(leftError(whole, 0, 30'100,
+                        [&](int frame) {
+                            const double position = (frame - 100) * step;
+                            const auto first =
+                                2 * static_cast<std::size_t>(std::max(position, 0.0));
+                            return frame < 100 || frame >= 30'000
+                                       ? 0
+                                       : std::lerp(audio.samples[first], audio.samples[first + 2],
+                                                   std::fmod(position, 1));
+                        }),
+              1e-6);
+    EXPECT_EQ(render(12'345, 23'456),
+              Samples(whole.begin() + 2 * 12'345, whole.begin() + 2 * 23'456));
+}
+
+TEST_F(LinearResampling, LeavesNoDipBetweenFilesThatMeet) {
+    timeline.isLinear = true;
+    const Audio level = audioOf(100, 8000, 2, [](int, int) { return 0.5; });
+    play(level, 0);
+    play(level, 600);
+    EXPECT_EQ(render(0, 1200), Samples(2400, 0.5F));
+}
+
 } // namespace
 } // namespace segue::test

@@ -32,13 +32,45 @@ TEST_F(ProjectSounds, StockGeneratorsAreReadAndOthersAreNamed) {
     };
     loadNodes(sound("Rest", R"(CompanyID="0" PluginID="101")", "Length=2; LengthMax=0.5") +
               sound("Beep", R"(CompanyID="0" PluginID="102")", "WaveType=2; FixDur=0.25") +
-              sound("Synth", R"(PluginName="Synth One" CompanyID="0" PluginID="148")", "X=1"));
+              sound("Hum", R"(CompanyID="0" PluginID="100")", "SineDuration=3") +
+              sound("Synth", R"(CompanyID="0" PluginID="148")", "FrequencyMode=1; Osc2Waveform=3") +
+              sound("Wind", R"(PluginName="SoundSeed Air" CompanyID="0" PluginID="119")", "X=1"));
     EXPECT_EQ(std::get<SilenceGenerator>(mediaOf("Rest").content).maxOffset.count, 500);
     const auto& tone = std::get<ToneGenerator>(mediaOf("Beep").content);
     EXPECT_EQ(tone.wave, ToneGenerator::Wave::square);
     EXPECT_EQ(tone.sustain.count, 250);
-    EXPECT_THAT(std::get<AbsentMedia>(mediaOf("Synth").content).reason.message,
-                ::testing::HasSubstr("not rendered: Synth One"));
+    const auto& sine = std::get<ToneGenerator>(mediaOf("Hum").content);
+    EXPECT_EQ(std::tuple(sine.startHertz, sine.gain.value, sine.sustain.count),
+              std::tuple(440, -12, 3000));
+    const auto& synth = std::get<SynthGenerator>(mediaOf("Synth").content);
+    EXPECT_TRUE(synth.followsNote);
+    EXPECT_EQ(synth.oscillators[1].wave, ToneGenerator::Wave::saw);
+    EXPECT_THAT(std::get<AbsentMedia>(mediaOf("Wind").content).reason.message,
+                ::testing::HasSubstr("not rendered: SoundSeed Air"));
+}
+
+TEST_F(ProjectSounds, RemoveDcOffsetComesFromTheConversionThatANodeInherits) {
+    unit("Conversion Settings/C.wwu",
+         object("Conversion", "Plain") +
+             object("Conversion", "Filtered", props("RemoveDCOffset=True")));
+    const auto sound = [](const char* name, const std::string& settings) {
+        return object("Sound", name,
+                      settings + refs("Conversion=Plain") +
+                          children(audioFile(std::string(name) + ".wav")));
+    };
+    loadNodes(object("ActorMixer", "Mixer",
+                     refs("Conversion=Filtered") +
+                         children(sound("A", "") + sound("B", props("OverrideConversion=True")))));
+    EXPECT_TRUE(mediaOf("A").edits.removeDcOffset);
+    EXPECT_FALSE(mediaOf("B").edits.removeDcOffset);
+}
+
+TEST_F(ProjectSounds, TheEnginesBufferFollowsTheSchema) {
+    loadNodes("");
+    EXPECT_EQ(score.engineBuffer, newerEngineBuffer);
+    setSchema(103);
+    loadNodes("");
+    EXPECT_EQ(score.engineBuffer, olderEngineBuffer);
 }
 
 TEST_F(ProjectSounds, ContainersKeepTheirOrderWeightsAndTransitions) {

@@ -358,5 +358,22 @@ TEST_F(Soundscape, MissingFilesAreNamedWhenTheyWouldPlay) {
                 testing::UnorderedElementsAre("missing-media gone.ogg", "missing-media lost.ogg"));
 }
 
+TEST_F(Soundscape, AtTheLastBarLineTheOldMusicRunsOnAndTheNewKeepsTheBar) {
+    folder.write("slow.wav", encode(loopingTone(192'000), Codec::wav16));
+    folder.write("quick.wav", encode(loopingTone(288'000), Codec::wav16));
+    perform(R"([layers.music]
+               switch = "pace"
+               crossfade = "1s"
+               keep_position = true
+               when.slow = { file = "slow.wav", tempo = 120 }
+               when.quick = { file = "quick.wav", tempo = 160 })",
+            6, {{{3000}, {"pace", "quick"}}});
+    EXPECT_GT(channel(0, 192'000, 1, "slow.wav")[0], 0.9 * channel(0, 0, 1)[0]);
+    const auto quick = std::ranges::find(plan.timeline.voices, "quick.wav",
+                                         [](const Voice& voice) { return voice.media->name; });
+    // Two bars at 160 last three seconds.
+    EXPECT_EQ(quick->pace.elapsedAt({192'000}), 144'000);
+}
+
 } // namespace
 } // namespace segue::test

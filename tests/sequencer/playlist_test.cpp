@@ -213,7 +213,7 @@ TEST_F(Playlists, PlaybackSpeedMovesTheCues) {
     EXPECT_EQ(position(1, 1600), 700);
 }
 
-TEST_F(Playlists, ObeysPauseSeekBreakAndStop) {
+TEST_F(Playlists, ObeysPauseSeekAndStopButNotBreak) {
     ofFour(Mode::sequenceContinuous, 0);
     at(400, act(Action::Type::pause, "List"));
     at(900, act(Action::Type::resume, ""));
@@ -221,13 +221,14 @@ TEST_F(Playlists, ObeysPauseSeekBreakAndStop) {
     seek.value = {0.8};
     at(1600, seek);
     at(2000, act(Action::Type::breakLoop, "List"));
+    at(3000, act(Action::Type::stop, "List"));
     play("List", 5000);
     at(5900, act(Action::Type::stop, "List", 200));
     run(10'000);
     EXPECT_THAT(voices(), ElementsAre("A 0-1500", "B 1500-1600", "B 1600-1800", "C 1800-2800",
-                                      "A 5000-6000", "B 6000-6100"));
+                                      "D 2800-3000", "A 5000-6000", "B 6000-6100"));
     EXPECT_EQ(position(0, 1000), 500);
-    EXPECT_EQ(fadeGain(5, 6050), 0.25);
+    EXPECT_EQ(fadeGain(6, 6050), 0.25);
     EXPECT_EQ(endedAt, FramePos{6100});
 }
 

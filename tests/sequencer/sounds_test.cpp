@@ -63,6 +63,27 @@ TEST_F(Sounds, PitchAndInitialDelayAddDownTheHierarchy) {
     EXPECT_THAT(voices(), ElementsAre("A 200-700"));
 }
 
+TEST_F(Sounds, ASynthTakesItsPitchFromEachNoteAndItsVibratoFromTheWheel) {
+    Node& synth = sound("Piano", "", 60'000);
+    score.media.back().content = SynthGenerator{.followsNote = true};
+    score.modulators[1].body =
+        Lfo{.depthByMidi =
+                Setting::Rtpc{{ControlInput::Kind::midiController, 1}, {{{0, 0}, {127, 80}}}}};
+    synth.settings[Property::makeUpGain].rtpcs = {
+        {{ControlInput::Kind::modulator, 1}, {{{0, 0}, {1, 1}}}}};
+    playNotes();
+    run(3000);
+    EXPECT_THAT(voices(), ElementsAre("Piano 0-500", "Piano 1000-1500"));
+    const auto hertzOf = [&](std::size_t voice) {
+        return std::get<SynthGenerator>(timeline.voices[voice].media->content).hertz;
+    };
+    EXPECT_NEAR(hertzOf(0), 261.63, 0.01);
+    EXPECT_NEAR(hertzOf(1), 392, 0.01);
+    EXPECT_EQ(decibels(0, 250), 0.5);
+    EXPECT_DOUBLE_EQ(decibels(1, 1250), 0.9);
+    EXPECT_THAT(messages(), ElementsAre(testing::HasSubstr("approximate: Wwise Synth One")));
+}
+
 TEST_F(Sounds, ADelayIsSilenceBetweenItems) {
     sequence(Between::delay, 250, 2);
     run(10'000);

@@ -108,6 +108,105 @@ TEST_F(Transitions, AFadeOutThatOutlastsTheSegmentGoesOnIntoTheNext) {
     EXPECT_THAT(markers(Marker::Kind::entry), ElementsAre("0 Entry: A", "7000 Entry: Sad"));
 }
 
+TEST_F(Transitions, UnderAFadeOutThePlaylistGoesOnFromItsExitCueToo) {
+    rule(SyncPoint::exitCue).fadeOut = {{1000}, {1000}};
+    set(7000, "Mood", "Sad");
+    run(10'000);
+    EXPECT_THAT(voices(), ElementsAre("A 0-8700", "A 8000-9000", "Sad 8000-12000"));
+    EXPECT_TRUE(timeline.plays.at(1).isOutgoing());
+    EXPECT_THAT(markers(Marker::Kind::entry), ElementsAre("0 Entry: A", "8000 Entry: Sad"));
+}
+
+TEST_F(Transitions, ASeekIsATransitionUnderTheRuleAndWraps) {
+    rule(SyncPoint::bar);
+    Action seek = act(Action::Type::seek, "Music");
+    seek.value = {9};
+    at(500, seek);
+    run(3000);
+    EXPECT_THAT(voices(), ElementsAre("A 0-2000", "A 2000-9700"));
+    EXPECT_EQ(position(1, 2000), 1000);
+}
+
+TEST_F(Transitions, EachPauseNeedsItsResumeUnlessThatIsAMasterResume) {
+    Action master = act(Action::Type::resume, "");
+    master.isMasterResume = true;
+    sound("Rain", "", 9000);
+    play("Rain");
+    for (const int frame : {100, 200, 1100, 1200}) {
+        at(frame, act(Action::Type::pause, ""));
+    }
+    at(300, act(Action::Type::resume, ""));
+    at(400, act(Action::Type::resume, ""));
+    at(1300, master);
+    run(3000);
+    EXPECT_EQ(position(0, 2000), 1500);
+    EXPECT_EQ(position(1, 2000), 1500);
+}
+
+TEST_F(Transitions, ZeroLatencySparesTheLookAheadOnlyFromTheStartOfTheFile) {
+    body<Track>("Sad track").lookAhead = {100};
+    body<Track>("Sad track").isZeroLatency = true;
+    rule(SyncPoint::immediate);
+    set(1000, "Mood", "Sad");
+    const auto changesAt = [&] {
+        run(2000);
+        return timeline.voices.at(1).span.begin.index;
+    };
+    EXPECT_EQ(changesAt(), 1000);
+    music.rules.back().syncTo = TransitionRule::SyncTo::sameTime;
+    EXPECT_EQ(changesAt(), 1100);
+    rule(SyncPoint::immediate);
+    Clip& clip = body<Track>("Sad track").subTracks[0].clips[0];
+    clip.begin = {500};
+    clip.playAt = {-500};
+    EXPECT_EQ(changesAt(), 1100);
+}
+
+TEST_F(Transitions, TheLastExitPositionIsThatOfThePlaylistsLastSegment) {
+    rule(SyncPoint::immediate).syncTo = TransitionRule::SyncTo::lastExitPosition;
+    music.rules.back().playPreEntry = false;
+    set(1000, "Mood", "Fight");
+    set(6500, "Mood", "Sad");
+    set(7000, "Mood", "Fight");
+    run(8000);
+    EXPECT_EQ(order(), "ABCSadB");
+    EXPECT_EQ(position(4, 7000), 300 + 1500);
+}
+
+TEST_F(Transitions, AStartInMidSegmentNeverSoundsThePreEntry) {
+    rule(SyncPoint::beat).syncTo = TransitionRule::SyncTo::sameTime;
+    music.rules.back().fadeIn = {{1000}, {-700}};
+    set(7600, "Mood", "Fight");
+    run(10'000);
+    EXPECT_THAT(voices(), testing::Contains("B 8000-12000"));
+}
+
+TEST_F(Transitions, AStingersNextCueCountsTheEntryCue) {
+    segment("s", "", 400);
+    music.stingers = {{.trigger = 1, .segment = hashName("s"), .playAt = SyncPoint::cue}};
+    set(0, "Mood", "Fight");
+    at(100, triggerAction(1));
+    run(5000);
+    EXPECT_THAT(markers(Marker::Kind::stinger), ElementsAre("300 Stinger: s"));
+}
+
+TEST_F(Transitions, AnEffectOnMusicEndsWithItsClip) {
+    score.effects[1] = {.type = EffectType::delay};
+    node("A track").effects = {{1}, hashName("A track")};
+    run(9000);
+    EXPECT_EQ(fadeGain(0, 8699), 1);
+    EXPECT_EQ(fadeGain(0, 8700), 0);
+}
+
+TEST_F(Transitions, AScenesSameTimeKeepsTheBarAndTheBeat) {
+    node("Sad").clock = {{.tempo = 160}, hashName("Sad")};
+    rule(SyncPoint::beat).syncTo = TransitionRule::SyncTo::sameTime;
+    music.rules.back().keepsBeat = true;
+    set(2400, "Mood", "Sad");
+    run(3000);
+    EXPECT_EQ(position(1, 2500), 1500 + 375);
+}
+
 TEST_F(Transitions, TheLastMatchingRuleWinsHoweverGeneral) {
     rule(SyncPoint::immediate).sources = {hashName("A")};
     rule(SyncPoint::bar).sources = {anyObject};

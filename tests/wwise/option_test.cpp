@@ -107,6 +107,9 @@ TEST_P(SaveEvent, RefusesWhatWwiseCannotHold) {
         segue({"save-event", "--wwise", "Music", "--at", "11m", "Gameplay=Combat", "-t", "12m"})
             .errors,
         HasSubstr("10 minutes at most"));
+    EXPECT_THAT(
+        segue({"save-event", "--wwise", "Music", "--ramp", "1s", "61s", "Intensity=5"}).errors,
+        HasSubstr("60 s at most"));
     EXPECT_THAT(segue({"save-event", "--wwise", "Music", "--name", "2 seams"}).errors,
                 HasSubstr("letters, digits and underscores"));
     EXPECT_THAT(wwise.state().events, IsEmpty());

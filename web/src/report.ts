@@ -5,18 +5,18 @@ import { FindingsPanel } from './check/findings_panel';
 import { matrixPanel } from './check/matrix_panel';
 import { checkSummary } from './check/verdicts';
 import type { Check, Seam } from './model/check';
-import { type EmbeddedCheck, readEmbeddedChecks, takeOf } from './report/embedded';
+import { type EmbeddedCheck, readReport, takeOf } from './report/embedded';
 import { brand } from './ui/brand';
 import { Dock } from './ui/dock';
 import { type Choice, clipped, emptyState, fill, h, select } from './ui/dom';
 import { baseName, counted } from './ui/format';
 import { startKeys } from './ui/keys';
-import { attempt } from './ui/notices';
+import { attempt, diagnosticView } from './ui/notices';
 import { Value, watch } from './ui/value';
 import { Deck } from './viewer/deck';
 import { viewer } from './viewer/viewer';
 
-const checks = readEmbeddedChecks();
+const { checks, failures } = readReport();
 const current = new Value<EmbeddedCheck | undefined>(checks[0]);
 const deck = new Deck();
 const placeholder = h('div', 'fill');
@@ -75,6 +75,8 @@ watch([current], () => {
         } else {
             showNothing('Nothing to listen to', 'No seam was flagged.');
         }
+    } else {
+        showNothing('Nothing was checked', 'No source could be read.');
     }
 });
 
@@ -97,5 +99,6 @@ document.body.append(
         h('span', 'grow'),
         startKeys(),
     ),
+    h('div', { role: 'alert' }, ...failures.map((failure) => diagnosticView(failure))),
     h('div', 'desk', h('main', {}, view, dock.element)),
 );

@@ -210,3 +210,10 @@ pageTest('the report opens from disk, and plays with nothing beside it', async (
         .first()
         .waitFor();
 });
+
+pageTest('the report names a source that failed', async (sandbox, open) => {
+    writeFileSync(sandbox.path('cut.wav'), 'RIFF');
+    assert.throws(() => sandbox.run('check', 'cut.wav', '--report', 'r.html'));
+    const page = await open(pathToFileURL(sandbox.path('r.html')).href);
+    await page.getByRole('alert').getByText('cut.wav').waitFor();
+});

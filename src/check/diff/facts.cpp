@@ -54,6 +54,11 @@ void addModulator(const std::string& name, const Modulator& modulator, FactWrite
     if (const auto* lfo = std::get_if<Lfo>(&modulator.body)) {
         out.add(name, lfo->wave, lfo->hertz, lfo->depthPercent, lfo->phaseDegrees, lfo->attack,
                 lfo->pulseWidthPercent, lfo->smoothingPercent, lfo->global);
+        for (const auto& rtpc : {lfo->hertzByMidi, lfo->depthByMidi}) {
+            if (rtpc) {
+                out.add(name + " RTPC", rtpc->input.kind, rtpc->input.id, rtpc->curve);
+            }
+        }
         return;
     }
     const auto& envelope = std::get<Envelope>(modulator.body);

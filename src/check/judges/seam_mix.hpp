@@ -32,12 +32,7 @@ struct SeamMix {
     }
 
     /// The mix with its delays and reverbs, which can cover a gap or a dead stop. Null for none.
-    Excerpt* withEchoes() {
-        const bool echoes = hasBusEffect([](EffectType type) {
-            return type == EffectType::delay || type == EffectType::stereoDelay || isReverb(type);
-        });
-        return echoes && wet ? &*wet : nullptr;
-    }
+    Excerpt* withEchoes() { return wet && hasBusEffect(makesEchoes) ? &*wet : nullptr; }
 
     /// Whether the outgoing music, left alone, would have done the same: then it is written so.
     bool isWritten(const Fault& fault, const auto& judge, const Amount& tolerance) const {

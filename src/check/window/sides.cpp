@@ -48,9 +48,8 @@ SeamSide sideOf(const Seam& seam, const Timeline& timeline, std::size_t voice) {
     }
     if (it.play < timeline.plays.size()) {
         const SegmentPlay& play = timeline.plays[it.play];
-        const bool runsOnUnderFade = play.active.empty() && !play.cues.empty();
-        return play.active.begin < seam.at || runsOnUnderFade ? SeamSide::outgoing
-                                                              : SeamSide::incoming;
+        return play.active.begin < seam.at || play.isOutgoing() ? SeamSide::outgoing
+                                                                : SeamSide::incoming;
     }
     return sideByTime(it, seam.at, timeline.rate);
 }

@@ -97,15 +97,18 @@ bool isContinuous(const Score& score, const Seam& seam) {
     }
 }
 
-/// A Gain holds no state, so it can join the fader when the other effects are left out. So can a
-/// reverb's dry level, without which an aux bus would add a second copy of the sound.
+void dropSendsToEchoes(Strip& strip, const SeamWindow& window) {
+    std::erase_if(strip.sends,
+                  [&](const Send& send) { return window.timeline.busses[send.bus].makesEchoes(); });
+}
+
+/// A Gain holds no state, so it can join the fader when the other effects are left out.
 void keepOnlyGains(BusStrip& bus, const SeamWindow& window) {
     const auto valueAtSeam = [&](SignalIndex signal) {
         return window.timeline.signals.at(signal).at(window.at);
     };
     for (const EffectUse& use : std::exchange(bus.effects, {})) {
-        const auto gain =
-            use.parameters.find(isReverb(use.effect->type) ? "DryLevel" : "FullBandGain");
+        const auto gain = use.parameters.find("FullBandGain");
         if (gain != use.parameters.end() && use.bypass.evaluate(valueAtSeam) == 0) {
             bus.decibels.constant += gain->second.constant;
             std::ranges::copy(gain->second.terms, std::back_inserter(bus.decibels.terms));
@@ -171,6 +174,7 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, T
     window.plainBusses = window.timeline.busses;
     for (BusStrip& bus : window.plainBusses) {
         keepOnlyGains(bus, window);
+        dropSendsToEchoes(bus, window);
     }
     return window;
 }
@@ -218,6 +222,11 @@ Excerpt listenTo(std::vector<Voice> voices, const SeamWindow& window, MediaStore
     };
     const auto take = std::make_shared<Take>();
     take->timeline.rate = window.timeline.rate;
+    for (Voice& voice : voices) {
+        if (effects == BusEffects::onlyGains) {
+            dropSendsToEchoes(voice, window);
+        }
+    }
     take->timeline.voices = std::move(voices);
     const auto render = [take, &window, &media, effects](FramePos from, std::span<float> stereo) {
         if (!take->mixer) {

@@ -29,7 +29,8 @@ public:
             pool.add(std::move(objects), role);
             media_.addEmbedded(file);
             // Wwise 2022.1 writes version 145, and its previews 144.
-            score.engineBuffer = file.header.format.version >= 144 ? newerEngineBuffer : olderEngineBuffer;
+            score.engineBuffer =
+                file.header.format.version >= 144 ? newerEngineBuffer : olderEngineBuffer;
             hasInit = hasInit || isInit;
             hasContent = hasContent || (!isInit && role == Role::wanted);
             if (score.files.empty() || score.files.back() != file.file) {

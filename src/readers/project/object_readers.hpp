@@ -16,6 +16,10 @@ void readObject(const Object& object, Reading& reading);
 
 /// Each property that has a slider, a randomiser, an RTPC or a state offset, by Wwise's name.
 using NamedSettings = std::map<std::string, Setting, std::less<>>;
+/// With the names of their properties, from wherever the schema keeps them.
+std::vector<std::pair<std::string_view, Fields>> rtpcsOf(const Fields& fields);
+Curve curveOf(const Fields& rtpc);
+std::optional<ControlInput> midiInputOf(std::string_view guid);
 /// Gives only what RTPCs and states move, without sliders.
 NamedSettings readMovingProperties(const Fields& fields);
 /// Whatever moves a property that the Score lacks is left out by name.

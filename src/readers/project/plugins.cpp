@@ -146,18 +146,22 @@ ShortId readModulator(pugi::xml_node modulator, ShortId id, Reading& reading) {
         return 0;
     }
     const Fields fields(modulator, reading);
-    const bool moves = std::ranges::any_of(fields.properties(), [](const Fields::Named& property) {
-        return !property.element.child("RTPCList").first_child().empty();
-    });
-    if (moves || !fields.list("RTPC").empty()) {
-        reading.leaveOut(
-            fmt::format("an RTPC on modulator \"{}\"", attributeOf(modulator, "Name")));
-    }
     Modulator result{.identity = pluginIdentity(modulator, id, reading)};
     if (tag == "ModulatorLfo") {
         result.body = readLfo(fields);
     } else {
         result.body = readEnvelope(fields);
+    }
+    auto* lfo = std::get_if<Lfo>(&result.body);
+    for (const auto& [property, rtpc] : rtpcsOf(fields)) {
+        const auto input = midiInputOf(attributeOf(rtpc.reference("ControlInput"), "ID"));
+        if (lfo != nullptr && input && (property == "LfoDepth" || property == "LfoFrequency")) {
+            (property == "LfoDepth" ? lfo->depthByMidi : lfo->hertzByMidi) = {*input,
+                                                                              curveOf(rtpc)};
+        } else {
+            reading.leaveOut(
+                fmt::format("an RTPC on modulator \"{}\"", attributeOf(modulator, "Name")));
+        }
     }
     reading.score.modulators.try_emplace(id, std::move(result));
     return id;

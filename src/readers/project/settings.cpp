@@ -55,26 +55,6 @@ bool keepsSliderHere(Property property) {
            property != Property::voiceLimit;
 }
 
-/// MIDI inputs are built into Wwise, under consecutive GUIDs that no work unit defines.
-std::optional<ControlInput> midiInputOf(std::string_view guid) {
-    constexpr ShortId firstController = 0xB618CBBD;
-    constexpr ShortId velocity = 128;
-    constexpr ShortId key = 130;
-    if (guid.size() != 38 || !equalsIgnoringCase(guid.substr(9), "-04FA-4149-A36B-37B8A1F2B642}")) {
-        return std::nullopt;
-    }
-    ShortId number = 0;
-    std::from_chars(&guid[1], &guid[9], number, 16);
-    number -= firstController;
-    if (number == velocity || number == key) {
-        return ControlInput{number == key ? ControlInput::Kind::midiKey
-                                          : ControlInput::Kind::midiVelocity};
-    }
-    return number < velocity
-               ? std::optional(ControlInput{ControlInput::Kind::midiController, number})
-               : std::nullopt;
-}
-
 /// These matter only to a game that places emitters and feeds environments, or to a centre speaker.
 bool isInaudibleOffline(std::string_view name) {
     constexpr std::array<std::string_view, 9> prefixes{
@@ -94,7 +74,7 @@ void addRtpc(NamedSettings& moving, std::string_view property, const Fields& rtp
     if (isInaudibleOffline(property)) {
         return;
     }
-    auto curve = readCurve(rtpc.reference("Curve", rtpc.element.child("Curve")), rtpc.reading);
+    auto curve = curveOf(rtpc);
     const auto input = readControlInput(rtpc.reference("ControlInput"), rtpc.reading);
     if (!input || curve.points.empty()) {
         return;
@@ -132,6 +112,50 @@ void addStateOffsets(NamedSettings& moving, pugi::xml_node entry, Reading& readi
 
 } // namespace
 
+/// MIDI inputs are built into Wwise, under consecutive GUIDs that no work unit defines.
+std::optional<ControlInput> midiInputOf(std::string_view guid) {
+    constexpr ShortId firstController = 0xB618CBBD;
+    constexpr ShortId velocity = 128;
+    constexpr ShortId key = 130;
+    if (guid.size() != 38 || !equalsIgnoringCase(guid.substr(9), "-04FA-4149-A36B-37B8A1F2B642}")) {
+        return std::nullopt;
+    }
+    ShortId number = 0;
+    std::from_chars(&guid[1], &guid[9], number, 16);
+    number -= firstController;
+    if (number == velocity || number == key) {
+        return ControlInput{number == key ? ControlInput::Kind::midiKey
+                                          : ControlInput::Kind::midiVelocity};
+    }
+    return number < velocity
+               ? std::optional(ControlInput{ControlInput::Kind::midiController, number})
+               : std::nullopt;
+}
+
+Curve curveOf(const Fields& rtpc) {
+    return readCurve(rtpc.reference("Curve", rtpc.element.child("Curve")), rtpc.reading);
+}
+
+std::vector<std::pair<std::string_view, Fields>> rtpcsOf(const Fields& fields) {
+    std::vector<std::pair<std::string_view, Fields>> rtpcs;
+    for (const auto& [name, element] : fields.properties()) {
+        for (const auto rtpc : element.child("RTPCList")) {
+            const auto platform = attributeOf(rtpc, "Platform");
+            if (platform.empty() || platform == fields.reading.project.platform) {
+                rtpcs.emplace_back(name, Fields(rtpc, fields.reading));
+            }
+        }
+    }
+    for (const auto element : fields.list("RTPC")) {
+        const Fields rtpc(element, fields.reading);
+        // An RTPC's property is written out unless it is still to be chosen.
+        if (const auto property = rtpc.text("PropertyName"); !property.empty()) {
+            rtpcs.emplace_back(property, rtpc);
+        }
+    }
+    return rtpcs;
+}
+
 std::optional<ControlInput> readControlInput(pugi::xml_node reference, Reading& reading) {
     using enum ControlInput::Kind;
     if (!reference) {
@@ -156,20 +180,8 @@ std::optional<ControlInput> readControlInput(pugi::xml_node reference, Reading& 
 
 NamedSettings readMovingProperties(const Fields& fields) {
     NamedSettings moving;
-    for (const auto& [name, element] : fields.properties()) {
-        for (const auto rtpc : element.child("RTPCList")) {
-            const auto platform = attributeOf(rtpc, "Platform");
-            if (platform.empty() || platform == fields.reading.project.platform) {
-                addRtpc(moving, name, Fields(rtpc, fields.reading));
-            }
-        }
-    }
-    for (const auto element : fields.list("RTPC")) {
-        const Fields rtpc(element, fields.reading);
-        // An RTPC's property is written out unless it is still to be chosen.
-        if (const auto property = rtpc.text("PropertyName"); !property.empty()) {
-            addRtpc(moving, property, rtpc);
-        }
+    for (const auto& [property, rtpc] : rtpcsOf(fields)) {
+        addRtpc(moving, property, rtpc);
     }
     for (const auto entry : fields.stateInfo.child("CustomStateList")) {
         addStateOffsets(moving, entry, fields.reading);

@@ -19,12 +19,17 @@ Frames EngineGrid::fadeLength(Milliseconds time) const {
     return toFrames(buffer_ * std::ceil(time.count / counted - 1e-9), rate_);
 }
 
+Frames EngineGrid::wholeBuffersIn(Frames length) const {
+    const bool fits = buffer_.count > 0 && length >= buffer();
+    return fits ? length - Frames{length.count % buffer().count} : length;
+}
+
 FramePos EngineGrid::bufferStart(FramePos at) const {
     return isKept_ && at < never ? at - Frames{at.index % buffer().count} : at;
 }
 
 double EngineGrid::speedNear(double speed, SampleRate media) const {
-    if (!isKept_ || !isLinear_ || speed == 0) {
+    if (!isLinear_ || speed == 0) {
         return speed;
     }
     // The step through the media is a 16.16 fixed-point number.

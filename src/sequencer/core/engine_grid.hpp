@@ -14,6 +14,8 @@ public:
     Frames buffer() const { return toFrames(buffer_, rate_); }
     /// In whole buffers.
     Frames fadeLength(Milliseconds time) const;
+    /// As many as fit, or `length` itself if none does.
+    Frames wholeBuffersIn(Frames length) const;
     /// Of the buffer that holds `at`. It is `at` itself where the grid is not kept.
     FramePos bufferStart(FramePos at) const;
     bool isKept() const { return isKept_; }

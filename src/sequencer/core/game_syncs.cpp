@@ -52,6 +52,10 @@ ShortId GameSyncs::value(GroupRef group) {
     return stateOf(group).value;
 }
 
+bool GameSyncs::hasJustChanged(GroupRef group, std::size_t after) {
+    return stateOf(group).lastChange > std::pair(stage_.now, after);
+}
+
 void GameSyncs::set(GroupRef group, ShortId value) {
     stateOf(group).overridden = true;
     change(group, value);
@@ -61,6 +65,7 @@ void GameSyncs::change(GroupRef group, ShortId value) {
     if (std::exchange(stateOf(group).value, value) == value) {
         return;
     }
+    stateOf(group).lastChange = {stage_.now, ++changes_};
     if (stage_.now > FramePos{}) {
         const Score& score = stage_.score;
         stage_.mark(Marker::Kind::change,

@@ -17,6 +17,10 @@ public:
     ShortId value(GroupRef group);
     /// It holds until it is set again, or until the parameter that drives it moves after frame 0.
     void set(GroupRef group, ShortId value);
+    /// How many changes of any group there have been.
+    std::size_t changes() const { return changes_; }
+    /// Whether the group changed on this very frame, after that many changes.
+    bool hasJustChanged(GroupRef group, std::size_t after);
 
     SignalIndex parameter(ShortId id);
     void setParameter(const Action& action);
@@ -25,6 +29,8 @@ private:
     struct GroupState {
         ShortId value = 0;
         bool overridden = false;
+        /// Its frame, and its number among all changes.
+        std::pair<FramePos, std::size_t> lastChange;
         std::optional<SignalBoard::Watch> driver;
     };
 
@@ -36,6 +42,7 @@ private:
     Listener onChange_;
     std::map<GroupRef, GroupState> groups_;
     std::map<ShortId, SignalIndex> parameters_;
+    std::size_t changes_ = 0;
 };
 
 } // namespace segue

@@ -36,13 +36,8 @@ void ControlBuilder::addRtpc(Control& control, ControlInput input, const Curve& 
         if (const auto signal = modulators_.signalOf(input.id, voice)) {
             control.terms.push_back({*signal, &curve});
         }
-    } else if (input.kind == ControlInput::Kind::midiController) {
-        const int x = voice.note ? voice.note->controller(input.id) : 0;
-        control.constant = control.combined(control.constant, curve.at(x));
-    } else if (voice.note) {
-        const int x =
-            input.kind == ControlInput::Kind::midiKey ? voice.note->key : voice.note->velocity;
-        control.constant = control.combined(control.constant, curve.at(x));
+    } else if (const std::optional<int> value = voice.valueOf(input)) {
+        control.constant = control.combined(control.constant, curve.at(*value));
     }
 }
 

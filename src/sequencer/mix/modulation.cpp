@@ -22,6 +22,16 @@ int Note::controller(ShortId number) const {
     return last != controlChanges.rend() ? last->value : 0;
 }
 
+std::optional<int> Modulation::valueOf(ControlInput input) const {
+    if (input.kind == ControlInput::Kind::midiController) {
+        return note ? note->controller(input.id) : 0;
+    }
+    if (!note) {
+        return std::nullopt;
+    }
+    return input.kind == ControlInput::Kind::midiKey ? note->key : note->velocity;
+}
+
 std::optional<SignalIndex> Modulators::signalOf(ShortId id, Modulation& voice) {
     const auto modulator = stage_.score.modulators.find(id);
     if (modulator == stage_.score.modulators.end()) {
@@ -31,7 +41,7 @@ std::optional<SignalIndex> Modulators::signalOf(ShortId id, Modulation& voice) {
     const auto [entry, isNew] =
         (lfo != nullptr && lfo->global ? global_ : voice.signalByModulator).try_emplace(id);
     if (isNew && lfo != nullptr) {
-        entry->second = start(id, *lfo);
+        entry->second = start(id, *lfo, voice);
     } else if (isNew) {
         entry->second =
             voice.envelopes.emplace_back(start(id, std::get<Envelope>(modulator->second.body)))
@@ -40,18 +50,23 @@ std::optional<SignalIndex> Modulators::signalOf(ShortId id, Modulation& voice) {
     return entry->second;
 }
 
-SignalIndex Modulators::start(ShortId id, const Lfo& lfo) {
+SignalIndex Modulators::start(ShortId id, const Lfo& lfo, const Modulation& voice) {
     const auto draw = [&](const auto& range) { return stage_.draw(range, id, Draw::modulation); };
+    const auto follow = [&](const std::optional<Setting::Rtpc>& rtpc, const auto& slider) {
+        const std::optional<int> input = rtpc ? voice.valueOf(rtpc->input) : std::nullopt;
+        return rtpc && input ? rtpc->curve.at(*input) : draw(slider);
+    };
     return signals_.add(
-        {.oscillator = Oscillator{.wave = lfo.wave,
-                                  .start = stage_.now,
-                                  .cyclesPerFrame = draw(lfo.hertz) / stage_.options.rate.hertz,
-                                  .startPhaseCycles = draw(lfo.phaseDegrees) / 360,
-                                  .depth = std::clamp(draw(lfo.depthPercent) / 100, 0.0, 1.0),
-                                  .pulseWidth = lfo.pulseWidthPercent / 100,
-                                  .smoothing = lfo.smoothingPercent / 100,
-                                  .attack = stage_.frames(draw(lfo.attack)),
-                                  .seed = stage_.stream(id, Draw::pick).next()}});
+        {.oscillator = Oscillator{
+             .wave = lfo.wave,
+             .start = stage_.now,
+             .cyclesPerFrame = follow(lfo.hertzByMidi, lfo.hertz) / stage_.options.rate.hertz,
+             .startPhaseCycles = draw(lfo.phaseDegrees) / 360,
+             .depth = std::clamp(follow(lfo.depthByMidi, lfo.depthPercent) / 100, 0.0, 1.0),
+             .pulseWidth = lfo.pulseWidthPercent / 100,
+             .smoothing = lfo.smoothingPercent / 100,
+             .attack = stage_.frames(draw(lfo.attack)),
+             .seed = stage_.stream(id, Draw::pick).next()}});
 }
 
 RunningEnvelope Modulators::start(ShortId id, const Envelope& envelope) {

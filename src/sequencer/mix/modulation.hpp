@@ -29,6 +29,9 @@ struct Modulation {
     std::optional<Note> note;
     std::map<ShortId, SignalIndex> signalByModulator;
     std::vector<RunningEnvelope> envelopes;
+
+    /// Of a MIDI input. Nothing for a key or a velocity where there is no note.
+    std::optional<int> valueOf(ControlInput input) const;
 };
 
 /// Starts LFOs and envelopes.
@@ -40,7 +43,7 @@ public:
     std::optional<SignalIndex> signalOf(ShortId modulator, Modulation& voice);
 
 private:
-    SignalIndex start(ShortId id, const Lfo& lfo);
+    SignalIndex start(ShortId id, const Lfo& lfo, const Modulation& voice);
     RunningEnvelope start(ShortId id, const Envelope& envelope);
 
     Stage& stage_;

@@ -135,10 +135,11 @@ private:
     /// A change between the Play and the first sound, as by the same event, counts as a change.
     void begin() override {
         for (const ShortId child : switchedChildren()) {
-            if (groupValue() == valueAtPlay_) {
-                startChild(child, cueing_);
-            } else {
+            if (world_.mix.syncs.hasJustChanged(node_.as<SoundSwitch>()->group,
+                                                cueing_.changesBefore)) {
                 fadeChildIn(child);
+            } else {
+                startChild(child, cueing_);
             }
         }
         endIfStopped();
@@ -151,8 +152,6 @@ private:
         startChild(child, std::move(cueing));
     }
 
-    ShortId groupValue() const { return world_.mix.syncs.value(node_.as<SoundSwitch>()->group); }
-
     SoundSwitch::Behavior behaviorOf(ShortId child) const {
         const auto& behaviors = node_.as<SoundSwitch>()->behaviorByChild;
         return behaviors.contains(child) ? behaviors.at(child) : SoundSwitch::Behavior{};
@@ -164,7 +163,6 @@ private:
         }
     }
 
-    ShortId valueAtPlay_ = groupValue();
     std::set<const Playing*> leaving_;
     bool stopped_ = false;
 };

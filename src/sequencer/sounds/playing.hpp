@@ -27,6 +27,8 @@ struct Cueing {
     bool isNoteOff = false;
     /// For a MIDI note: its segment, in the timeline.
     std::size_t play = noIndex;
+    /// GameSyncs::changes() at the Play.
+    std::size_t changesBefore = 0;
 };
 
 /// The end of one sound, offered to the next so that it can go on from the very next sample.

@@ -9,6 +9,7 @@ void SoundPlayer::play(const Node& node, Fading fading) {
 std::uint64_t SoundPlayer::start(const Node& node, Cueing cueing) {
     MixState& mix = world_.mix;
     const std::uint64_t number = started_++;
+    cueing.changesBefore = mix.syncs.changes();
     std::vector<const Node*> ancestors;
     for (const Node* at = mix.stage.score.node(node.parent); at != nullptr;
          at = mix.stage.score.node(at->parent)) {

@@ -96,7 +96,9 @@ private:
     }
 
     double speed() const {
-        return halted_ ? 0 : stage_.grid.speedNear(speedOfPitch(pitch_->value()), info_->rate);
+        const double exact = halted_ ? 0 : speedOfPitch(pitch_->value());
+        // On the engine's steps a loop drifts, so that no pass is like the last.
+        return loop_ && !stage_.grid.isKept() ? exact : stage_.grid.speedNear(exact, info_->rate);
     }
 
     void begin() override {
@@ -232,17 +234,21 @@ private:
         reschedule();
     }
 
-    /// It starts one to two buffers ahead of its exact time, and takes half the sound at most.
+    /// It starts one to two buffers ahead of its exact time, but leaves the first half of the sound
+    /// alone, and lasts no longer than that half.
     void scheduleCrossfade(Frames wanted, FramePos end) {
         const EngineGrid& grid = stage_.grid;
         const FramePos begin = voice().span.begin;
-        const Frames overlap = std::min(wanted, Frames{(end - begin).count / 2});
-        const FramePos exact = std::max(end - overlap, stage_.now);
-        // A very short sound still gets some time to itself, or its container would race.
-        const FramePos earliest = std::max(std::min(exact, begin + grid.buffer()), stage_.now);
-        const Frames length = grid.fadeLength(toMilliseconds(end - exact, stage_.options.rate));
-        crossfade_.set(std::max(grid.bufferStart(exact) - grid.buffer(), earliest),
-                       [this, length] { handOver(length); });
+        const Frames half{(end - begin).count / 2};
+        const FramePos middle = end - half;
+        const FramePos earliest =
+            grid.bufferStart(middle) > begin ? grid.bufferStart(middle) : middle;
+        const FramePos start = std::max(
+            {grid.bufferStart(end - std::min(wanted, half)) - grid.buffer(), earliest, stage_.now});
+        const Frames length =
+            std::min({grid.fadeLength(toMilliseconds(wanted, stage_.options.rate)),
+                      grid.wholeBuffersIn(half), start == stage_.now ? end - start : half});
+        crossfade_.set(start, [this, length] { handOver(length); });
     }
 
     void handOver(Frames overlap) {

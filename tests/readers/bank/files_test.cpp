@@ -193,6 +193,12 @@ TEST_F(BankFiles, NamesAnUnknownVersion) {
     }
 }
 
+TEST_F(BankFiles, NamesTwoBanksInOneFile) {
+    scratch.write("Two.bnk", BankWriter("One", 154).bytes() + BankWriter("Two", 154).bytes());
+    EXPECT_THAT([&] { read("Two.bnk"); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("more than one bank")));
+}
+
 TEST_F(BankFiles, NamesAGitLfsPointer) {
     for (const char* name : {"A.bnk", "B.pck"}) {
         scratch.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");

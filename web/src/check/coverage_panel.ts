@@ -22,6 +22,7 @@ export function coveragePanel(backend: CheckBackend): HTMLElement {
         );
         check.sampled.forEach((text) => lines.append(h('p', {}, sentence(text))));
         check.notRendered.forEach((feature) => lines.append(diagnosticView(feature)));
+        check.staleEntries?.forEach((entry) => lines.append(diagnosticView(entry)));
         fill(element, lines);
     });
     return element;

@@ -50,6 +50,8 @@ export interface Check {
     notJudged: number;
     sampled: string[];
     notRendered: Diagnostic[];
+    /** Entries of the baseline that no finding matches. A report has none. */
+    staleEntries?: Diagnostic[];
     findings: Finding[];
     matrices: MatrixSummary[];
 }

@@ -2,7 +2,7 @@ import { peaksOfSamples } from '../audio/peaks';
 import type { Block } from '../audio/sound';
 import { type Side, Take } from '../audio/take';
 import type { Check, Seam } from '../model/check';
-import { diagnostic, Failure } from '../model/diagnostic';
+import { type Diagnostic, diagnostic, Failure } from '../model/diagnostic';
 import type { Passage } from '../model/passage';
 
 // The data that `segue check --report` puts into the file.
@@ -25,9 +25,14 @@ export interface EmbeddedCheck {
     takes: Record<string, EmbeddedTake>;
 }
 
-export function readEmbeddedChecks(): EmbeddedCheck[] {
-    const text = document.getElementById('data')?.textContent ?? '';
-    return (JSON.parse(text) as { checks: EmbeddedCheck[] }).checks;
+export interface Report {
+    checks: EmbeddedCheck[];
+    /** Why other sources could not be checked. */
+    failures: Diagnostic[];
+}
+
+export function readReport(): Report {
+    return JSON.parse(document.getElementById('data')?.textContent ?? '') as Report;
 }
 
 async function decode({ audio, rate, span }: EmbeddedTake, side: Side): Promise<Block> {

@@ -94,9 +94,7 @@ void readRoomVerb(FieldReader& in, ParameterBlock& block) {
     in.skip(36); // Three tone filters.
     block.reals({"FrontLevel"});
     in.skip(12); // The levels of the other speakers.
-    block.reals({"DryLevel", "ERLevel"});
-    // A bank holds it 20 dB lower than its project.
-    block.set("ReverbLevel", in.f32() + 20);
+    block.reals({"DryLevel", "ERLevel", "ReverbLevel"});
     block.flag("EnableEarlyReflections");
     in.skip(4); // Their pattern.
     block.reals({"PreDelay"});

@@ -1,0 +1,2 @@
+segue_tests(front_ends segue_server segue_shared nlohmann_json::nlohmann_json)
+add_dependencies(front_ends_tests segue_cli examples)

@@ -1,0 +1,68 @@
+// What the program really sends must fit the types that the page is written against.
+
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+import ts from 'typescript';
+
+import { Sandbox } from './support/segue.js';
+
+/** The compiler's complaints about each value as its type, which is "file#Name" under src. */
+function complaints(sandbox, valuesByType) {
+    const lines = Object.entries(valuesByType).map(([type, value], index) => {
+        const [file, name] = type.split('#');
+        const module = JSON.stringify(fileURLToPath(new URL(`../src/${file}`, import.meta.url)));
+        // Through a function, so that keys which the page does not read are allowed.
+        return `export const v${index} = fit<import(${module}).${name}>()(${JSON.stringify(value)});`;
+    });
+    const path = sandbox.path('replies.ts');
+    writeFileSync(
+        path,
+        ['declare function fit<T>(): <U extends T>(value: U) => U;', ...lines].join('\n'),
+    );
+    const config = JSON.parse(readFileSync(new URL('../tsconfig.json', import.meta.url), 'utf8'));
+    const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, '.');
+    const program = ts.createProgram([path], { ...options, types: [] });
+    return program
+        .getSemanticDiagnostics(program.getSourceFile(path))
+        .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'));
+}
+
+test('the routes and the report fit the types of the page', async () => {
+    const sandbox = new Sandbox();
+    try {
+        const project = sandbox.copyExample('lantern-faulty');
+        const address = await sandbox.serve(project);
+        const ask = async (route, body) => {
+            const headers = { 'Content-Type': 'application/json' };
+            const init = body ? { method: 'POST', headers, body: JSON.stringify(body) } : {};
+            return (await fetch(new URL(`api/${route}`, address), init)).json();
+        };
+        const catalog = await ask('catalog');
+        const [target] = catalog.objects.find(([, , name]) => name === 'Combat');
+        const check = await ask('check', { targets: [target] });
+        sandbox.run('check', project, '--only', 'Combat', '--report', 'r.html');
+        const html = readFileSync(sandbox.path('r.html'), 'utf8');
+        const report = /id="data"[^>]*>([^<]*)</
+            .exec(html)[1]
+            .replace(/"flac":"[^"]*"/g, '"flac":""');
+        const replies = {
+            'model/catalog#Catalog': catalog,
+            'model/check#Check': check,
+            'model/check#Seam[]': await ask(`matrix?id=${check.matrices[0].id}`),
+            'model/passage#Passage': await ask('take', { target, script: { length: '20s' } }),
+            'model/script#Script': await ask('script', { text: 'seed = 3' }),
+            'model/diagnostic#Diagnostic': (await ask('nowhere')).error,
+            'app/server_state#ServerState': await ask('state?seen=0'),
+            'report/embedded#Report': JSON.parse(report),
+        };
+        assert.deepEqual(complaints(sandbox, replies), []);
+
+        check.findings[0].severity = 'fatal';
+        assert.equal(complaints(sandbox, { 'model/check#Check': check }).length, 1);
+    } finally {
+        await sandbox.close();
+    }
+});
