@@ -47,8 +47,8 @@ struct SequencerOptions {
     Steering steering;
     Resampling resampling = Resampling::best;
     /// Whether times fall on the engine's buffers, and loops drift as they do in it. Without it,
-    /// each pass of the music is like the last, which loop files and verdicts need.
-    bool keepsEngineGrid = false;
+    /// each pass of the music is like the last, which a loop file needs.
+    bool keepsEngineGrid = true;
 };
 
 } // namespace segue

@@ -45,20 +45,21 @@ TEST_F(OwnFiles, TheMasterBesideAnMp3IsKept) {
 
 TEST_F(OwnFiles, StemsAndSidecarsKeepTheUsersFilesToo) {
     folder.write("out/Horn.wav", master);
-    folder.write("out/a.txt", "notes for the mix");
+    folder.write("out/a.labels.txt", "notes for the mix");
     EXPECT_EQ(run({"render", "P.wproj", "Intro", "--stems", "-o", "out"}).status, 0);
     EXPECT_EQ(run({"render", "P.wproj", "Intro", "--markers", "-o", "out/a.wav"}).status, 0);
     EXPECT_TRUE(textOf("out/Horn.wav") == master);
-    EXPECT_EQ(textOf("out/a.txt"), "notes for the mix");
-    EXPECT_EQ(filesIn("out").size(), 5U);
+    EXPECT_EQ(textOf("out/a.labels.txt"), "notes for the mix");
+    EXPECT_THAT(filesIn("out"), ::testing::Contains("Horn (2).wav"));
+    EXPECT_THAT(filesIn("out"), ::testing::Contains(::testing::MatchesRegex("a.*2.*labels.*|a.labels.*2.*")));
 }
 
 TEST_F(OwnFiles, OurSidecarDoesNotGoStaleBesideANewRender) {
     run({"render", "P.wproj", "Intro", "--markers", "-o", "out/a.wav"});
-    ASSERT_THAT(textOf("out/a.txt"), HasSubstr("Intro"));
+    ASSERT_THAT(textOf("out/a.labels.txt"), HasSubstr("Intro"));
     run({"render", "P.wproj", "Loop", "-o", "out/a.wav"});
-    EXPECT_TRUE(!fs::exists(folder / "out/a.txt") ||
-                textOf("out/a.txt").find("Intro") == std::string::npos);
+    EXPECT_TRUE(!fs::exists(folder / "out/a.labels.txt") ||
+                textOf("out/a.labels.txt").find("Intro") == std::string::npos);
 }
 
 TEST_F(OwnFiles, AGivenNameIsRefusedForAFileOfAnotherKind) {

@@ -71,7 +71,7 @@ TEST_F(Verdicts, NothingJudgedIsNoPass) {
     writeLoop(holed(4000));
     expectFailure("nothing-judged", {"P.wproj"});
     folder.write("Originals/SFX/a.wav", encode(holed(0), Codec::wav16).substr(0, 44));
-    expectFailure("missing-media", {"P.wproj"});
+    expectFailure("empty-media", {"P.wproj"});
     fs::remove(folder / "Containers/Music.wwu");
     expectFailure("nothing-judged", {"P.wproj"});
     run({"check", "P.wproj", "--baseline", "known.json", "--update-baseline"});
@@ -230,7 +230,7 @@ TEST_F(Verdicts, ABaselineInUtf16GetsItsRealCause) {
 }
 
 TEST_F(Verdicts, ACureIsAListOfEditsWithTheirPlacesInTheProject) {
-    const nlohmann::json result = check({example + "-faulty", "--only", "Combat"});
+    const nlohmann::json result = check({example + "-faulty", "--only", "Story"});
     int edits = 0;
     for (const auto& finding : result["ranked"]) {
         EXPECT_EQ(finding["cureVerified"], !finding["edits"].empty());

@@ -11,7 +11,7 @@ class EngineRules : public Rehearsal {
 protected:
     EngineRules() {
         score.engineBuffer = olderEngineBuffer;
-        options = {.rate = {48'000}, .resampling = Resampling::engine, .keepsEngineGrid = true};
+        options = {.rate = {48'000}, .resampling = Resampling::engine};
     }
 
     void crossfadeAfter(double firstLength, double time) {

@@ -103,13 +103,17 @@ TEST_P(SaveEvent, TurnsAScriptIntoDelayedActions) {
 }
 
 TEST_P(SaveEvent, RefusesWhatWwiseCannotHold) {
+    writeFile(projectFolder / "Game Parameters/Wind.wwu",
+              R"(<WwiseDocument><GameParameters>
+                   <WorkUnit Name="Wind" ID="{00000001-0000-4000-8000-000000000000}"><ChildrenList>
+                     <GameParameter Name="Wind" ID="{00000002-0000-4000-8000-000000000000}"/>
+                 </ChildrenList></WorkUnit></GameParameters></WwiseDocument>)");
+    EXPECT_THAT(segue({"save-event", "--wwise", "Music", "--ramp", "1s", "61s", "Wind=5"}).errors,
+                HasSubstr("60 s at most"));
     EXPECT_THAT(
         segue({"save-event", "--wwise", "Music", "--at", "11m", "Gameplay=Combat", "-t", "12m"})
             .errors,
         HasSubstr("10 minutes at most"));
-    EXPECT_THAT(
-        segue({"save-event", "--wwise", "Music", "--ramp", "1s", "61s", "Intensity=5"}).errors,
-        HasSubstr("60 s at most"));
     EXPECT_THAT(segue({"save-event", "--wwise", "Music", "--name", "2 seams"}).errors,
                 HasSubstr("letters, digits and underscores"));
     EXPECT_THAT(wwise.state().events, IsEmpty());

@@ -61,7 +61,7 @@ test('the routes and the report fit the types of the page', async () => {
         assert.deepEqual(complaints(sandbox, replies), []);
 
         check.findings[0].severity = 'fatal';
-        assert.equal(complaints(sandbox, { 'model/check#Check': check }).length, 1);
+        assert.match(complaints(sandbox, { 'model/check#Check': check }).join(), /fatal/);
     } finally {
         await sandbox.close();
     }

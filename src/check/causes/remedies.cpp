@@ -35,8 +35,7 @@ public:
                 moveEnd(toMilliseconds(Frames{bestMatch()}, seam_.recipe.rate));
             }
             for (const double length : {10.0, 30.0}) {
-                // Wwise rounds a rule's fade up to whole buffers, which it counts as 21 ms.
-                fadeInRule({score_.engineBuffer.count > 0 ? std::ceil(length / 21) * 21 : length});
+                fadeInRule({length});
                 fadeClips({length});
                 crossfadeLoop({length});
             }
@@ -151,6 +150,11 @@ private:
     }
 
     void fadeInRule(Milliseconds length) {
+        // Wwise starts a fade-out up to a buffer early, which leaves a hole unless it has an
+        // offset.
+        if (score_.engineBuffer.count > 0 && fault_.blame != SeamSide::incoming) {
+            add(fadeOutWithOffset(length), {setFade(SeamSide::outgoing, length, length)});
+        }
         const std::string out =
             fmt::format("give the rule's {} a {:g} ms fade-out", sourceName(), length.count);
         const std::string in =
@@ -167,9 +171,13 @@ private:
         add(out + ", and its " + in, {fadeOut, fadeIn});
     }
 
+    std::string fadeOutWithOffset(Milliseconds length) const {
+        return fmt::format("give the rule's {0} a {1:g} ms fade-out with an offset of {1:g} ms",
+                           sourceName(), length.count);
+    }
+
     void fadeOutAfter(Milliseconds length) {
-        add(fmt::format("give the rule's {0} a {1:g} ms fade-out with an offset of {1:g} ms",
-                        sourceName(), length.count),
+        add(fadeOutWithOffset(length),
             {setFade(SeamSide::outgoing, length, length), turnOnPostExit()});
     }
 

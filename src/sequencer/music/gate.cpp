@@ -44,8 +44,8 @@ Gate MusicTime::fadeOut(FramePos syncPoint, const MusicFade& fade) const {
     if (length == Frames{}) {
         return fade.enabled() ? Gate::until(end) : Gate{};
     }
-    // The engine starts it with the buffer that holds its start. In a game that is at any phase,
-    // so off the grid it gets the phase that comes nearest to what the rule says.
+    // The engine starts it with the buffer that holds its start. Off the grid, it gets the
+    // phase that comes nearest to what the rule says.
     const FramePos exact = end - stage_.frames(fade.length);
     const Frames early = grid.isKept()
                              ? toOutput(exact) - grid.bufferStart(toOutput(exact))
