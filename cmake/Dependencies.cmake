@@ -12,6 +12,10 @@ foreach(library IN ITEMS sndfile libmpg123 libebur128 sdl2 tomlplusplus ogg vorb
   pkg_check_modules(${library} REQUIRED QUIET IMPORTED_TARGET ${library})
 endforeach()
 
+# Its pkg-config file defines a macro that only its own build needs. A macro that one target has
+# and the others lack would cost them their shared precompiled header.
+set_property(TARGET PkgConfig::libutf8proc PROPERTY INTERFACE_COMPILE_OPTIONS "")
+
 # These may come without a pkg-config file, and the last two as headers alone.
 function(segue_find_library name header)
   pkg_check_modules(${name} QUIET IMPORTED_TARGET ${name})
@@ -44,6 +48,5 @@ endif()
 
 if(WIN32 AND CMAKE_CROSSCOMPILING)
   # tools/windows/libraries.sh makes these static, and their headers assume a DLL.
-  target_compile_definitions(PkgConfig::flac INTERFACE FLAC__NO_DLL)
-  target_compile_definitions(PkgConfig::libutf8proc INTERFACE UTF8PROC_STATIC)
+  add_compile_definitions(FLAC__NO_DLL UTF8PROC_STATIC)
 endif()

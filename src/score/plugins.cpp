@@ -13,7 +13,7 @@ const std::vector<StockPlugin>& stockPlugins() {
     static const std::vector<StockPlugin> plugins{
         {},
         {100, "Wwise Sine", other, {}, SourceType::sine},
-        {101, "Wwise Silence", other, {}, SourceType::silence},
+        {101, "Wwise Silence", other, {}, SourceType::silent},
         {102, "Wwise Tone Generator", other, {}, SourceType::tone},
         {105, "Wwise Parametric EQ", parametricEq,
          {{"OutputLevel"}, {"OnOff"}, {"FilterType", 6}, {"Frequency", 1000}, {"Gain"},

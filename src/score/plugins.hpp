@@ -6,7 +6,7 @@
 
 namespace segue {
 
-enum class SourceType { other, silence, sine, tone, synthOne };
+enum class SourceType { other, silent, sine, tone, synthOne };
 
 struct PluginParameter {
     /// As in Wwise's object reference.

@@ -51,7 +51,7 @@ TEST_F(OwnFiles, StemsAndSidecarsKeepTheUsersFilesToo) {
     EXPECT_TRUE(textOf("out/Horn.wav") == master);
     EXPECT_EQ(textOf("out/a.labels.txt"), "notes for the mix");
     EXPECT_THAT(filesIn("out"), ::testing::Contains("Horn (2).wav"));
-    EXPECT_THAT(filesIn("out"), ::testing::Contains(::testing::MatchesRegex("a.*2.*labels.*|a.labels.*2.*")));
+    EXPECT_THAT(filesIn("out"), ::testing::Contains("a.wav.labels.txt"));
 }
 
 TEST_F(OwnFiles, OurSidecarDoesNotGoStaleBesideANewRender) {

@@ -101,7 +101,7 @@ AbsentMedia unrenderedSource(std::string_view what, const Reading& reading) {
 void readGenerator(const Fields& source, MediaSource& media, Settings* owner) {
     const SourceType type = pluginOf(source.element).source;
     const auto name = attributeOf(source.element, "PluginName");
-    if (type == SourceType::silence) {
+    if (type == SourceType::silent) {
         media.content = SilenceGenerator{source.seconds("Length", 1), source.seconds("LengthMin"),
                                          source.seconds("LengthMax")};
     } else if (type == SourceType::tone) {

@@ -246,7 +246,7 @@ SynthGenerator readSynth(FieldReader& in) {
 }
 
 void readGenerator(SourceType type, FieldReader& in, BankObject& object) {
-    if (type == SourceType::silence) {
+    if (type == SourceType::silent) {
         object.content = Generator{
             SilenceGenerator{fromSeconds(in.f32()), fromSeconds(in.f32()), fromSeconds(in.f32())}};
     } else if (type == SourceType::tone) {
