@@ -43,7 +43,9 @@ function(segue_units result)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
     file(CONFIGURE OUTPUT ${unit} CONTENT "${text_${name}}" @ONLY)
     if(name MATCHES "_hot$")
-      set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS "${SEGUE_HOT_OPTIONS}")
+      # GCC 12 can crash on a precompiled header that was made at another level of optimisation.
+      set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS "${SEGUE_HOT_OPTIONS}"
+                                                     SKIP_PRECOMPILE_HEADERS ON)
     endif()
     list(APPEND units ${unit})
   endforeach()

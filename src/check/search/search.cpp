@@ -59,12 +59,12 @@ std::map<ShortId, PlaylistMap> mapPlaylists(const Score& score, const Scope& sco
     return maps;
 }
 
-std::vector<SearchTask> planSearch(const SearchContext& context, const Scope& scope,
+std::vector<SearchTask> planSearch(const SearchContext& known, const Scope& scope,
                                    const std::vector<Transitions>& transitions) {
-    const Score& score = context.score;
+    const Score& score = known.score;
     std::vector<SearchTask> tasks;
     std::set<ShortId> inPlaylists;
-    for (const auto& [id, map] : context.playlists) {
+    for (const auto& [id, map] : known.playlists) {
         const Node* playlist = score.node(id);
         tasks.emplace_back([playlist](const SearchContext& context, SearchResult& result) {
             findPlaylistSeams(context, *playlist, result);
