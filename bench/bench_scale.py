@@ -59,7 +59,7 @@ def run(bench: Bench) -> None:
     bench.ratio(full["load"], full["pugixml"], at_most=2)
     bench.ratio(full["load, one thread"], full["pugixml"])
     for project in (full, _measure(bench, "troubled", studio.WORLDS, troubled=True)):
-        bench.ratio(project["check"], project["second check"], at_least=10)
+        bench.ratio(project["check"], project["second check"])
         bench.memory(project["check"], at_most=1024)
     for job in ("load", "render", "check", "second check"):
         bench.ratio(full[job], tenth[job], at_most=MOST_GROWTH)

@@ -42,6 +42,8 @@ else()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC takes each source file of a unit for a header.
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
+    # Collecting its own garbage from 128 MB on takes a tenth of its time.
+    add_compile_options(--param=ggc-min-heapsize=786432)
   endif()
   if(SEGUE_CCACHE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_compile_options(-fpch-preprocess)

@@ -16,7 +16,7 @@ set(licenses ${CMAKE_INSTALL_DOCDIR}/licenses)
 include(cmake/InstallLibrary.cmake)
 install(TARGETS segue_cli)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES web/node_modules/wavesurfer.js/LICENSE DESTINATION ${licenses} RENAME wavesurfer.txt)
 
 # segue_install_output(FILE FOLDER ARGUMENTS...) installs what `segue ARGUMENTS...` prints.

@@ -1,9 +1,5 @@
 #include "media/block_cache.hpp"
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 namespace segue {
 
 BlockCache::Samples BlockCache::get(Key key, std::size_t samples,
@@ -11,34 +7,11 @@ BlockCache::Samples BlockCache::get(Key key, std::size_t samples,
     const auto block = findOrAdd(key, samples * sizeof(float));
     const std::scoped_lock lock(block->filling);
     if (!block->samples) {
-        auto fresh = allocate(samples);
+        auto fresh = std::make_unique_for_overwrite<float[]>(samples);
         fill({fresh.get(), samples});
         block->samples = std::move(fresh);
     }
     return block->samples;
-}
-
-// Touching fresh memory 4 KiB at a time costs a fifth as much as decoding Vorbis into it. A huge
-// page stays until its last block goes, so only the first third of the budget is cut from them.
-std::shared_ptr<float[]> BlockCache::allocate(std::size_t samples) {
-#ifdef __linux__
-    static constexpr std::size_t pageBytes = std::size_t{2} << 20;
-    static constexpr std::align_val_t alignment{pageBytes};
-    constexpr std::size_t pageSamples = pageBytes / sizeof(float);
-    const std::scoped_lock lock(mutex_);
-    if (samples > samplesLeft_ && samples <= pageSamples && pages_ < budgetBytes_ / 3 / pageBytes) {
-        page_.reset(static_cast<float*>(::operator new(pageBytes, alignment)),
-                    [](float* page) { ::operator delete(page, alignment); });
-        ::madvise(page_.get(), pageBytes, MADV_HUGEPAGE);
-        samplesLeft_ = pageSamples;
-        ++pages_;
-    }
-    if (page_ && samples <= samplesLeft_) {
-        samplesLeft_ -= samples;
-        return {page_, page_.get() + samplesLeft_};
-    }
-#endif
-    return std::make_unique_for_overwrite<float[]>(samples);
 }
 
 bool BlockCache::holds(Key key) {

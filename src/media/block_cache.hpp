@@ -39,7 +39,6 @@ private:
 
     std::shared_ptr<Block> findOrAdd(Key key, std::size_t bytes);
     void evictOne();
-    std::shared_ptr<float[]> allocate(std::size_t samples);
 
     std::size_t budgetBytes_;
     std::mutex mutex_;
@@ -48,10 +47,6 @@ private:
     std::map<Key, std::shared_ptr<Block>> byKey_;
     std::vector<Block*> held_;
     RandomStream random_{0, 0};
-    /// The huge page that blocks are being cut from, what is left of it, and how many there were.
-    std::shared_ptr<float[]> page_;
-    std::size_t samplesLeft_ = 0;
-    std::size_t pages_ = 0;
 };
 
 } // namespace segue

@@ -141,7 +141,8 @@ void MixPlan::noteUse(const Strip& strip, std::span<const EffectUse> effects, Fr
 
 FramePos MixPlan::warmUpFor(FramePos at) const {
     // What a Meter drives settles only after the Meter has.
-    const Frames memory = longest_.memory * (hearsMeters_ ? 2 : 1);
+    const Frames whole = longest_.memory * (hearsMeters_ ? 2 : 1);
+    const Frames memory = std::min(whole, options_.longestWarmUp.value_or(whole));
     return gridPointBefore(std::min(at, std::max(at - memory, firstRemembered_)) -
                            longest_.latency);
 }

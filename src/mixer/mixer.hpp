@@ -14,6 +14,8 @@ struct MixOptions {
     std::function<bool(std::size_t)> voices;
     /// Off for stems, which sum to the mix ahead of the bus effects.
     bool busEffects = true;
+    /// If set, a window lacks the echoes of all that sounded longer before it than this.
+    std::optional<Frames> longestWarmUp;
 };
 
 /// Turns a Timeline into stereo samples, unclipped and interleaved. It makes no musical decision

@@ -39,10 +39,10 @@ Json editJson(const Edit& edit) {
                                "transition-segment",
                                "transition-fade-out",
                                "transition-fade-in"};
-    constexpr std::array fields{"volume",        "time",           "trim-end",       "fade-in-time",
-                                "fade-in-curve", "fade-out-time",  "fade-out-curve", "loop-start",
-                                "loop-end",      "loop-crossfade", "play-post-exit", "fade-time",
-                                "fade-offset",   "fade-curve"};
+    constexpr std::array fields{
+        "volume",         "time",           "trim-end",    "fade-in-time", "fade-in-curve",
+        "fade-out-time",  "fade-out-curve", "loop-start",  "loop-end",     "loop-crossfade",
+        "play-post-exit", "fade-time",      "fade-offset", "fade-curve",   "remove-dc-offset"};
     const auto valueJson = [](const Edit::Value& value) {
         const auto [number, unit] = editedValueJson(value);
         return Json{{"value", number}, {"unit", unit}};

@@ -50,6 +50,9 @@ EditedValue valueIn(Clip& clip, Edit::Field field) {
 }
 
 EditedValue valueIn(MediaSource& media, Edit::Field field) {
+    if (field == Edit::Field::removeDcOffset) {
+        return {&media.edits.removeDcOffset, media.origin};
+    }
     if (field == Edit::Field::loopCrossfade) {
         return {&media.edits.loopCrossfade.length, media.origin};
     }

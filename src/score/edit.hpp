@@ -44,7 +44,8 @@ struct Edit {
         playPostExit,
         fadeTime,
         fadeOffset,
-        fadeCurve
+        fadeCurve,
+        removeDcOffset
     };
     /// The first is for a loop point that is not set.
     using Value = std::variant<std::monostate, bool, Decibels, Milliseconds, FramePos, CurveShape>;

@@ -167,6 +167,14 @@ TEST_F(Planted, LoopThatIsAFewFramesTooLong) {
     expectCured("click", "loop from frame 0 up to frame 44100 ");
 }
 
+TEST_F(Planted, LoopThatRemoveDcOffsetBreaks) {
+    studio.loopingSound("Hum", chord(2, 0.3, 55));
+    expectClean();
+
+    studio.node("Hum").removesDcOffset.value = true;
+    expectCured("click", "Remove DC Offset off");
+}
+
 TEST_F(Planted, LevelJump) {
     studio.segment("A", bars(4), 4);
     studio.segment("B", bars(4, 260), 4);

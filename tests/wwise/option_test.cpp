@@ -103,6 +103,7 @@ TEST_P(SaveEvent, TurnsAScriptIntoDelayedActions) {
 }
 
 TEST_P(SaveEvent, RefusesWhatWwiseCannotHold) {
+    std::filesystem::create_directories(projectFolder / "Game Parameters");
     writeFile(projectFolder / "Game Parameters/Wind.wwu",
               R"(<WwiseDocument><GameParameters>
                    <WorkUnit Name="Wind" ID="{00000001-0000-4000-8000-000000000000}"><ChildrenList>

@@ -31,6 +31,7 @@ public:
         switch (fault_.kind) {
         case DiagnosticKind::click:
             playPostExit();
+            keepDcOffset();
             if (fault_.offset == Frames{}) {
                 moveEnd(toMilliseconds(Frames{bestMatch()}, seam_.recipe.rate));
             }
@@ -319,6 +320,22 @@ private:
         return edits;
     }
 
+    std::optional<Edit::Object> mediaOf(const Voice& voice) const {
+        const auto index = static_cast<MediaIndex>(voice.media - score_.media.data());
+        return index < score_.media.size()
+                   ? std::optional(Edit::Object{voice.node, Edit::Part::media, index})
+                   : std::nullopt;
+    }
+
+    /// The filter starts from rest, so the two ends of a whole file no longer meet.
+    void keepDcOffset() {
+        const Voice* voice = loopingVoice();
+        if (const auto media = voice != nullptr ? mediaOf(*voice) : std::nullopt) {
+            add("give it conversion settings that have Remove DC Offset off",
+                {{edit(*media, Edit::Field::removeDcOffset, false)}});
+        }
+    }
+
     void crossfadeLoop(Milliseconds length) {
         moveLoop({}, {}, length);
         // A crossfade needs audio ahead of the loop's start.
@@ -349,14 +366,13 @@ private:
             advice += fmt::format("{} a {:g} ms crossfade",
                                   advice.empty() ? "give the loop" : ", with", crossfade.count);
         }
-        const auto index = static_cast<MediaIndex>(voice->media - score_.media.data());
-        if (advice.empty() || index >= score_.media.size()) {
+        const std::optional<Edit::Object> media = mediaOf(*voice);
+        if (advice.empty() || !media) {
             return;
         }
-        const Edit::Object media{voice->node, Edit::Part::media, index};
-        add(advice, {{edit(media, Edit::Field::loopStart, loop.begin),
-                      edit(media, Edit::Field::loopEnd, loop.end),
-                      edit(media, Edit::Field::loopCrossfade,
+        add(advice, {{edit(*media, Edit::Field::loopStart, loop.begin),
+                      edit(*media, Edit::Field::loopEnd, loop.end),
+                      edit(*media, Edit::Field::loopCrossfade,
                            std::max(voice->media->edits.loopCrossfade.length, crossfade))}});
     }
 

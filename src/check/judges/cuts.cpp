@@ -75,8 +75,8 @@ std::optional<Fault> tailAt(SeamMix& mix, const Edge& edge) {
     // A file may end as abruptly as its author likes, where nothing is meant to follow.
     if (!tail && (edge.cutShort || (mix.window.continuous && edge.hard))) {
         tail = judgeDeadStop(mix.dry, at);
-        if (Excerpt* ringing = mix.withEchoes(); tail && ringing != nullptr) {
-            tail = judgeDeadStop(*ringing, at);
+        if (tail && mix.ringing) {
+            tail = judgeDeadStop(*mix.ringing, at);
         }
     }
     if (tail) {

@@ -12,7 +12,10 @@ struct SeamMix {
         : window(around), media(store), edges(edgesOf(around, store)),
           dry(take(around.timeline.voices)) {
         if (hasBusEffect([](EffectType) { return true; })) {
-            wet = listenTo(window.timeline.voices, window, media, BusEffects::all);
+            wet = listenTo(window.timeline.voices, window, media, BusEffects::noReverbs);
+        }
+        if (hasBusEffect(makesEchoes)) {
+            ringing = listenTo(window.timeline.voices, window, media, BusEffects::all);
         }
         // In one piece, since nearly every judge starts with some of it.
         dry.stereo(-dry.frames(400), dry.frames(400));
@@ -30,9 +33,6 @@ struct SeamMix {
                 bus.effects, [&](const EffectUse& use) { return isWanted(use.effect->type); });
         });
     }
-
-    /// The mix with its delays and reverbs, which can cover a gap or a dead stop. Null for none.
-    Excerpt* withEchoes() { return wet && hasBusEffect(makesEchoes) ? &*wet : nullptr; }
 
     /// Whether the outgoing music, left alone, would have done the same: then it is written so.
     bool isWritten(const Fault& fault, const auto& judge, const Amount& tolerance) const {
@@ -58,9 +58,12 @@ struct SeamMix {
     std::vector<Edge> edges;
     /// Of the bus effects it has only the Gains, as every take does.
     Excerpt dry;
-    /// With all of them, if there are any. They take long to warm up, and seldom make a fault at a
-    /// seam, so this is rendered only to see whether they hide one.
+    /// With all but the reverbs, if there are any. They take long to warm up, and seldom make a
+    /// fault at a seam, so this is rendered only to see whether they hide one.
     std::optional<Excerpt> wet;
+    /// With the reverbs too, if there is one or a delay: these can cover a gap or a dead stop. A
+    /// reverb is slow to warm up, and its peaks are not those of Wwise's.
+    std::optional<Excerpt> ringing;
 };
 
 } // namespace segue

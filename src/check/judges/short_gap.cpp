@@ -11,8 +11,8 @@ std::optional<Fault> hearGap(SeamMix& mix) {
         mix.window.kind == Seam::Kind::soundLoop ? Rests::unexpected : Rests::expected;
     const auto judge = [&](Excerpt& audio) { return judgeGap(audio, rests); };
     std::optional<Fault> fault = judge(mix.dry);
-    if (Excerpt* ringing = mix.withEchoes(); fault && ringing != nullptr) {
-        fault = judge(*ringing);
+    if (fault && mix.ringing) {
+        fault = judge(*mix.ringing);
     }
     if (!fault || mix.isWritten(*fault, judge, Milliseconds{2})) {
         return std::nullopt;

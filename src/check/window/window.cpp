@@ -10,6 +10,9 @@
 namespace segue {
 namespace {
 
+/// The longest of Wwise's delays. A reverb's older echoes are too faint to cover a fault.
+constexpr Milliseconds coveringEchoes{2000};
+
 bool meetsAt(const Seam& seam, const Timeline& timeline, std::size_t index, FrameRange near) {
     const Voice& voice = timeline.voices[index];
     if (seam.join >= timeline.joins.size()) {
@@ -97,9 +100,18 @@ bool isContinuous(const Score& score, const Seam& seam) {
     }
 }
 
-void dropSendsToEchoes(Strip& strip, const SeamWindow& window) {
-    std::erase_if(strip.sends,
-                  [&](const Send& send) { return window.timeline.busses[send.bus].makesEchoes(); });
+bool usesReverb(const EffectUse& use) {
+    return isReverb(use.effect->type);
+}
+
+/// A send to a bus whose echoes are left out would add only a second copy of the dry sound.
+void dropUnheardSends(Strip& strip, const SeamWindow& window, BusEffects heard) {
+    std::erase_if(strip.sends, [&](const Send& send) {
+        const BusStrip& bus = window.timeline.busses[send.bus];
+        return heard == BusEffects::onlyGains
+                   ? bus.makesEchoes()
+                   : heard == BusEffects::noReverbs && std::ranges::any_of(bus.effects, usesReverb);
+    });
 }
 
 /// A Gain holds no state, so it can join the fader when the other effects are left out.
@@ -114,6 +126,19 @@ void keepOnlyGains(BusStrip& bus, const SeamWindow& window) {
             std::ranges::copy(gain->second.terms, std::back_inserter(bus.decibels.terms));
         }
     }
+}
+
+std::vector<BusStrip> bussesOf(const SeamWindow& window, BusEffects heard) {
+    std::vector<BusStrip> busses = window.timeline.busses;
+    for (BusStrip& bus : busses) {
+        dropUnheardSends(bus, window, heard);
+        if (heard == BusEffects::onlyGains) {
+            keepOnlyGains(bus, window);
+        } else if (heard == BusEffects::noReverbs) {
+            std::erase_if(bus.effects, usesReverb);
+        }
+    }
+    return busses;
 }
 
 } // namespace
@@ -171,11 +196,6 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, T
     window.timeline.busses = std::move(timeline.busses);
     window.timeline.signals = std::move(timeline.signals);
     window.timeline.owned = std::move(timeline.owned);
-    window.plainBusses = window.timeline.busses;
-    for (BusStrip& bus : window.plainBusses) {
-        keepOnlyGains(bus, window);
-        dropSendsToEchoes(bus, window);
-    }
     return window;
 }
 
@@ -223,17 +243,18 @@ Excerpt listenTo(std::vector<Voice> voices, const SeamWindow& window, MediaStore
     const auto take = std::make_shared<Take>();
     take->timeline.rate = window.timeline.rate;
     for (Voice& voice : voices) {
-        if (effects == BusEffects::onlyGains) {
-            dropSendsToEchoes(voice, window);
-        }
+        dropUnheardSends(voice, window, effects);
     }
     take->timeline.voices = std::move(voices);
     const auto render = [take, &window, &media, effects](FramePos from, std::span<float> stereo) {
         if (!take->mixer) {
-            take->timeline.busses =
-                effects == BusEffects::all ? window.timeline.busses : window.plainBusses;
+            take->timeline.busses = bussesOf(window, effects);
             take->timeline.signals = window.timeline.signals;
-            take->mixer.emplace(take->timeline, media);
+            MixOptions options;
+            if (effects == BusEffects::all) {
+                options.longestWarmUp = toFrames(coveringEchoes, window.timeline.rate);
+            }
+            take->mixer.emplace(take->timeline, media, options);
         }
         take->mixer->render(from, stereo);
     };

@@ -32,8 +32,6 @@ struct SeamWindow {
     Timeline timeline;
     /// One for each of those voices.
     std::vector<Part> parts;
-    /// Its busses with no effects, and with each Gain in the fader.
-    std::vector<BusStrip> plainBusses;
 
     Frames frames(double milliseconds) const {
         return toFrames(Milliseconds{milliseconds}, timeline.rate);
@@ -57,7 +55,7 @@ bool isSilentFile(const MediaSource& source, MediaStore& media);
 /// The frame of its media, with the loop unrolled, that a voice plays at `at`.
 double streamFrameAt(const Voice& voice, FramePos at, SampleRate sourceRate, SampleRate rate);
 
-enum class BusEffects { onlyGains, all };
+enum class BusEffects { onlyGains, noReverbs, all };
 
 /// `voices` through the window's busses. The window and the store must outlive it.
 Excerpt listenTo(std::vector<Voice> voices, const SeamWindow& window, MediaStore& media,

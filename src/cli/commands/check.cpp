@@ -8,21 +8,8 @@
 
 #include <fmt/format.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace segue::cli {
 namespace {
-
-/// Each seam takes and frees a few megabytes. Handing those back to the system every time costs a
-/// fifth of a check in page faults.
-void keepFreedMemory() {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 48 << 20);
-#endif
-}
 
 void voidEarlierJunit(const Arguments& arguments) {
     if (const auto path = arguments.path("--junit")) {
@@ -45,7 +32,6 @@ CheckRequest requestOf(const Arguments& arguments) {
 }
 
 ExitStatus runCheckCommand(const Arguments& arguments) {
-    keepFreedMemory();
     const CheckRequest request = requestOf(arguments);
     const int reelSeams = arguments.integer("--reel-seams", 1, 50'000).value_or(100);
     std::vector<std::filesystem::path> paths;
