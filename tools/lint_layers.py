@@ -14,7 +14,7 @@ ENGINE = {"readers", "sequencer", "mixer", "check"}
 FRONT = MODEL | {"media", "app", "reports"}
 
 # What each folder may reach, directly or through the headers that it includes.
-ALLOWED = {
+ALLOWED: dict[str, set[str]] = {
     "base": set(),
     "score": {"base"},
     "timeline": {"base", "score"},

@@ -1,5 +1,7 @@
 #include "score/edit.hpp"
 
+#include <algorithm>
+
 namespace segue {
 namespace {
 
@@ -133,9 +135,8 @@ void applyEdits(Score& score, std::span<const Edit> edits) {
 }
 
 void undoEdits(Score& score, std::span<const Edit> edits) {
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-        store(score, *edit, edit->before);
-    }
+    std::for_each(edits.rbegin(), edits.rend(),
+                  [&](const Edit& edit) { store(score, edit, edit.before); });
 }
 
 } // namespace segue

@@ -316,7 +316,9 @@ TEST_F(Planted, MissingMediaIsOneFindingAndItsSeamsAreNotJudged) {
 TEST(PlantedUnderReverb, AShortGapIsCoveredByALoudReverbButNotByAFaintOne) {
     const auto alarmsAt = [](double level) {
         Studio studio;
-        studio.segment("A", faded(loopingNoise(frameAt(3.97), soundHertz, 1), 0.003), 4);
+        studio.segment(
+            "A", faded(loopingNoise(std::int64_t{397} * soundHertz / 100, soundHertz, 1), 0.003),
+            4);
         studio.playlist("Loop", {"A"});
         studio.addBusEffect(EffectType::roomVerb,
                             {{"ReverbLevel", level}, {"EnableEarlyReflections", 0}});

@@ -4,6 +4,8 @@
 #include "app/script/script.hpp"
 #include "timeline/inputs.hpp"
 
+#include <span>
+
 // Between a script's names and the sequencer's ids, in both directions.
 namespace segue {
 

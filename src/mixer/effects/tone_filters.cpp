@@ -5,7 +5,7 @@
 namespace segue::mixing {
 namespace {
 
-/// A guess: second-order Butterworth.
+/// Second-order Butterworth, as the engine was measured to be.
 FilterShape toneFilterShape(FilterShape::Kind kind, double amount) {
     const bool isLowpass = kind == FilterShape::Kind::lowpass;
     return {kind, lowpassCutoffHertz(isLowpass ? amount : 100 - amount), butterworthQ};

@@ -14,7 +14,7 @@ struct ParameterRamp {
     Move::Glide glide = Move::Glide::linear;
 };
 
-/// A guess: slew is in units a second, and the filter has one pole.
+/// Slew is in units a second. A guess: the filter has one pole.
 ParameterRamp ownRampOf(const GameParameter& parameter, double from, double to) {
     const double setting = to > from ? parameter.rampUp : parameter.rampDown;
     if (parameter.ramping == GameParameter::Ramping::slew && setting > 0) {

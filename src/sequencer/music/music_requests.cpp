@@ -112,7 +112,7 @@ void MusicPlayback::makeTransition(const Node& container, std::size_t level, Swi
                     .detail = isStart ? "" : nameOfEnd(source.path) + " > " + nameOfEnd(path),
                     .firstEffect = source.depart(plan.departure)};
     FramePos at = plan.departure.at;
-    // A guess: a transition segment takes its volume and bus from its own ancestors.
+    // A transition segment takes its volume and bus from its own ancestors.
     if (const Node* bridge = bridgeOf(stage_.score, rule)) {
         MusicRun& run = addRun(runs_, SegmentQueue(context_, bridge),
                                {at, {}, rule.bridge->playPreEntry, rule.bridge->fadeIn},

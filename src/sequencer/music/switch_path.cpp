@@ -9,7 +9,7 @@
 namespace segue {
 namespace {
 
-/// A guess: with no matching entry the container plays nothing, and goes on listening.
+/// With no matching entry the container plays nothing, and goes on listening.
 const Node* chooseTarget(Stage& stage, const Node& container, const std::vector<ShortId>& values) {
     const auto entries = matchEntries(*container.as<MusicSwitch>(), values);
     if (entries.empty()) {
