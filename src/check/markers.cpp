@@ -1,6 +1,7 @@
 #include "check/markers.hpp"
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "check/audio/faults.hpp"
 #include "media/cue_markers.hpp"
 #include "mixer/mixer.hpp"
@@ -47,13 +48,13 @@ std::vector<Seam> markerSeams(const CheckSource& source) {
     return seams;
 }
 
-bool areMarkersOfRender(std::span<const Seam> markers) {
+bool markEveryJoin(std::span<const Seam> markers) {
     constexpr std::array kinds{"Entry: ",   "Switch: ", "Transition: ", "Loop: ",   "Shot: ",
                                "Stinger: ", "Cue: ",    "Seam: ",       "Differs: "};
     return !markers.empty() && std::ranges::all_of(markers, [&](const Seam& marker) {
-        return marker.place == "Entry" || std::ranges::any_of(kinds, [&](const char* kind) {
-                   return marker.place.starts_with(kind);
-               });
+        return marker.place == "Entry" || equalsIgnoringCase(marker.place, "seam") ||
+               std::ranges::any_of(
+                   kinds, [&](const char* kind) { return marker.place.starts_with(kind); });
     });
 }
 

@@ -13,15 +13,11 @@ namespace {
 
 class StoredPreferences : public ::testing::Test {
 protected:
-    static void keepIn(const std::string& path) {
-#ifdef _WIN32
-        _putenv_s("SEGUE_CONFIG_DIR", path.c_str());
-#else
-        setenv("SEGUE_CONFIG_DIR", path.c_str(), 1);
-#endif
+    static void keepIn(const std::filesystem::path& path) {
+        setFolderVariable("SEGUE_CONFIG_DIR", path);
     }
 
-    void SetUp() override { keepIn(toUtf8(folder / "new")); }
+    void SetUp() override { keepIn(folder / "new"); }
     void TearDown() override { keepIn(""); }
 
     ScratchFolder folder;

@@ -51,6 +51,20 @@ TEST(AudioFile, IsJudgedAtItsMarkersAndAtItsWrap) {
     EXPECT_THAT(alarmsOf(plain), ElementsAre("error click"));
 }
 
+TEST(AudioFile, HasNoWrapIfItsMarkersAreNamedAsSeams) {
+    const ScratchFolder folder;
+    const auto seamsWith = [&](const std::string& label) {
+        const std::string labels = riffChunk(
+            "LIST", "adtl" + riffChunk("labl", littleEndian({soundHertz}) + label + '\0'));
+        return checkFile(folder.write("take.wav", wavWithCues(chord(2), {soundHertz}, labels)))
+            .seams.size();
+    };
+    EXPECT_EQ(seamsWith("Verse"), 2U);
+    EXPECT_EQ(seamsWith("Seamstress"), 2U);
+    EXPECT_EQ(seamsWith("SEAM"), 1U);
+    EXPECT_EQ(seamsWith("Entry: Verse"), 1U);
+}
+
 TEST(AudioFile, MarkersOnTheEndsOfItsLoopStandForTheWrap) {
     const ScratchFolder folder;
     const std::string loop = samplerChunk(soundHertz, 3 * soundHertz + 19);

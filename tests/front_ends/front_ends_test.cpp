@@ -22,11 +22,7 @@ class FrontEnds : public testing::Test {
 protected:
     void SetUp() override {
         for (const char* name : {"SEGUE_CONFIG_DIR", "SEGUE_CACHE_DIR"}) {
-#ifdef _WIN32
-            _putenv_s(name, toUtf8(folder / name).c_str());
-#else
-            setenv(name, toUtf8(folder / name).c_str(), 1);
-#endif
+            setFolderVariable(name, folder / name);
         }
         page.show({.source = project, .outputFolder = folder / "page"});
         ASSERT_EQ(segue_source_open(project.c_str(), nullptr, &source, report), SEGUE_OK);

@@ -22,11 +22,7 @@ class PageServerTest : public testing::Test {
 protected:
     PageServerTest() {
         for (const char* name : {"SEGUE_CONFIG_DIR", "SEGUE_CACHE_DIR"}) {
-#ifdef _WIN32
-            _putenv_s(name, toUtf8(folder / name).c_str());
-#else
-            setenv(name, toUtf8(folder / name).c_str(), 1);
-#endif
+            test::setFolderVariable(name, folder / name);
         }
         server.show({.source = file, .outputFolder = folder / "out"});
     }

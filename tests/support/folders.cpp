@@ -31,6 +31,14 @@ std::filesystem::path ScratchFolder::write(std::string_view utf8Name,
     return file;
 }
 
+void setFolderVariable(const char* name, const std::filesystem::path& folder) {
+#ifdef _WIN32
+    _putenv_s(name, toUtf8(folder).c_str());
+#else
+    setenv(name, toUtf8(folder).c_str(), 1);
+#endif
+}
+
 std::filesystem::path sourceFolder() {
     return toPath(SEGUE_SOURCE_DIR);
 }

@@ -22,6 +22,9 @@ private:
     std::filesystem::path path_;
 };
 
+/// For this process. An empty path gives Segue its usual folder back.
+void setFolderVariable(const char* name, const std::filesystem::path& folder);
+
 std::filesystem::path sourceFolder();
 std::filesystem::path buildFolder();
 
