@@ -55,7 +55,7 @@ SearchResult listSeams(const CheckSource& source, const CheckOptions& options) {
         return findSeams(source.score, source.media, search);
     }
     SearchResult result{markerSeams(source)};
-    if (!markEveryJoin(result.seams) || source.media.info(source.score.media.front()).loop) {
+    if (!areJoinMarkers(result.seams) || source.media.info(source.score.media.front()).loop) {
         const std::string name = toUtf8(toPath(source.name).filename());
         for (Seam& wrap : findSeams(source.score, source.media, search).seams) {
             wrap.key = wrap.family = "wrap/" + name;

@@ -48,7 +48,7 @@ std::vector<Seam> markerSeams(const CheckSource& source) {
     return seams;
 }
 
-bool markEveryJoin(std::span<const Seam> markers) {
+bool areJoinMarkers(std::span<const Seam> markers) {
     constexpr std::array kinds{"Entry: ",   "Switch: ", "Transition: ", "Loop: ",   "Shot: ",
                                "Stinger: ", "Cue: ",    "Seam: ",       "Differs: "};
     return !markers.empty() && std::ranges::all_of(markers, [&](const Seam& marker) {

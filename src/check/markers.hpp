@@ -10,7 +10,7 @@ std::vector<Seam> markerSeams(const CheckSource& source);
 
 /// Whether all of a file's markers are those of a render, or are named "seam". Such a file says
 /// where its joins are, and its end is not meant to meet its start.
-bool markEveryJoin(std::span<const Seam> markers);
+bool areJoinMarkers(std::span<const Seam> markers);
 
 /// Fills `stereo` from the audio file, at its own rate, from `from` on.
 void readStereo(const CheckSource& source, FramePos from, std::span<float> stereo);

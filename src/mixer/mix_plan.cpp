@@ -154,7 +154,8 @@ std::span<const EffectUse> MixPlan::effectsOf(const BusStrip& bus) const {
 std::vector<GainPath> MixPlan::pathsFrom(const Strip& strip) const {
     std::vector<GainPath> paths;
     for (const Send& send : strip.sends) {
-        if (!options_.busEffects && timeline_.busses[send.bus].makesEchoes()) {
+        // Without its echoes, that bus would add only a second copy of the dry sound.
+        if (!options_.busEffects && timeline_.busses[send.bus].hasEffect(makesEchoes)) {
             continue;
         }
         passThrough(paths.emplace_back(GainPath{.isSend = true}), strip, send.decibels, send.bus);

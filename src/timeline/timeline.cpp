@@ -10,9 +10,9 @@ std::string Marker::label() const {
     return std::string(kinds.at(static_cast<std::size_t>(kind))) + ": " + detail;
 }
 
-bool BusStrip::makesEchoes() const {
-    return std::ranges::any_of(
-        effects, [](const EffectUse& use) { return segue::makesEchoes(use.effect->type); });
+bool BusStrip::hasEffect(bool (*isWanted)(EffectType)) const {
+    return std::ranges::any_of(effects,
+                               [&](const EffectUse& use) { return isWanted(use.effect->type); });
 }
 
 Timeline timelineOfFile(const MediaSource& media, const MediaInfo& info, SampleRate rate) {

@@ -51,8 +51,7 @@ struct Strip {
 struct BusStrip : Strip {
     const Bus* source = nullptr;
 
-    /// Without its effects, a send to such a bus would only add a second copy of the dry sound.
-    bool makesEchoes() const;
+    bool hasEffect(bool (*isWanted)(EffectType)) const;
 };
 
 /// In the source's own frames. The region may end past the media, which reads as silence.

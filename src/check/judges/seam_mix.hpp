@@ -28,10 +28,8 @@ struct SeamMix {
     Excerpt playingOn(FramePos at) const { return take(voicesPlayingOn(window, media, at)); }
 
     bool hasBusEffect(bool (*isWanted)(EffectType)) const {
-        return std::ranges::any_of(window.timeline.busses, [&](const BusStrip& bus) {
-            return std::ranges::any_of(
-                bus.effects, [&](const EffectUse& use) { return isWanted(use.effect->type); });
-        });
+        return std::ranges::any_of(window.timeline.busses,
+                                   [&](const BusStrip& bus) { return bus.hasEffect(isWanted); });
     }
 
     /// Whether the outgoing music, left alone, would have done the same: then it is written so.

@@ -100,17 +100,14 @@ bool isContinuous(const Score& score, const Seam& seam) {
     }
 }
 
-bool usesReverb(const EffectUse& use) {
-    return isReverb(use.effect->type);
-}
-
 /// A send to a bus whose echoes are left out would add only a second copy of the dry sound.
 void dropUnheardSends(Strip& strip, const SeamWindow& window, BusEffects heard) {
+    if (heard == BusEffects::all) {
+        return;
+    }
+    const auto isLeftOut = heard == BusEffects::onlyGains ? makesEchoes : isReverb;
     std::erase_if(strip.sends, [&](const Send& send) {
-        const BusStrip& bus = window.timeline.busses[send.bus];
-        return heard == BusEffects::onlyGains
-                   ? bus.makesEchoes()
-                   : heard == BusEffects::noReverbs && std::ranges::any_of(bus.effects, usesReverb);
+        return window.timeline.busses[send.bus].hasEffect(isLeftOut);
     });
 }
 
@@ -135,7 +132,8 @@ std::vector<BusStrip> bussesOf(const SeamWindow& window, BusEffects heard) {
         if (heard == BusEffects::onlyGains) {
             keepOnlyGains(bus, window);
         } else if (heard == BusEffects::noReverbs) {
-            std::erase_if(bus.effects, usesReverb);
+            std::erase_if(bus.effects,
+                          [](const EffectUse& use) { return isReverb(use.effect->type); });
         }
     }
     return busses;
