@@ -38,8 +38,8 @@ def run(bench: Bench) -> None:
         if not size <= (bench.folder / f"{name}.wav").stat().st_size < size + 65536:
             raise BenchmarkError(f"{name} did not write {SECONDS} s of 16-bit stereo")
 
-    bench.ratio(times["segue"], times["dd"], at_most=20)
+    bench.ratio(times["segue"], times["dd"], at_most=4)
     if "vgmstream" in times:
         bench.ratio(times["vgmstream"], times["dd"])
-        bench.ratio(times["vgmstream"], times["segue"])
+        bench.ratio(times["vgmstream"], times["segue"], at_least=12)
     bench.memory(times["segue"], at_most=256)
