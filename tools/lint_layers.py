@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 MODEL = {"base", "score", "timeline", "findings"}
-ENGINE = {"readers", "sequencer", "mixer", "check"}
+ENGINE = {"readers", "writers", "analysis", "sequencer", "mixer", "check"}
 FRONT = MODEL | {"media", "app", "reports"}
 
 # What each folder may reach, directly or through the headers that it includes.
@@ -20,13 +20,15 @@ ALLOWED: dict[str, set[str]] = {
     "timeline": {"base", "score"},
     "findings": {"base", "score", "timeline"},
     "media": {"base"},
+    "analysis": {"base", "media"},
     "wwise": {"base"},
     "readers": {"base", "score"},
+    "writers": {"base", "score", "readers"},
     "sequencer": {"base", "score", "timeline"},
     "mixer": {"base", "score", "timeline", "media"},
-    "check": MODEL | {"media", "sequencer", "mixer"},
+    "check": MODEL | {"media", "analysis", "sequencer", "mixer"},
     "app": MODEL | ENGINE | {"media"},
-    "bridge": MODEL | {"media", "app", "wwise", "readers"},
+    "bridge": MODEL | {"media", "app", "wwise", "readers", "writers"},
     "reports": MODEL | {"media", "app"},
     "playback": FRONT,
     "capi": FRONT,

@@ -24,10 +24,20 @@ Source::Source(std::filesystem::path path, SourceOptions options)
              .file = toUtf8(path_)});
     }
     score_ = readerOf(kind_).read(place_, options_, media_, diagnostics_);
+    for (const std::string& file : score_.files) {
+        stamps_[file] = stampOf(toPath(file));
+    }
 }
 
 Source::Source(Score score, SourceKind kind, std::filesystem::path path)
     : path_(std::move(path)), place_(path_), kind_(kind), score_(std::move(score)) {}
+
+bool Source::isAsRead(const std::string& file) const {
+    const auto read = stamps_.find(file);
+    const std::optional<FileStamp> now = stampOf(toPath(file));
+    // Checking a file out changes its permissions, and nothing in it.
+    return read != stamps_.end() && read->second && now && now->bytes == read->second->bytes && now->modified == read->second->modified;
+}
 
 bool Source::owns(const std::filesystem::path& file) const {
     return files_.contains(file) || isSameFile(place_, file);
@@ -36,7 +46,7 @@ bool Source::owns(const std::filesystem::path& file) const {
 void Source::refuseAsOutput(const std::filesystem::path& output) const {
     if (owns(output)) {
         throw Error({.kind = DiagnosticKind::outputIsSource,
-                     .message = "is one of the source's own files, which Segue only reads",
+                     .message = "is one of the source's own files, which no output may replace",
                      .file = toUtf8(output),
                      .cure = "name another output"});
     }

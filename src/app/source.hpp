@@ -2,6 +2,7 @@
 
 #include "app/names/name_index.hpp"
 #include "app/sources/source_files.hpp"
+#include "base/file_stamp.hpp"
 #include "media/media_store.hpp"
 
 #include <filesystem>
@@ -45,6 +46,8 @@ public:
     /// From reading it. What comes up while it plays belongs to the plan or the session.
     std::vector<Diagnostic> diagnostics() const { return diagnostics_.all(); }
 
+    /// Whether one of Score::files is still as it was when it was read.
+    bool isAsRead(const std::string& file) const;
     /// Whether it is one of its files or media, by any spelling or link.
     bool owns(const std::filesystem::path& file) const;
     /// Throws Error if writing `output` would replace one of its files or media.
@@ -57,6 +60,7 @@ private:
     SourceKind kind_ = SourceKind::project;
     Diagnostics diagnostics_;
     Score score_;
+    std::map<std::string, std::optional<FileStamp>> stamps_;
     NameIndex names_{score_};
     SourceFiles files_{score_};
     mutable MediaStore media_;

@@ -16,7 +16,7 @@ std::string_view nameOf(Severity severity) {
     return severity == Severity::warning ? "warning" : "error";
 }
 
-std::string_view nameOf(DiagnosticKind kind) {
+const std::vector<std::string>& allKindNames() {
     static const auto names = [] {
 #define SEGUE_SPELLING(name) #name,
         std::vector<std::string> words{SEGUE_DIAGNOSTIC_KINDS(SEGUE_SPELLING)};
@@ -29,7 +29,11 @@ std::string_view nameOf(DiagnosticKind kind) {
         }
         return words;
     }();
-    return names.at(static_cast<std::size_t>(kind));
+    return names;
+}
+
+std::string_view nameOf(DiagnosticKind kind) {
+    return allKindNames().at(static_cast<std::size_t>(kind));
 }
 
 std::string describe(const Diagnostic& diagnostic) {

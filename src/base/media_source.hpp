@@ -123,6 +123,8 @@ struct MediaInfo {
     Frames length;
     /// Without one, a looping sound repeats whole.
     std::optional<FrameRange> loop;
+    /// Where its loop was said to be, if that ends past the audio.
+    std::optional<FrameRange> overlongLoop;
     /// For people: "smpl chunk", "LOOPSTART tag", "set in the project".
     std::string loopOrigin;
     /// Why it cannot play. Its length is then 0.

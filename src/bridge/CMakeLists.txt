@@ -1,1 +1,1 @@
-segue_library(bridge PUBLIC segue_app segue_wwise PRIVATE segue_bank_reader)
+segue_library(bridge PUBLIC segue_app segue_wwise PRIVATE segue_bank_reader segue_writers)

@@ -1,9 +1,9 @@
 segue_library(check HOT audio window
-  PUBLIC segue_findings segue_sequencer segue_mixer
-  PRIVATE PkgConfig::cereal PkgConfig::kissfft-float)
+  PUBLIC segue_analysis segue_findings segue_sequencer segue_mixer
+  PRIVATE PkgConfig::cereal)
 
 # A cached verdict holds only for the code that made it, whichever program that code is in.
-set(engine_folders base check findings media mixer score sequencer timeline)
+set(engine_folders analysis base check findings media mixer score sequencer timeline)
 list(TRANSFORM engine_folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0/*pp")
 file(GLOB_RECURSE engine_files CONFIGURE_DEPENDS ${engine_folders})
 set(script ${PROJECT_SOURCE_DIR}/cmake/EngineDigest.cmake)

@@ -2,9 +2,9 @@
 
 #include "base/files.hpp"
 #include "base/parallel.hpp"
-#include "check/causes/cures.hpp"
 #include "check/causes/merge.hpp"
 #include "check/causes/missing_media.hpp"
+#include "check/causes/ranking.hpp"
 #include "check/causes/unjudged.hpp"
 #include "check/judges/judges.hpp"
 #include "check/markers.hpp"
@@ -22,7 +22,12 @@ namespace {
 /// Counts the steps of a check from any thread, and tells the caller from one at a time.
 class Ticker {
 public:
-    Ticker(const CheckOptions& options, std::size_t total) : options_(options), total_(total) {}
+    explicit Ticker(const CheckOptions& options) : options_(options) {}
+
+    void begin(std::size_t total) {
+        total_ = total;
+        tick(0);
+    }
 
     void tick(std::size_t steps) {
         if (options_.progress) {
@@ -35,7 +40,7 @@ private:
     const CheckOptions& options_;
     std::mutex mutex_;
     std::size_t done_ = 0;
-    std::size_t total_;
+    std::size_t total_ = 0;
 };
 
 /// By its name alone, so that a checkout in another folder finds it. Its entries go by content.
@@ -47,17 +52,14 @@ std::filesystem::path cacheFileOf(const CheckSource& source, const std::filesyst
     return folder / (stableId(toUtf8(toPath(file).filename())) + ".verdicts");
 }
 
-SearchResult listSeams(const CheckSource& source, const CheckOptions& options) {
-    Ticker ticker(options, 0);
-    SearchOptions search = options.search;
-    search.tick = [&] { ticker.tick(0); };
+SearchResult listSeams(const CheckSource& source, const SeamSearch& search) {
     if (!source.isAudioFile) {
-        return findSeams(source.score, source.media, search);
+        return search.all();
     }
     SearchResult result{markerSeams(source)};
     if (!areJoinMarkers(result.seams) || source.media.info(source.score.media.front()).loop) {
         const std::string name = toUtf8(toPath(source.name).filename());
-        for (Seam& wrap : findSeams(source.score, source.media, search).seams) {
+        for (Seam& wrap : search.all().seams) {
             wrap.key = wrap.family = "wrap/" + name;
             result.seams.push_back(std::move(wrap));
         }
@@ -90,6 +92,16 @@ void keepShard(std::vector<Seam>& seams, const CheckSource& source, Shard shard)
     });
 }
 
+/// The first shard alone has the findings that lie in the settings.
+void keepCausesOfSeams(std::vector<Cause>& causes, std::span<const JudgedSeam> seams) {
+    std::erase_if(causes, [&](const Cause& cause) {
+        return std::ranges::none_of(seams, [&](const JudgedSeam& judged) {
+            const auto isExplained = [&](const Fault& fault) { return cause.explains && cause.explains(judged.seam, fault); };
+            return (cause.spoils && cause.spoils(judged.seam)) || std::ranges::any_of(judged.faults, isExplained);
+        });
+    });
+}
+
 void describeSeam(const Score& score, JudgedSeam& judged) {
     const Seam& seam = judged.seam;
     judged.id = stableId(seam.key);
@@ -113,16 +125,20 @@ void describeRules(const Score& score, std::span<JudgedSeam> seams) {
 
 } // namespace
 
-CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
+CheckReport runCheck(const CheckSource& source, const CheckOptions& asked) {
+    CheckOptions options = asked;
+    Ticker ticker(asked);
+    options.search.tick = [&] { ticker.tick(0); };
     VerdictCache cache(cacheFileOf(source, options.cacheFolder), source.media);
-    SearchResult found = listSeams(source, options);
+    const SeamSearch search(source.score, source.media, options.search);
+    SearchResult found = listSeams(source, search);
     CheckReport report{.source = source.name};
-    report.coverage.found = found.seams.size();
-    report.coverage.sampled = std::move(found.sampled);
+    report.coverage = {.found = found.seams.size(), .sampled = std::move(found.sampled), .unplayed = std::move(found.unplayed)};
+    // Each part of a check needs the causes, so that it names its faults as the whole does.
+    Inspection inspection{source.score, source.media, found.seams, options.search, cache, nodesInScope(source.score, options.search)};
+    judgeScore(inspection);
+    report.loudness = std::move(inspection.loudness);
     CheckReport offSeams;
-    if (options.seams.empty() && options.shard.index == 1) {
-        offSeams.findings = judgeScore(source.score, source.media, found.seams, options.search);
-    }
     reportUnreadParts(source, found.failures, offSeams);
     reportTargetsWithoutSeams(source, options.search, found.seams, offSeams);
     if (options.shard.count > 1) {
@@ -135,8 +151,7 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
     }
 
     SeamJudge judge(source, cache);
-    Ticker ticker(options, found.seams.size());
-    ticker.tick(0);
+    ticker.begin(found.seams.size());
     report.seams.resize(found.seams.size());
     parallelFor(report.seams.size(), options.search.jobs, [&](std::size_t index, int) {
         JudgedSeam& judged = report.seams[index];
@@ -151,12 +166,11 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
         report.coverage.cached += judged.cached ? 1 : 0;
     }
 
-    mergeFaults(source, report);
-    rankFindings(report);
-    for (Finding& finding : report.findings) {
-        finding.example = report.seams[finding.seams.front()].seam;
+    if (!options.seams.empty() || options.shard.index > 1) {
+        keepCausesOfSeams(inspection.causes, report.seams);
     }
-    findCures(source, judge, report, options.search.jobs, [&] { ticker.tick(0); });
+    CureTrial trial(source, options, search, judge, cache, report);
+    mergeFaults(source, trial, std::move(inspection.causes), report);
     report.notRendered = judge.notRendered();
     if (options.seams.empty() && (options.shard.index == 1 || report.coverage.notJudged > 0)) {
         reportMissingMedia(source, options.search, report);

@@ -19,6 +19,9 @@ struct CheckSource {
     bool isAudioFile = false;
     /// From reading it.
     std::vector<Diagnostic> diagnostics;
+    /// For a scene, whose keys each set several values: the Score that its file gives once the
+    /// edits are written to it, or nothing if they cannot be. Empty where they apply as they are.
+    std::function<std::optional<Score>(std::span<const Edit>)> rewrite;
 };
 
 struct CheckOptions {
@@ -33,6 +36,8 @@ struct CheckOptions {
     /// as they are searched for. To cancel, throw from it: the exception stops the check and is
     /// thrown again by runCheck.
     std::function<void(std::size_t done, std::size_t total)> progress;
+
+    bool isWhole() const { return search.nodes.empty() && search.events.empty() && seams.empty() && shard.count == 1; }
 };
 
 /// No finding is accepted yet: see Baseline.

@@ -1,55 +1,26 @@
 #include "check/seam_judge.hpp"
 
-#include "check/judges/judges.hpp"
+#include "check/judges/habits.hpp"
+#include "check/window/culprit.hpp"
 #include "check/markers.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace segue {
-namespace {
 
-/// Where the seam lies in a timeline in which its cue or its loop point may have moved.
-std::optional<FramePos> relocate(const Seam& seam, const Timeline& timeline, MediaCatalog& media) {
-    if (seam.join != noIndex) {
-        if (seam.join >= timeline.joins.size()) {
-            return std::nullopt;
-        }
-        const Join& join = timeline.joins[seam.join];
-        const auto segmentOf = [&](std::size_t play) {
-            return play < timeline.plays.size() ? timeline.plays[play].segment : nothing;
-        };
-        const bool isSame =
-            seam.kind == Seam::Kind::soundStep
-                ? join.kind == Join::Kind::soundStep
-                : segmentOf(join.from) == seam.from && segmentOf(join.to) == seam.to;
-        return isSame ? std::optional(join.at) : std::nullopt;
-    }
-    if (seam.kind != Seam::Kind::soundLoop) {
-        return seam.voice < timeline.voices.size() ? std::optional(seam.at) : std::nullopt;
-    }
-    if (seam.voice >= timeline.voices.size() || !timeline.voices[seam.voice].loop) {
-        return std::nullopt;
-    }
-    const Voice& voice = timeline.voices[seam.voice];
-    const auto frames = static_cast<double>((voice.loop->region.end - voice.sourceOffset).index);
-    return voice.pace.frameOf(frames * timeline.rate.hertz / media.info(*voice.media).rate.hertz);
-}
-
-} // namespace
-
-void SeamJudge::hear(const Score& score, Timeline timeline, JudgedSeam& judged) {
+void SeamJudge::hear(const Score& score, const Timeline& timeline, JudgedSeam& judged) {
     const Seam& seam = judged.seam;
-    std::vector<Fault> inTimeline = judgeTimeline({score, source_.media, seam, timeline});
-    const SeamWindow window = windowOf(score, source_.media, seam, std::move(timeline));
+    const SeamWindow window = windowOf(score, source_.media, seam, timeline);
     judged.missingMedia = missingIn(window, source_.media);
     if (!judged.missingMedia.empty()) {
         return;
     }
     auto [faults, fromEarlierCheck] =
         cache_.recall(window, [&] { return judgeMix(window, source_.media); });
+    const PlayedSeam played{score, source_.media, seam, timeline, cache_};
     // The Timeline has the whole of a fault, of which the mix may show only a part.
-    for (Fault& fault : inTimeline) {
+    for (Fault& fault : judgeTimeline(played)) {
         const auto part = std::ranges::find(faults, fault.kind, &Fault::kind);
         if (part != faults.end() && numberOf(part->amount) < 0.8 * numberOf(fault.amount)) {
             fault.severity = std::max(fault.severity, part->severity);
@@ -58,6 +29,11 @@ void SeamJudge::hear(const Score& score, Timeline timeline, JudgedSeam& judged) 
         faults.push_back(std::move(fault));
     }
     tidyFaults(faults, seam.recipe.rate);
+    for (Fault& fault : faults) {
+        fault.culprit = culpritOf(fault, window);
+    }
+    excuseHabits(played, faults);
+    std::ranges::stable_sort(faults, std::greater{}, &Fault::severity);
     judged.faults = std::move(faults);
     judged.cached = fromEarlierCheck;
 }
@@ -88,19 +64,8 @@ std::vector<Diagnostic> SeamJudge::notRendered() const {
     return list;
 }
 
-std::optional<std::vector<Fault>> SeamJudge::judgeEdited(const Score& edited, Seam seam) {
-    MediaStore& media = source_.media;
-    Timeline timeline = playPastSeam(edited, media, seam, judgedReach);
-    const std::optional<FramePos> at = relocate(seam, timeline, media);
-    if (!at || *at >= never) {
-        return std::nullopt;
-    }
-    if (std::exchange(seam.at, *at) < *at) {
-        timeline = playPastSeam(edited, media, seam, judgedReach);
-    }
-    JudgedSeam judged{std::move(seam)};
-    hear(edited, std::move(timeline), judged);
-    return judged.missingMedia.empty() ? std::optional(std::move(judged.faults)) : std::nullopt;
+void SeamJudge::judgeEdited(const Score& edited, JudgedSeam& judged) {
+    hear(edited, playPastSeam(edited, source_.media, judged.seam, judgedReach), judged);
 }
 
 } // namespace segue

@@ -15,15 +15,13 @@ public:
     /// Fills in `faults`, `missingMedia` and `cached`.
     void judge(JudgedSeam& judged);
 
-    /// The faults that a seam has in an edited copy of the source's Score. Nothing if the edit has
-    /// done away with the seam.
-    std::optional<std::vector<Fault>> judgeEdited(const Score& edited, Seam seam);
-
+    /// The same for a seam that was found in an edited copy of the source's Score.
+    void judgeEdited(const Score& edited, JudgedSeam& judged);
     /// For the seams judged so far, in an order that does not depend on the threads.
     std::vector<Diagnostic> notRendered() const;
 
 private:
-    void hear(const Score& score, Timeline timeline, JudgedSeam& judged);
+    void hear(const Score& score, const Timeline& timeline, JudgedSeam& judged);
 
     const CheckSource& source_;
     VerdictCache& cache_;

@@ -7,6 +7,9 @@ Command listCommand();
 Command renderCommand();
 Command planCommand();
 Command checkCommand();
+Command hearCommand();
+Command fixCommand();
+Command acceptCommand();
 Command diffCommand();
 Command playCommand();
 Command uiCommand();
@@ -18,7 +21,7 @@ Command manPageCommand();
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> list{
-        listCommand(),      renderCommand(),     planCommand(),      checkCommand(),
+        listCommand(),      renderCommand(),     planCommand(),      checkCommand(), hearCommand(), fixCommand(), acceptCommand(),
         diffCommand(),      playCommand(),       uiCommand(),        addonCommand(),
         saveEventCommand(), completionCommand(), fromWwiseCommand(), manPageCommand(),
     };

@@ -190,6 +190,17 @@ Option resampleOption() {
             .choices = {"engine", "best"}};
 }
 
+std::vector<Option> scopeOptions() {
+    return {{.name = "--only",
+             .values = "TARGET",
+             .help = "Check only what this event or object plays",
+             .repeats = true},
+            {.name = "--set",
+             .values = "NAME=VALUE",
+             .help = "A switch, state or game parameter to hold at each seam that needs no other",
+             .repeats = true}};
+}
+
 Option rateOption() {
     return {.name = "--rate", .values = "HZ", .help = "The sample rate (default: 48000)"};
 }

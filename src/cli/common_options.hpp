@@ -20,6 +20,8 @@ std::vector<Option> sourceOptions();
 
 /// --set, --at, --ramp, --cycle, --every, --pick, --script, --seed, --from and -t.
 std::vector<Option> scriptOptions();
+/// --only and --set, for a check.
+std::vector<Option> scopeOptions();
 /// --loops and --fade-out.
 std::vector<Option> endingOptions();
 

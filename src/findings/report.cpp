@@ -21,11 +21,6 @@ Verdict JudgedSeam::verdict() const {
     return bySeverity.at(static_cast<std::size_t>(faults.front().severity));
 }
 
-const Fault* JudgedSeam::faultOf(const Finding& finding) const {
-    const auto found = std::ranges::find(faults, finding.kind, &Fault::kind);
-    return found == faults.end() ? nullptr : &*found;
-}
-
 std::optional<Severity> CheckReport::worst() const {
     std::optional<Severity> found;
     for (const Finding& finding : findings) {
@@ -37,7 +32,8 @@ std::optional<Severity> CheckReport::worst() const {
 }
 
 bool CheckReport::isOfSeams(const Finding& finding) const {
-    return !finding.seams.empty() && seams[finding.seams.front()].faultOf(finding) != nullptr;
+    const auto index = static_cast<std::size_t>(&finding - findings.data());
+    return !finding.seams.empty() && std::ranges::count(seams[finding.seams.front()].findings, index) > 0;
 }
 
 const JudgedSeam* CheckReport::seam(std::string_view id) const {

@@ -35,8 +35,6 @@ struct JudgedSeam {
     bool cached = false;
 
     Verdict verdict() const;
-    /// Null if it has no fault of the finding's kind.
-    const Fault* faultOf(const Finding& finding) const;
 };
 
 /// One of `count` parts of a check that together judge each seam once. `index` is from 1.
@@ -54,6 +52,21 @@ struct Coverage {
     std::size_t notJudged = 0;
     /// What was sampled and not exhausted: a sentence each.
     std::vector<std::string> sampled;
+    /// Seams that the search meant to reach but the sequencer did not come to: a line each.
+    std::vector<std::string> unplayed;
+};
+
+/// One row of the table by which levels are judged.
+struct SegmentLoudness {
+    /// The playlist or the switch container.
+    Identity parent;
+    /// A segment; or under a switch container a playlist too, at the median of its segments.
+    Identity object;
+    /// In LUFS, between its cues and ahead of the bus effects.
+    Decibels loudness;
+    Decibels volume;
+    /// From the median of the others. Nothing if no other could be measured.
+    std::optional<Decibels> fromSiblings;
 };
 
 struct CheckReport {
@@ -64,12 +77,14 @@ struct CheckReport {
     /// Worst first: those of seams, of settings and of missing media.
     std::vector<Finding> findings;
     Coverage coverage;
+    /// By parent.
+    std::vector<SegmentLoudness> loudness;
     /// Features that sound at its seams but are not rendered, and so were not heard.
     std::vector<Diagnostic> notRendered;
 
     /// The worst severity among the findings that are not accepted.
     std::optional<Severity> worst() const;
-    /// Whether a judge heard it at its seams. If not, it is of the settings or of missing media.
+    /// Whether its seams list it, for one of `findings`. If not, it is of the settings or of missing media.
     bool isOfSeams(const Finding& finding) const;
     /// Null for an unknown id.
     const JudgedSeam* seam(std::string_view id) const;

@@ -80,6 +80,8 @@ struct Seam {
     /// Which sub-tracks were chosen, for people. Empty where there is no choice.
     std::string variant;
 
+    /// It is reached only by setting a state group back to None, which few games do in mid-play.
+    bool returnsToNone = false;
     Recipe recipe;
     /// These three are in the recipe's timeline.
     FramePos at;
@@ -87,6 +89,9 @@ struct Seam {
     std::size_t join = noIndex;
     /// For those instead, the voice that wraps, or one that starts or stops there.
     std::size_t voice = noIndex;
+
+    bool isBetweenSegments() const { return kind <= Kind::end; }
+    bool isInPlaylist() const { return kind == Kind::loopWrap || kind == Kind::playlistStep; }
 };
 
 /// "playlist-step", "bridge-in": the spelling in JSON and in reports.

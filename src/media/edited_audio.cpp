@@ -75,6 +75,7 @@ void EditedAudio::placeLoop() {
     };
     if (edits_.loopBegin || edits_.loopEnd) {
         info_.loop.reset();
+        info_.overlongLoop.reset();
         info_.loopOrigin.clear();
         std::erase_if(info_.remarks,
                       [](const Diagnostic& d) { return d.kind == DiagnosticKind::loopPoints; });

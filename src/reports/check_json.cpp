@@ -64,7 +64,16 @@ Json coverageJson(const CheckReport& report) {
     return {{"source", report.source},         {"found", coverage.found},
             {"judged", coverage.judged},       {"cached", coverage.cached},
             {"notJudged", coverage.notJudged}, {"sampled", coverage.sampled},
-            {"notRendered", notRendered}};
+            {"notRendered", notRendered}, {"unplayed", coverage.unplayed}};
+}
+
+Json jsonOf(const CheckReport& report, const SegmentLoudness& row) {
+    return {{"source", report.source},
+            {"object", row.object.label()},
+            {"parent", row.parent.label()},
+            {"lufs", rounded(row.loudness.value)},
+            {"volume", rounded(row.volume.value)},
+            {"fromSiblings", row.fromSiblings ? Json(rounded(row.fromSiblings->value)) : Json()}};
 }
 
 /// An array with one item to a line. A studio's seams would be too many to hold as a tree.
@@ -87,6 +96,7 @@ std::string checkJson(const CheckResult& result) {
     ArrayText settings;
     ArrayText ranked;
     ArrayText coverage;
+    ArrayText loudness;
     for (const CheckReport& report : result.reports) {
         for (const JudgedSeam& seam : report.seams) {
             seams.add(jsonOf(report, seam));
@@ -98,12 +108,16 @@ std::string checkJson(const CheckResult& result) {
                 settings.add(json);
             }
         }
+        for (const SegmentLoudness& row : report.loudness) {
+            loudness.add(jsonOf(report, row));
+        }
         coverage.add(coverageJson(report));
     }
     return fmt::format(
         "{{\n  \"version\": 1,\n  \"seams\": {},\n  \"findings\": {},\n"
-        "  \"ranked\": {},\n  \"coverage\": {},\n  \"failures\": {},\n  \"diagnostics\": {}\n}}\n",
-        seams.finish(), settings.finish(), ranked.finish(), coverage.finish(),
+        "  \"ranked\": {},\n  \"coverage\": {},\n  \"loudness\": {},\n"
+        "  \"failures\": {},\n  \"diagnostics\": {}\n}}\n",
+        seams.finish(), settings.finish(), ranked.finish(), coverage.finish(), loudness.finish(),
         toText(diagnosticListJson(result.failures)),
         toText(diagnosticListJson(result.diagnostics)));
 }

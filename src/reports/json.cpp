@@ -24,6 +24,12 @@ std::pair<Json, const char*> editedValueJson(const Edit::Value& value) {
     if (const auto* shape = std::get_if<CurveShape>(&value)) {
         return {curves.at(static_cast<std::size_t>(*shape)), ""};
     }
+    if (const auto* tempo = std::get_if<Edit::Tempo>(&value)) {
+        return {tempo->perMinute, "BPM"};
+    }
+    if (const auto* position = std::get_if<Edit::RulePosition>(&value)) {
+        return {position->index + 1, ""};
+    }
     return {std::holds_alternative<bool>(value) ? Json(std::get<bool>(value)) : Json(), ""};
 }
 
@@ -39,10 +45,9 @@ Json editJson(const Edit& edit) {
                                "transition-segment",
                                "transition-fade-out",
                                "transition-fade-in"};
-    constexpr std::array fields{
-        "volume",         "time",           "trim-end",    "fade-in-time", "fade-in-curve",
-        "fade-out-time",  "fade-out-curve", "loop-start",  "loop-end",     "loop-crossfade",
-        "play-post-exit", "fade-time",      "fade-offset", "fade-curve",   "remove-dc-offset"};
+    constexpr std::array fields{"volume", "time", "play-at", "trim-start", "trim-end", "fade-in-time", "fade-in-curve", "fade-out-time", "fade-out-curve",
+        "loop-start", "loop-end", "loop-crossfade", "play-post-exit", "play-pre-entry", "fade-time", "fade-offset", "fade-curve", "remove-dc-offset",
+        "tempo", "override-time-settings", "position"};
     const auto valueJson = [](const Edit::Value& value) {
         const auto [number, unit] = editedValueJson(value);
         return Json{{"value", number}, {"unit", unit}};
@@ -89,13 +94,19 @@ Json findingJson(const Finding& finding) {
     json.update({{"id", finding.id()},
                  {"guid", finding.guid},
                  {"rule", finding.rule},
+{"property", finding.property},
+{"value", finding.value},
+{"spoils", finding.spoilt},
                  {"measurement", finding.measurement},
                  {"details", finding.details},
                  {"cureVerified", finding.isCureVerified()},
-                 {"edits", Json::array()},
+                 {"fixable", finding.isFixable},
+{"edits", Json::array()},
+{"advisedEdits", Json::array()},
+{"doubt", finding.edits.empty() ? "" : finding.doubt},
                  {"command", finding.command},
                  {"accepted", finding.accepted}});
-    std::ranges::transform(finding.edits, std::back_inserter(json["edits"]), editJson);
+    std::ranges::transform(finding.edits, std::back_inserter(json[finding.isCureVerified() ? "edits" : "advisedEdits"]), editJson);
     return json;
 }
 

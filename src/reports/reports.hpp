@@ -2,6 +2,7 @@
 
 #include "app/checking/checking.hpp"
 #include "app/comparing.hpp"
+#include "app/fixing/fixing.hpp"
 #include "app/rendering/batch.hpp"
 
 // Results as text for other programs. The docs of each command list the keys. All is valid UTF-8,
@@ -13,6 +14,8 @@ std::string listJson(const Source& source);
 std::string planJson(const Source& source, const Plan& plan);
 std::string renderJson(const Source& source, std::span<const JobResult> results);
 std::string checkJson(const CheckResult& result);
+/// `plan` is null for an undo, and `outcome` where the source was not checked again.
+std::string fixJson(const FixPlan* plan, std::span<const std::filesystem::path> files, const FixOutcome* outcome);
 std::string diffJson(const DiffResult& result);
 
 /// A case for each seam and for each other finding. A case fails for a finding of at least

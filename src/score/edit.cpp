@@ -7,17 +7,24 @@ namespace {
 
 /// Where a value is kept, and where it came from.
 struct EditedValue {
-    std::variant<double*, bool*, Milliseconds*, CurveShape*, std::optional<SourcePosition>*> value;
+    std::variant<double*, bool*, Milliseconds*, CurveShape*, std::optional<SourcePosition>*,
+                 std::optional<Milliseconds>*>
+        value;
     const Origin& origin;
 };
 
-TransitionRule& ruleIn(Node& node, std::size_t index) {
-    if (auto* track = std::get_if<Track>(&node.body)) {
-        return track->rule;
-    }
+const Origin& originOf(const Node& node) {
+    return node.identity.guid.empty() ? node.identity.key : node.identity.guid;
+}
+
+std::vector<TransitionRule>& rulesIn(Node& node) {
     auto* playlist = std::get_if<Playlist>(&node.body);
-    return (playlist != nullptr ? playlist->rules : std::get<MusicSwitch>(node.body).rules)
-        .at(index);
+    return playlist != nullptr ? playlist->rules : std::get<MusicSwitch>(node.body).rules;
+}
+
+TransitionRule& ruleIn(Node& node, std::size_t index) {
+    auto* track = std::get_if<Track>(&node.body);
+    return track != nullptr ? track->rule : rulesIn(node).at(index);
 }
 
 EditedValue valueIn(MusicFade& fade, Edit::Field field) {
@@ -29,9 +36,11 @@ EditedValue valueIn(MusicFade& fade, Edit::Field field) {
 
 EditedValue valueIn(TransitionRule& edited, Edit::Part part, Edit::Field field) {
     using enum Edit::Part;
+    const auto flagOf = [&](auto& holder) {
+        return field == Edit::Field::playPreEntry ? &holder.playPreEntry : &holder.playPostExit;
+    };
     if (part == rule || part == bridge) {
-        return {part == bridge ? &edited.bridge.value().playPostExit : &edited.playPostExit,
-                edited.origin};
+        return {part == bridge ? flagOf(edited.bridge.value()) : flagOf(edited), edited.origin};
     }
     if (part == fadeOut || part == fadeIn) {
         return valueIn(part == fadeOut ? edited.fadeOut : edited.fadeIn, field);
@@ -43,30 +52,43 @@ EditedValue valueIn(TransitionRule& edited, Edit::Part part, Edit::Field field) 
 
 EditedValue valueIn(Clip& clip, Edit::Field field) {
     using enum Edit::Field;
-    if (field == fadeInCurve || field == fadeOutCurve) {
+    switch (field) {
+    case fadeInCurve:
+    case fadeOutCurve:
         return {&(field == fadeInCurve ? clip.fadeIn : clip.fadeOut).shape, clip.origin};
+    case fadeInTime:
+    case fadeOutTime:
+        return {&(field == fadeInTime ? clip.fadeIn : clip.fadeOut).length, clip.origin};
+    case playAt:
+        return {&clip.playAt, clip.origin};
+    default:
+        return {field == trimEnd ? &clip.end : &clip.begin, clip.origin};
     }
-    return {field == trimEnd ? &clip.end
-                             : &(field == fadeInTime ? clip.fadeIn : clip.fadeOut).length,
-            clip.origin};
 }
 
 EditedValue valueIn(MediaSource& media, Edit::Field field) {
-    if (field == Edit::Field::removeDcOffset) {
-        return {&media.edits.removeDcOffset, media.origin};
+    using enum Edit::Field;
+    SourceEdits& edits = media.edits;
+    switch (field) {
+    case removeDcOffset:
+        return {&edits.removeDcOffset, media.origin};
+    case loopCrossfade:
+        return {&edits.loopCrossfade.length, media.origin};
+    case fadeInTime:
+    case fadeOutTime:
+        return {&(field == fadeInTime ? edits.fadeIn : edits.fadeOut).length, media.origin};
+    case trimBegin:
+    case trimEnd:
+        return {field == trimBegin ? &edits.trimBegin : &edits.trimEnd, media.origin};
+    default:
+        return {field == loopStart ? &edits.loopBegin : &edits.loopEnd, media.origin};
     }
-    if (field == Edit::Field::loopCrossfade) {
-        return {&media.edits.loopCrossfade.length, media.origin};
-    }
-    return {field == Edit::Field::loopStart ? &media.edits.loopBegin : &media.edits.loopEnd,
-            media.origin};
 }
 
 EditedValue valueIn(Node& node, const Edit::Object& object, Edit::Field field) {
     switch (object.part) {
     case Edit::Part::node:
-        return {&node.settings[Property::volume].slider.value,
-                node.identity.guid.empty() ? node.identity.key : node.identity.guid};
+        return {&node.settings[Property::volume].slider.value, originOf(node)};
     case Edit::Part::entryCue:
         return {&std::get<Segment>(node.body).entry, node.as<Segment>()->entryOrigin};
     case Edit::Part::exitCue:
@@ -82,20 +104,28 @@ EditedValue valueIn(Node& node, const Edit::Object& object, Edit::Field field) {
 Edit::Value load(const auto* value) {
     return *value;
 }
+
 Edit::Value load(const double* volume) {
     return Decibels{*volume};
 }
+
 Edit::Value load(const std::optional<SourcePosition>* point) {
     return *point ? std::visit([](auto at) { return Edit::Value(at); }, **point) : Edit::Value();
+}
+
+Edit::Value load(const std::optional<Milliseconds>* trim) {
+    return *trim ? Edit::Value(**trim) : Edit::Value();
 }
 
 template <typename Type>
 void store(Type* into, const Edit::Value& value) {
     *into = std::get<Type>(value);
 }
+
 void store(double* volume, const Edit::Value& value) {
     *volume = std::get<Decibels>(value).value;
 }
+
 void store(std::optional<SourcePosition>* point, const Edit::Value& value) {
     point->reset();
     if (const auto* frame = std::get_if<FramePos>(&value)) {
@@ -105,38 +135,106 @@ void store(std::optional<SourcePosition>* point, const Edit::Value& value) {
     }
 }
 
-void store(Score& score, const Edit& edit, const Edit::Value& value) {
-    const EditedValue kept =
-        edit.object.part == Edit::Part::media
-            ? valueIn(score.media.at(edit.object.index), edit.field)
-            : valueIn(score.nodes.at(edit.object.node), edit.object, edit.field);
-    std::visit([&](auto* into) { store(into, value); }, kept.value);
+void store(std::optional<Milliseconds>* trim, const Edit::Value& value) {
+    const auto* time = std::get_if<Milliseconds>(&value);
+    *trim = time != nullptr ? std::optional(*time) : std::nullopt;
+}
+
+/// To the node, and to all below it that do not override it.
+void passClockDown(Score& score, Node& node, const Inherited<Clock>& clock) {
+    node.clock = clock;
+    for (const ShortId id : node.children) {
+        if (Node& child = score.nodes.at(id); child.clock.owner != id) {
+            passClockDown(score, child, clock);
+        }
+    }
+}
+
+void storeClock(Score& score, Node& node, const Edit::Value& value) {
+    bool overrides = node.clock.owner == node.identity.id;
+    if (const auto* tempo = std::get_if<Edit::Tempo>(&value)) {
+        // The grid is set in bars and beats.
+        const double stretch = node.ownClock.tempo / tempo->perMinute;
+        node.ownClock.tempo = tempo->perMinute;
+        node.ownClock.gridPeriod = node.ownClock.gridPeriod * stretch;
+        node.ownClock.gridOffset = node.ownClock.gridOffset * stretch;
+    } else {
+        overrides = std::get<bool>(value);
+    }
+    const Inherited<Clock> clock =
+        overrides ? Inherited<Clock>{node.ownClock, node.identity.id} : score.nodes.at(node.parent).clock;
+    passClockDown(score, node, clock);
+}
+
+void moveRule(std::vector<TransitionRule>& rules, const Edit::Value& from, const Edit::Value& to) {
+    const auto place = [&](const Edit::Value& value) {
+        return rules.begin() + static_cast<std::ptrdiff_t>(std::get<Edit::RulePosition>(value).index);
+    };
+    TransitionRule rule = std::move(*place(from));
+    rules.erase(place(from));
+    rules.insert(place(to), std::move(rule));
+}
+
+void store(Score& score, const Edit& edit, const Edit::Value& from, const Edit::Value& to) {
+    Node& node = score.nodes.at(edit.object.node);
+    if (edit.field == Edit::Field::position) {
+        moveRule(rulesIn(node), from, to);
+    } else if (edit.field == Edit::Field::tempo || edit.field == Edit::Field::overrideClock) {
+        storeClock(score, node, to);
+    } else {
+        const EditedValue kept = edit.object.part == Edit::Part::media
+                                     ? valueIn(score.media.at(edit.object.index), edit.field)
+                                     : valueIn(node, edit.object, edit.field);
+        std::visit([&](auto* into) { store(into, to); }, kept.value);
+    }
 }
 
 } // namespace
 
 Edit makeEdit(const Score& score, Edit::Object object, Edit::Field field, Edit::Value after) {
-    const bool isMedia = object.part == Edit::Part::media;
     Node node = score.nodes.at(object.node);
-    MediaSource media = isMedia ? score.media.at(object.index) : MediaSource{};
-    const EditedValue kept = isMedia ? valueIn(media, field) : valueIn(node, object, field);
-    return {object,
-            field,
-            std::visit([](const auto* value) { return load(value); }, kept.value),
-            after,
-            node.identity,
-            kept.origin};
+    Edit edit{object, field, {}, std::move(after), node.identity, originOf(node)};
+    if (object.part >= Edit::Part::rule) {
+        edit.ruleOrigin = ruleIn(node, object.index).origin;
+    }
+    if (field == Edit::Field::position) {
+        edit.origin = edit.ruleOrigin;
+        edit.before = Edit::RulePosition{object.index, edit.origin};
+    } else if (field == Edit::Field::tempo) {
+        edit.before = Edit::Tempo{node.ownClock.tempo};
+    } else if (field == Edit::Field::overrideClock) {
+        edit.before = node.clock.owner == object.node;
+    } else {
+        const bool isMedia = object.part == Edit::Part::media;
+        MediaSource media = isMedia ? score.media.at(object.index) : MediaSource{};
+        const EditedValue kept = isMedia ? valueIn(media, field) : valueIn(node, object, field);
+        edit.before = std::visit([](const auto* value) { return load(value); }, kept.value);
+        edit.origin = kept.origin;
+    }
+    return edit;
+}
+
+void addEdits(std::vector<Edit>& edits, std::span<const Edit> more) {
+    for (const Edit& edit : more) {
+        const auto same = std::ranges::find_if(edits, [&](const Edit& earlier) {
+            return earlier.object == edit.object && earlier.field == edit.field;
+        });
+        (same != edits.end() ? *same : edits.emplace_back(edit)).after = edit.after;
+    }
+    std::erase_if(edits, [](const Edit& edit) { return edit.before == edit.after; });
+    std::ranges::stable_partition(
+        edits, [](const Edit& edit) { return edit.field != Edit::Field::position; });
 }
 
 void applyEdits(Score& score, std::span<const Edit> edits) {
     for (const Edit& edit : edits) {
-        store(score, edit, edit.after);
+        store(score, edit, edit.before, edit.after);
     }
 }
 
 void undoEdits(Score& score, std::span<const Edit> edits) {
     std::for_each(edits.rbegin(), edits.rend(),
-                  [&](const Edit& edit) { store(score, edit, edit.before); });
+                  [&](const Edit& edit) { store(score, edit, edit.after, edit.before); });
 }
 
 } // namespace segue

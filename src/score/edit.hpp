@@ -29,10 +29,14 @@ struct Edit {
         /// Among the node's rules, its sub-track's clips or the Score's media.
         std::size_t index = 0;
         std::size_t subTrack = 0;
+
+        bool operator==(const Object&) const = default;
     };
     enum class Field {
         volume,
         time,
+        playAt,
+        trimBegin,
         trimEnd,
         fadeInTime,
         fadeInCurve,
@@ -42,13 +46,30 @@ struct Edit {
         loopEnd,
         loopCrossfade,
         playPostExit,
+        playPreEntry,
         fadeTime,
         fadeOffset,
         fadeCurve,
-        removeDcOffset
+        removeDcOffset,
+        tempo,
+        overrideClock,
+        /// Of a rule among its container's.
+        position
     };
-    /// The first is for a loop point that is not set.
-    using Value = std::variant<std::monostate, bool, Decibels, Milliseconds, FramePos, CurveShape>;
+
+    struct Tempo {
+        double perMinute = 120;
+        bool operator==(const Tempo&) const = default;
+    };
+
+    struct RulePosition {
+        std::size_t index = 0;
+        /// Of the rule that is there now, and that the moved one is to go ahead of.
+        Origin origin;
+        bool operator==(const RulePosition&) const = default;
+    };
+    /// The first is for a loop point or a trim that is not set.
+    using Value = std::variant<std::monostate, bool, Decibels, Milliseconds, FramePos, CurveShape, Tempo, RulePosition>;
 
     Object object;
     Field field = Field::volume;
@@ -57,10 +78,18 @@ struct Edit {
     /// Of the node, which names the file.
     Identity owner;
     Origin origin;
+    /// For a rule and its fades, of which one that was never turned on has no origin.
+    Origin ruleOrigin;
+    /// Of a value that is in frames.
+    SampleRate rate;
 };
 
 /// Fills in the rest from `score`, which has the object and whose part has the field.
 Edit makeEdit(const Score& score, Edit::Object object, Edit::Field field, Edit::Value after);
+
+/// Adds those of `more` that change something. One that changes a value again takes the earlier
+/// one's place. Moves of rules stay last, since the others know a rule by its position.
+void addEdits(std::vector<Edit>& edits, std::span<const Edit> more);
 
 void applyEdits(Score& score, std::span<const Edit> edits);
 void undoEdits(Score& score, std::span<const Edit> edits);

@@ -56,6 +56,8 @@ struct Node : Mixable {
     /// 0 to 100: the lowest loses at a playback limit.
     Inherited<double> priority{50};
     Inherited<Clock> clock;
+    /// What its own Time Settings say, whether or not they override its parent's.
+    Clock ownClock;
 
     Inherited<ShortId> midiTarget;
     Inherited<MidiTempoSource> midiTempoSource;

@@ -38,6 +38,8 @@ struct Score {
     std::vector<ShortId> layers;
     ShortId startEvent = 0;
 
+    /// Of a project: the platform whose values were read.
+    std::string platform;
     /// The files that it was read from, without its media.
     std::vector<std::string> files;
 

@@ -31,6 +31,13 @@ struct Way {
 /// restarts on every change has two ways to a target, if two sets of values select it.
 std::vector<Way> waysThrough(const Score& score, const Node& container, const GroupValues& given);
 
+/// Values of groups, of which a group may have several.
+using ValueSet = std::set<std::pair<GroupRef, ShortId>>;
+
+/// The same ways, each by values that a game would set, where it has any: a group's None comes
+/// last, and of `neverSet` only a group's starting value is tried.
+std::vector<Way> waysByLikelyValues(const Score& score, const Node& container, const ValueSet& neverSet);
+
 /// The nodes that an event plays, itself or through the events that it posts.
 std::vector<ShortId> nodesPlayedBy(const Score& score, ShortId event);
 

@@ -11,7 +11,10 @@ namespace {
 
 class WaySearch {
 public:
-    WaySearch(const Score& score, const Node& root) : score_(score) { collectNamedValues(root); }
+    WaySearch(const Score& score, const Node& root, const ValueSet* neverSet = nullptr)
+        : score_(score), neverSet_(neverSet) {
+        collectNamedValues(root);
+    }
 
     std::vector<Way> from(const Node& container, const Way& above) {
         const MusicSwitch& body = *container.as<MusicSwitch>();
@@ -93,10 +96,10 @@ private:
         const auto& named = named_[ref];
         std::vector<ShortId> values(initial != 0 ? 1 : 0, initial);
         std::ranges::copy_if(named, std::back_inserter(values),
-                             [&](ShortId value) { return value != 0 && value != initial; });
+                             [&](ShortId value) { return value != 0 && value != initial && isSet(ref, value); });
         if (const Group* group = score_.group(ref)) {
             const auto other = std::ranges::find_if(group->values, [&](const Identity& value) {
-                return value.id != initial && !named.contains(value.id);
+                return value.id != initial && !named.contains(value.id) && isSet(ref, value.id);
             });
             if (other != group->values.end()) {
                 values.push_back(other->id);
@@ -104,8 +107,14 @@ private:
         }
         if (initial == 0) {
             values.push_back(0);
+        } else if (neverSet_ != nullptr && (initial == stateNone || !isSet(ref, initial))) {
+            std::ranges::rotate(values, values.begin() + 1);
         }
         return values;
+    }
+
+    bool isSet(GroupRef group, ShortId value) const {
+        return neverSet_ == nullptr || !neverSet_->contains({group, value});
     }
 
     std::vector<std::vector<ShortId>> combinationsOf(const MusicSwitch& body,
@@ -138,6 +147,7 @@ private:
     }
 
     const Score& score_;
+    const ValueSet* neverSet_;
     std::map<GroupRef, std::set<ShortId>> named_;
     std::map<ShortId, std::set<GroupRef>> groupsBelow_;
 };
@@ -146,6 +156,10 @@ private:
 
 std::vector<Way> waysThrough(const Score& score, const Node& container, const GroupValues& given) {
     return WaySearch(score, container).from(container, {.values = given});
+}
+
+std::vector<Way> waysByLikelyValues(const Score& score, const Node& container, const ValueSet& neverSet) {
+    return WaySearch(score, container, &neverSet).from(container, {});
 }
 
 } // namespace segue

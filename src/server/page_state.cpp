@@ -1,5 +1,7 @@
 #include "server/page_state.hpp"
 
+#include "app/checking/team_file.hpp"
+
 #include "app/preferences.hpp"
 
 namespace segue::server {
@@ -38,9 +40,7 @@ std::filesystem::path PageState::baselineFile() const {
     if (std::filesystem::path chosen = shown().opening.baseline; !chosen.empty()) {
         return chosen;
     }
-    const std::filesystem::path source = workspace.source()->path();
-    return (std::filesystem::is_directory(source) ? source : source.parent_path()) /
-           "segue-baseline.json";
+    return usualBaselineOf(*workspace.source());
 }
 
 } // namespace segue::server

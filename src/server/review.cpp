@@ -74,14 +74,4 @@ void Review::requireResult() const {
     }
 }
 
-const Finding& findingWithId(const CheckReport& report, std::string_view id) {
-    const auto found = std::ranges::find(report.findings, id, &Finding::id);
-    if (found == report.findings.end()) {
-        throw Error({.kind = DiagnosticKind::noFinding,
-                     .message = "the last check does not have this finding",
-                     .cure = "check again"});
-    }
-    return *found;
-}
-
 } // namespace segue::server

@@ -40,7 +40,4 @@ private:
     std::optional<Result> result_;
 };
 
-/// Throws Error for an unknown id.
-const Finding& findingWithId(const CheckReport& report, std::string_view id);
-
 } // namespace segue::server

@@ -203,6 +203,46 @@ void Authoring::remove(const std::string& object) const {
               {{"object", object}}, {});
 }
 
+std::vector<PropertyValue> Authoring::setProperties(std::span<const PropertyValue> values, const std::string& name) const {
+    const auto set = [&](const PropertyValue& each) {
+        const json value = std::visit([](auto plain) { return json(plain); }, each.value);
+        json arguments{{"object", each.object}, {"property", each.property}, {"value", value}};
+        if (!each.platform.empty()) {
+            arguments["platform"] = each.platform;
+        }
+        callWaapi(endpoint_, "core.object.setProperty", arguments, {});
+    };
+    const auto get = [&](PropertyValue each) {
+        json options = returning(json::array({"@" + each.property}));
+        if (!each.platform.empty()) {
+            options["platform"] = each.platform;
+        }
+        return ask(endpoint_, "core.object.get", {{"from", {{"id", json::array({each.object})}}}}, options,
+                   [&](const json& result) {
+                       std::visit([&](auto& value) { result.at("return").at(0).at("@" + each.property).get_to(value); }, each.value);
+                       return each;
+                   });
+    };
+    std::vector<PropertyValue> earlier;
+    std::ranges::transform(values, std::back_inserter(earlier), get);
+    callWaapi(endpoint_, "core.undo.beginGroup", {}, {});
+    std::size_t done = 0;
+    try {
+        for (; done < values.size(); ++done) {
+            set(values[done]);
+        }
+    } catch (const Error&) {
+        // Cancelling a group keeps its edits in some versions, so they are set back first.
+        while (done-- > 0) {
+            set(earlier[done]);
+        }
+        callWaapi(endpoint_, "core.undo.cancelGroup", {}, {});
+        throw;
+    }
+    callWaapi(endpoint_, "core.undo.endGroup", {{"displayName", name}}, {});
+    return earlier;
+}
+
 Platform Authoring::platform(std::string_view name) const {
     const auto platforms =
         isSince2022() ? ask(endpoint_, "core.getProjectInfo", {}, {}, platformsInProjectInfo)

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <span>
+#include <variant>
 #include <vector>
 
 namespace segue::wwise {
@@ -43,6 +44,15 @@ struct EventAction {
 inline constexpr Milliseconds longestActionDelay = fromSeconds(600);
 inline constexpr Milliseconds longestActionFade = fromSeconds(60);
 
+struct PropertyValue {
+    /// A GUID.
+    std::string object;
+    std::string property;
+    std::variant<bool, int, double> value;
+    /// Empty for a value that is linked.
+    std::string platform;
+};
+
 struct Platform {
     std::string name;
     std::filesystem::path bankFolder;
@@ -72,6 +82,9 @@ public:
     /// `object` is a GUID or "Type:Name".
     void remove(const std::string& object) const;
 
+    /// As one step of Wwise's Undo, which it shows as `name`. If one fails, none is kept. Returns
+    /// the values that they had.
+    std::vector<PropertyValue> setProperties(std::span<const PropertyValue> values, const std::string& name) const;
     /// An empty name means the platform that is chosen in Wwise.
     Platform platform(std::string_view name) const;
     /// Writes a bank that has no object in the project, with all that `events` (GUIDs) need.

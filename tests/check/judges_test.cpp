@@ -1,6 +1,6 @@
 #include "base/random.hpp"
 #include "check/audio/faults.hpp"
-#include "check/audio/hearing.hpp"
+#include "analysis/hearing.hpp"
 #include "sounds.hpp"
 
 #include <fmt/format.h>

@@ -36,11 +36,11 @@ Severity severityOf(const Json& entry, const std::filesystem::path& path) {
                       "write note, warning or error");
 }
 
-bool canBeAccepted(const Finding& finding) {
-    return finding.kind != DiagnosticKind::nothingJudged;
-}
-
 } // namespace
+
+bool canBeAccepted(const Finding& finding) {
+    return finding.kind != DiagnosticKind::nothingJudged && finding.kind != DiagnosticKind::lowCoverage;
+}
 
 Baseline::Baseline(std::filesystem::path file)
     : file_(std::move(file)), folder_(realPathOf(file_).parent_path()) {
@@ -72,7 +72,7 @@ Baseline::Baseline(std::filesystem::path file)
                                        entry.contains("size")
                                            ? std::optional(entry["size"].get<double>())
                                            : std::nullopt,
-                                       textOf(entry)});
+                                       textOf(entry), false, entry.value("faults", std::set<std::string>{})});
         }
         json["accepted"].clear();
         json_ = textOf(json);
@@ -103,11 +103,11 @@ void Baseline::update(const std::filesystem::path& file,
     writeFile(file, textOf(json, 2) + '\n');
 }
 
-void Baseline::accept(const Finding& finding, const std::filesystem::path& source) {
+void Baseline::accept(const Finding& finding, const std::filesystem::path& source, std::string_view reason) {
     const std::string key = keyOf(source);
     const std::vector<Entry*> known = entriesFor(finding, key);
-    if (!canBeAccepted(finding) ||
-        std::ranges::any_of(known, [&](const Entry* entry) { return entry->covers(finding); })) {
+    const bool isKnown = std::ranges::any_of(known, [&](const Entry* entry) { return entry->covers(finding); }) || coversSymptoms(finding, key);
+    if (!canBeAccepted(finding) || (isKnown && reason.empty())) {
         return;
     }
     const auto own =
@@ -128,11 +128,25 @@ void Baseline::accept(const Finding& finding, const std::filesystem::path& sourc
         entry.size = std::round(numberOf(*finding.size) * 10) / 10;
         json.update({{"size", *entry.size}, {"unit", unitOf(*finding.size)}});
     }
+    for (const Symptom& symptom : finding.symptoms) {
+        if (symptom.severity != Severity::note) {
+            entry.faults.insert(symptom.id);
+            json["faults"] = entry.faults;
+        }
+    }
+    if (!reason.empty()) {
+        json["reason"] = reason;
+    }
     entry.json = textOf(json);
 }
 
 void Baseline::forget(const Finding& finding, const std::filesystem::path& source) {
-    const std::vector<Entry*> known = entriesFor(finding, keyOf(source));
+    const std::string key = keyOf(source);
+    std::vector<Entry*> known = entriesFor(finding, key);
+    for (const Symptom& symptom : finding.symptoms) {
+        // An entry that only lists it is another finding's.
+        std::ranges::copy_if(entriesFor(symptom, key), std::back_inserter(known), [](const Entry* entry) { return entry->faults.empty(); });
+    }
     std::erase_if(entries_,
                   [&](const auto& entry) { return std::ranges::count(known, &entry.second) > 0; });
 }
@@ -140,7 +154,7 @@ void Baseline::forget(const Finding& finding, const std::filesystem::path& sourc
 void Baseline::apply(CheckReport& report, const std::filesystem::path& source) {
     const std::string key = keyOf(source);
     for (Finding& finding : report.findings) {
-        finding.accepted = false;
+        finding.accepted = coversSymptoms(finding, key) || finding.ignored;
         for (Entry* entry : entriesFor(finding, key)) {
             entry->isMet = true;
             finding.accepted =
@@ -174,17 +188,36 @@ Baseline::staleEntries(std::span<const std::filesystem::path> sources) const {
     return stale;
 }
 
-bool Baseline::Entry::covers(const Finding& finding) const {
-    if (finding.severity > severity || !size || !finding.size) {
-        return finding.severity <= severity;
+bool Baseline::coversSymptoms(const Finding& finding, const std::string& key) {
+    bool hasAll = true;
+    bool hasAny = false;
+    for (const Symptom& symptom : finding.symptoms) {
+        std::optional<Severity> accepted;
+        for (Entry* entry : entriesFor(symptom, key)) {
+            const bool isListed = entry->faults.contains(symptom.id);
+            entry->isMet = entry->isMet || symptom.severity != Severity::note || !isListed;
+            // An entry's size is that of its own kind of fault, and its own finding is held to it.
+            const bool holds = isListed ? symptom.severity <= entry->severity && entriesFor(finding, key).empty()
+                                        : entry->covers(symptom.kind, symptom.severity, symptom.size);
+            accepted = holds ? std::max(accepted, std::optional(entry->severity)) : accepted;
+        }
+        hasAll = hasAll && (accepted || symptom.severity == Severity::note);
+        hasAny = hasAny || accepted >= std::min(finding.severity, Severity::warning);
     }
-    if (const auto* time = std::get_if<Milliseconds>(&*finding.size)) {
+    return hasAll && hasAny;
+}
+
+bool Baseline::Entry::covers(DiagnosticKind kind, Severity now, const std::optional<Amount>& amount) const {
+    if (now > severity || !size || !amount) {
+        return now <= severity;
+    }
+    if (const auto* time = std::get_if<Milliseconds>(&*amount)) {
         return time->count <= *size * 1.5 + 5;
     }
     // A click and a tail are measured against the music around them, which a new mix moves.
     const bool isRelative =
-        finding.kind == DiagnosticKind::click || finding.kind == DiagnosticKind::tail;
-    return numberOf(*finding.size) <= *size + (isRelative ? 6 : 3);
+        kind == DiagnosticKind::click || kind == DiagnosticKind::tail;
+    return numberOf(*amount) <= *size + (isRelative ? 6 : 3);
 }
 
 std::string Baseline::keyOf(const std::filesystem::path& source) const {
@@ -209,6 +242,16 @@ std::vector<Baseline::Entry*> Baseline::entriesFor(const Finding& finding, const
     for (auto [at, end] = entries_.equal_range(finding.id()); at != end; ++at) {
         if (belongs(at->second, key)) {
             found.push_back(&at->second);
+        }
+    }
+    return found;
+}
+
+std::vector<Baseline::Entry*> Baseline::entriesFor(const Symptom& symptom, const std::string& key) {
+    std::vector<Entry*> found;
+    for (auto& [id, entry] : entries_) {
+        if ((id == symptom.id || entry.faults.contains(symptom.id)) && belongs(entry, key)) {
+            found.push_back(&entry);
         }
     }
     return found;

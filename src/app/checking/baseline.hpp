@@ -7,6 +7,9 @@
 
 namespace segue {
 
+/// That too little was heard is no fault that a team can live with.
+bool canBeAccepted(const Finding& finding);
+
 /// The findings that a team has accepted, as a JSON file to keep beside the project. An entry
 /// belongs to one source, which is given here as its Source::place().
 class Baseline {
@@ -19,7 +22,7 @@ public:
                        const std::function<void(Baseline&)>& change);
 
     /// As bad as it is now: if it grows clearly worse, it counts again.
-    void accept(const Finding& finding, const std::filesystem::path& source);
+    void accept(const Finding& finding, const std::filesystem::path& source, std::string_view reason = {});
     void forget(const Finding& finding, const std::filesystem::path& source);
     /// Sets `accepted` on each of the report's findings.
     void apply(CheckReport& report, const std::filesystem::path& source);
@@ -35,8 +38,11 @@ private:
         /// As in the file, with any keys that the team has added.
         std::string json = "{}";
         bool isMet = false;
+        /// The ids of the finding's Symptoms.
+        std::set<std::string> faults;
 
-        bool covers(const Finding& finding) const;
+        bool covers(DiagnosticKind kind, Severity now, const std::optional<Amount>& amount) const;
+        bool covers(const Finding& finding) const { return covers(finding.kind, finding.severity, finding.size); }
     };
 
     std::string keyOf(const std::filesystem::path& source) const;
@@ -44,6 +50,10 @@ private:
     bool belongs(const Entry& entry, const std::string& key) const;
     /// Those with the finding's id that hold for the source.
     std::vector<Entry*> entriesFor(const Finding& finding, const std::string& key);
+    /// Those that have the symptom's id, or that list it.
+    std::vector<Entry*> entriesFor(const Symptom& symptom, const std::string& key);
+    /// Whether it has all of the finding's faults, as parts of other findings.
+    bool coversSymptoms(const Finding& finding, const std::string& key);
 
     std::filesystem::path file_;
     std::filesystem::path folder_;

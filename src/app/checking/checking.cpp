@@ -4,11 +4,15 @@
 #include "app/checking/check_source.hpp"
 #include "app/checking/seam_command.hpp"
 #include "app/names/binding.hpp"
+#include "app/checking/team_file.hpp"
+#include "app/fixing/fixing.hpp"
+#include "app/fixing/journal_place.hpp"
 #include "app/outputs/named_output.hpp"
 #include "app/sources/locate.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "media/open_media.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +29,8 @@ struct Subject {
     bool isIncidental = false;
     std::shared_ptr<const Source> source;
     fs::path place;
+    /// The request's, or else the team's. May be empty.
+    fs::path baseline;
     std::vector<Diagnostic> diagnostics;
     std::optional<CheckReport> report;
 };
@@ -53,11 +59,16 @@ SearchOptions searchOptionsOf(const Source& source, const CheckRequest& request,
     return search;
 }
 
-void judgeSubject(Subject& subject, const CheckRequest& request, const Progress& progress) {
-    const Source& source = *subject.source;
-    subject.place = source.place();
-    Diagnostics notes;
-    const CheckOptions options{
+Error noBaseline() {
+    return Error({.kind = DiagnosticKind::usage,
+                     .message = "there is no baseline to update",
+                     .cure = "name its file",
+                     .options = {"baseline"}});
+}
+
+/// Of the source as it is, or of an edited copy of its Score.
+CheckReport reportOn(const Source& source, const Score* edited, const CheckRequest& request, const TeamFile& team, Diagnostics& notes, const Progress& progress) {
+    CheckOptions options{
         searchOptionsOf(source, request, notes), request.shard, request.seams,
         request.usesCache ? cacheFolder() / "verdicts" : fs::path(),
         [&](std::size_t done, std::size_t total) {
@@ -65,9 +76,34 @@ void judgeSubject(Subject& subject, const CheckRequest& request, const Progress&
                 throw cancelled();
             }
         }};
-    CheckReport report = runCheck(checkSourceOf(source), options);
+    options.search.neverSet = team.neverSet;
+    const CheckSource plain = checkSourceOf(source);
+    CheckReport report = runCheck(edited == nullptr ? plain : CheckSource{plain.name, *edited, plain.media, plain.isAudioFile, plain.diagnostics}, options);
+    team.apply(report);
+    return report;
+}
+
+void judgeSubject(Subject& subject, const CheckRequest& request, const Progress& progress) {
+    const Source& source = *subject.source;
+    subject.place = source.place();
+    Diagnostics notes;
+    const TeamFile team = readTeamFile(source, notes);
+    subject.baseline = request.baseline.empty() ? team.baseline : request.baseline;
+    const Baseline readable(subject.baseline);
+    if (request.updatesBaseline && subject.baseline.empty()) {
+        throw noBaseline();
+    }
+    if (journalOf(source.place()).hasUnfinishedStep()) {
+        notes.add({.severity = Severity::warning, .kind = DiagnosticKind::unfinishedFix, .message = "a fix was cut short, so only some of its files may have changed",
+                   .file = toUtf8(source.path()), .cure = "take it back with `segue fix --undo`"});
+    }
+    CheckReport report = reportOn(source, nullptr, request, team, notes, progress);
     for (Finding& finding : report.findings) {
-        finding.command = finding.example ? commandFor(source, *finding.example) : "";
+        finding.command = finding.example ? commandFor(source, request, finding) : "";
+        if (source.kind() == SourceKind::scene) {
+            speakOfKeys(source, finding);
+        }
+        finding.isFixable = whyOnlyAdvice(source, finding).empty();
         // A scene of one-shots has nothing to judge, and nobody asked for it by name.
         if (subject.isIncidental && source.kind() == SourceKind::scene &&
             report.coverage.found == 0 && finding.kind == DiagnosticKind::nothingJudged) {
@@ -84,13 +120,7 @@ void judgeSubject(Subject& subject, const CheckRequest& request, const Progress&
 
 /// Before any work, so that a slip does not cost a check.
 void requireBaseline(const CheckRequest& request) {
-    if (request.baseline.empty() && request.updatesBaseline) {
-        throw Error({.kind = DiagnosticKind::usage,
-                     .message = "there is no baseline to update",
-                     .cure = "name its file",
-                     .options = {"baseline"}});
-    }
-    if (request.updatesBaseline) {
+    if (request.updatesBaseline && !request.baseline.empty()) {
         requireRoomFor(OutputKind::baseline, request.baseline);
     } else if (std::error_code error;
                !request.baseline.empty() && !fs::exists(request.baseline, error)) {
@@ -103,18 +133,20 @@ void requireBaseline(const CheckRequest& request) {
     const Baseline readable(request.baseline);
 }
 
-void applyBaseline(std::span<Subject* const> checked, const CheckRequest& request,
+void applyBaseline(const fs::path& file, std::span<Subject* const> checked, const CheckRequest& request,
                    CheckResult& result) {
     if (request.updatesBaseline && !checked.empty()) {
-        Baseline::update(request.baseline, [&](Baseline& baseline) {
+        Baseline::update(file, [&](Baseline& baseline) {
             for (const Subject* subject : checked) {
                 for (const Finding& finding : subject->report->findings) {
-                    baseline.accept(finding, subject->place);
+                    if (!finding.ignored) {
+ baseline.accept(finding, subject->place);
+}
                 }
             }
         });
     }
-    Baseline baseline(request.baseline);
+    Baseline baseline(file);
     std::vector<fs::path> heardWhole;
     const bool isWhole = request.only.empty() && request.set.empty() && request.seams.empty() &&
                          request.shard.count == 1;
@@ -148,7 +180,13 @@ CheckResult conclude(std::span<Subject> subjects, const CheckRequest& request, C
                          .options = {"json"}});
         }
     }
-    applyBaseline(checked, request, result);
+    std::map<fs::path, std::vector<Subject*>> byBaseline;
+    for (Subject* subject : checked) {
+        byBaseline[subject->baseline].push_back(subject);
+    }
+    for (const auto& [file, sharing] : byBaseline) {
+        applyBaseline(file, sharing, request, result);
+    }
     for (Subject* subject : checked) {
         if (request.failOn && subject->report->worst() >= request.failOn) {
             result.status = ExitStatus::somethingWrong;
@@ -187,7 +225,7 @@ void openAndJudge(Subject& subject, const CheckRequest& request, const Progress&
         }
         judgeSubject(subject, request, progress);
     } catch (const Error& error) {
-        if (isCancellation(error) || error.diagnostic.kind == DiagnosticKind::outputIsSource) {
+        if (isCancellation(error) || error.diagnostic.kind == DiagnosticKind::outputIsSource || error.diagnostic.options == noBaseline().diagnostic.options) {
             throw;
         }
         Diagnostic& failure = subject.diagnostics.emplace_back(error.diagnostic);
@@ -237,6 +275,45 @@ CheckResult checkSource(std::shared_ptr<const Source> source, const CheckRequest
     Subject subject{.source = std::move(source)};
     judgeSubject(subject, request, progress);
     return conclude({&subject, 1}, request, {});
+}
+
+CheckReport checkEdited(const Source& source, const Score& edited, const CheckRequest& request, const Progress& progress) {
+    Diagnostics ignored;
+    return reportOn(source, &edited, request, readTeamFile(source, ignored), ignored, progress);
+}
+
+const Finding& findingWithId(const CheckReport& report, std::string_view id) {
+    const std::string typed = toLower(trim(id.substr(0, id.find(']')).substr(id.starts_with('[') ? 1 : 0)));
+    const auto isMeant = [&](const Finding& finding) { return typed.size() >= 4 && finding.id().starts_with(typed); };
+    if (const auto count = std::ranges::count_if(report.findings, isMeant); count != 1) {
+        throw Error({.kind = DiagnosticKind::noFinding,
+                     .message = fmt::format("{} the id \"{}\"", count == 0 ? "no finding has" : "several findings start with", id),
+                     .file = report.source,
+                     .cure = count == 0 ? "check again: it may be mended, or have another id now" : "give more of its digits"});
+    }
+    return *std::ranges::find_if(report.findings, isMeant);
+}
+
+Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request, std::span<const std::string> ids, std::string_view reason, const Progress& progress) {
+    const bool isNamed = !request.baseline.empty();
+    Acceptance done{isNamed ? std::exchange(request.baseline, {}) : usualBaselineOf(*source)};
+    requireRoomFor(OutputKind::baseline, done.baseline);
+    const CheckResult checked = checkSource(source, request, progress);
+    for (const std::string& id : ids) {
+        const Finding& finding = done.findings.emplace_back(findingWithId(checked.reports.front(), id));
+        if (!canBeAccepted(finding)) {
+            throw Error({.kind = DiagnosticKind::usage, .message = fmt::format("{} cannot be accepted", nameOf(finding.kind)), .cure = finding.cure});
+        }
+    }
+    Baseline::update(done.baseline, [&](Baseline& baseline) {
+        for (const Finding& finding : done.findings) {
+            baseline.accept(finding, source->place(), reason);
+        }
+    });
+    if (Diagnostics ignored; !isNamed && nameUsualBaseline(*source)) {
+        done.teamFile = readTeamFile(*source, ignored).file;
+    }
+    return done;
 }
 
 } // namespace segue

@@ -51,4 +51,20 @@ CheckResult checkSources(std::span<const std::filesystem::path> paths, const Che
 CheckResult checkSource(std::shared_ptr<const Source> source, const CheckRequest& request,
                         const Progress& progress);
 
+/// What a check would find if the source's Score were `edited`. No baseline is applied.
+CheckReport checkEdited(const Source& source, const Score& edited, const CheckRequest& request, const Progress& progress);
+
+/// `id` may be its first four digits or more. Throws Error unless exactly one has it.
+const Finding& findingWithId(const CheckReport& report, std::string_view id);
+
+struct Acceptance {
+    std::filesystem::path baseline;
+    std::vector<Finding> findings;
+    /// Set if it was written, so that checks use the baseline.
+    std::filesystem::path teamFile;
+};
+
+/// Adds findings to the request's baseline, or else to the team's. Throws Error.
+Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request, std::span<const std::string> ids, std::string_view reason, const Progress& progress);
+
 } // namespace segue

@@ -56,4 +56,21 @@ std::string commandFor(const Source& source, const Seam& seam) {
     return joinArguments(words);
 }
 
+std::string commandFor(const Source& source, const CheckRequest& request, const Finding& finding) {
+    std::vector<std::string> words = sourceArguments(source);
+    words.insert(words.begin() + 1, finding.id());
+    words.insert(words.begin(), {"segue", "hear"});
+    for (const std::string& target : request.only) {
+        words.insert(words.end(), {"--only", target});
+    }
+    for (const Change& change : request.set) {
+        words.insert(words.end(), {"--set", formatChange(change)});
+    }
+    if (request.rate != SampleRate{}) {
+        words.insert(words.end(), {"--rate", std::to_string(request.rate.hertz)});
+    }
+    words.insert(words.end(), {"-o", finding.id().substr(0, 6) + ".wav"});
+    return joinArguments(words);
+}
+
 } // namespace segue

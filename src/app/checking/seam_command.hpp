@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/checking/checking.hpp"
 #include "app/source.hpp"
 #include "findings/finding.hpp"
 
@@ -7,5 +8,8 @@ namespace segue {
 
 /// The command line that renders a few seconds on each side of one seam.
 std::string commandFor(const Source& source, const Seam& seam);
+
+/// The command line that renders a finding before and after its cure.
+std::string commandFor(const Source& source, const CheckRequest& request, const Finding& finding);
 
 } // namespace segue

@@ -56,8 +56,8 @@ std::string reelLabel(const JudgedSeam& seam) {
 }
 
 /// The seam, faded at each end, with its frame in the middle of 2 * `side` frames at `rate`.
-std::vector<float> reelSlot(const ReelItem& item, SampleRate rate, Frames side) {
-    Audition heard = audition(checkSourceOf(*item.from), item.seam->seam, {reelSide, reelSide});
+std::vector<float> reelSlot(const ReelSeam& item, SampleRate rate, Frames side) {
+    Audition heard = audition(checkSourceOf(*item.source), item.seam, {reelSide, reelSide});
     std::vector<float>& stereo = heard.stereo;
     const auto fade =
         std::min(stereo.size(), static_cast<std::size_t>(2 * toFrames(reelFade, heard.rate).count));
@@ -79,22 +79,28 @@ std::vector<float> reelSlot(const ReelItem& item, SampleRate rate, Frames side) 
 
 } // namespace
 
-std::size_t writeReel(const std::filesystem::path& path, const CheckResult& result,
-                      std::size_t limit, const Progress& progress) {
-    const std::vector<ReelItem> items = reelItems(result, limit);
-    if (items.empty()) {
-        return 0;
+std::size_t writeReel(const std::filesystem::path& path, const CheckResult& result, std::size_t limit, const Progress& progress) {
+    std::vector<ReelSeam> seams;
+    for (const ReelItem& item : reelItems(result, limit)) {
+        seams.push_back({item.from, item.seam->seam, reelLabel(*item.seam)});
     }
-    OutputSpec spec{.path = path, .rate = items.front().seam->seam.recipe.rate};
+    if (!seams.empty()) {
+        writeSeams(path, seams, progress);
+    }
+    return seams.size();
+}
+
+void writeSeams(const std::filesystem::path& path, std::span<const ReelSeam> items, const Progress& progress) {
+    OutputSpec spec{.path = path, .rate = items.front().seam.recipe.rate};
     const Frames side = toFrames(reelSide, spec.rate);
     const Frames slot = side * 2 + toFrames(reelPause, spec.rate);
-    for (const ReelItem& item : items) {
-        spec.labels.push_back({FramePos{} + spec.length + side, reelLabel(*item.seam)});
+    for (const ReelSeam& item : items) {
+        spec.labels.push_back({FramePos{} + spec.length + side, item.label});
         spec.length = spec.length + slot;
     }
     const std::unique_ptr<AudioWriter> writer = createAudioWriter(spec);
     FramePos at;
-    for (const ReelItem& item : items) {
+    for (const ReelSeam& item : items) {
         std::vector<float> stereo = reelSlot(item, spec.rate, side);
         stereo.resize(static_cast<std::size_t>(2 * slot.count));
         writer->write(at, stereo);
@@ -106,7 +112,6 @@ std::size_t writeReel(const std::filesystem::path& path, const CheckResult& resu
     }
     writer->finish();
     noteOwnFile(path);
-    return items.size();
 }
 
 } // namespace segue

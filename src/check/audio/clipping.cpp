@@ -1,5 +1,5 @@
 #include "check/audio/faults.hpp"
-#include "check/audio/hearing.hpp"
+#include "analysis/hearing.hpp"
 
 #include <fmt/format.h>
 

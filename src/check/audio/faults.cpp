@@ -30,7 +30,9 @@ std::vector<Fault> judgeAudio(Excerpt& mix) {
 
 void tidyFaults(std::vector<Fault>& faults, SampleRate rate) {
     const auto gap = std::ranges::find(faults, DiagnosticKind::gap, &Fault::kind);
-    if (gap != faults.end() && gap->severity != Severity::note) {
+    if (std::ranges::count(faults, DiagnosticKind::polarity, &Fault::kind) > 0) {
+        std::erase_if(faults, [](const Fault& fault) { return fault.kind == DiagnosticKind::level || fault.kind == DiagnosticKind::gap; });
+    } else if (gap != faults.end() && (gap->severity != Severity::note || gap->length().count < 20)) {
         const Frames margin = toFrames(Milliseconds{15}, rate);
         const Frames from = gap->offset - margin;
         const Frames to = gap->offset + toFrames(gap->length(), rate) + margin;

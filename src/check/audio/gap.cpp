@@ -1,5 +1,5 @@
 #include "check/audio/faults.hpp"
-#include "check/audio/hearing.hpp"
+#include "analysis/hearing.hpp"
 
 #include <fmt/format.h>
 
@@ -246,6 +246,49 @@ std::optional<Fault> judgeHole(Excerpt& mix, Rests rests) {
 }
 
 } // namespace
+
+Milliseconds shortestHeardGap(Excerpt& mix, const Fault& gap) {
+    const FrameOffset length = spectrumLength(23, mix.rate());
+    const auto bandsFrom = [&](FrameOffset from) {
+        return meanOf(bandPowersOverTime(mix.stereo(from, from + 2 * length), mix.rate(), length, length / 2));
+    };
+    const Bands before = bandsFrom(gap.offset.count - 2 * length);
+    const Bands after = bandsFrom(gap.offset.count + mix.frames(gap.length().count));
+    const double floor = std::max(std::ranges::max(before), std::ranges::max(after)) * decibelsToPower(-40);
+    double difference = 0;
+    double heard = 0;
+    for (std::size_t band = 0; band < bandCount; ++band) {
+        if (std::max(before[band], after[band]) > floor) {
+            difference += std::abs(powerToDecibels((after[band] + floor) / (before[band] + floor)));
+            ++heard;
+        }
+    }
+    // Two stretches of one noise differ by up to 3 dB.
+    const double unlikeness = std::clamp((difference / std::max(heard, 1.0) - 3) / 5, 0.0, 1.0);
+    return {1.5 * std::pow(20 / 1.5, unlikeness)};
+}
+
+std::optional<Fault> judgeDip(Excerpt& mix) {
+    const FrameOffset step = mix.frames(20);
+    const std::vector<double> close = mix.envelope(-5 * step, 5 * step, step);
+    const double lowest = std::ranges::min(close);
+    if (lowest * 4 > std::min(mix.power(-20 * step, -5 * step), mix.power(5 * step, 20 * step))) {
+        return std::nullopt;
+    }
+    std::vector<double> around = mix.envelope(mix.first(), -5 * step, step);
+    std::ranges::copy(mix.envelope(5 * step, mix.last(), step), std::back_inserter(around));
+    const double ceiling = quantile(around, 0.05) / 4;
+    const auto steps = std::ranges::count_if(close, [&](double power) { return power < 2 * ceiling; });
+    if (lowest > ceiling || ceiling < decibelsToPower(quietDecibels - 10)) {
+        return std::nullopt;
+    }
+    return Fault{.kind = DiagnosticKind::gap,
+                 .severity = Severity::note,
+                 .offset = Frames{(std::ranges::find_if(close, [&](double power) { return power < 2 * ceiling; }) - close.begin() - 5) * step},
+                 .amount = Milliseconds{mix.milliseconds(steps * step)},
+                 .message = "a dip",
+                 .measurement = fmt::format("{:.0f} dB under the softest moments around it", powerToDecibels(4 * ceiling / (lowest + 1e-12)))};
+}
 
 std::optional<Fault> judgeGap(Excerpt& mix, Rests rests) {
     const Contour close = contourOf(mix, 100);

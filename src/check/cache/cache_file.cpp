@@ -16,7 +16,9 @@ std::string_view engineDigest();
 
 namespace {
 
-constexpr std::size_t mostUnusedEntries = 200'000;
+/// Of one entry, in memory.
+constexpr std::size_t overheadBytes = 128;
+constexpr std::size_t mostUnusedBytes = std::size_t{64} << 20;
 
 using CacheEntries = std::vector<std::pair<std::uint64_t, std::string>>;
 
@@ -68,8 +70,9 @@ void CacheFile::save() const {
         for (const std::uint64_t key : order_) {
             const Earlier& entry = earlier_.at(key);
             if (entry.used == used && !added_.contains(key) &&
-                (used || unused++ < mostUnusedEntries)) {
+                (used || unused < mostUnusedBytes)) {
                 entries.emplace_back(key, entry.bytes);
+                unused += used ? 0 : entry.bytes.size() + overheadBytes;
             }
         }
     }

@@ -6,6 +6,8 @@
 #include "media/open_media.hpp"
 #include "media/source_key.hpp"
 
+#include <cereal/types/array.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/variant.hpp>
 
 namespace segue {
@@ -20,23 +22,58 @@ void serialize(auto& archive, Milliseconds& time) {
 
 void serialize(auto& archive, Fault& fault) {
     // This fails to compile once a Fault gains a field.
-    auto& [kind, severity, audibility, offset, amount, message, measurement, blame] = fault;
-    archive(kind, severity, audibility, offset.count, amount, message, measurement, blame);
+    auto& [kind, severity, audibility, offset, amount, message, measurement, blame, culprit] = fault;
+    archive(kind, severity, audibility, offset.count, amount, message, measurement, blame, culprit.kind, culprit.side);
+}
+
+void serialize(auto& archive, Onset& onset) {
+    archive(onset.at, onset.strength);
+}
+
+void serialize(auto& archive, AudioFeatures& features) {
+    auto& [onsets, power, bands, chroma] = features;
+    archive(onsets, power, bands, chroma);
+}
+
+template <typename Value>
+std::pair<Value, bool> VerdictCache::remember(std::uint64_t key, const std::function<Value()>& make) {
+    if (const std::optional<CacheFile::Hit> hit = file_.find(key)) {
+        return {unpack<Value>(hit->bytes), hit->fromEarlierCheck};
+    }
+    Value value = make();
+    // Damage that shows only while decoding must show again in the next check.
+    if (media_.lateProblems().empty()) {
+        file_.add(key, pack(value));
+    }
+    return {std::move(value), false};
+}
+
+std::uint64_t VerdictCache::fingerprintOfWindow(const SeamWindow& window) {
+    return fingerprintOf(window, [this](const MediaSource& source) { return fingerprintOfMedia(source); });
 }
 
 VerdictCache::Verdict VerdictCache::recall(const SeamWindow& window,
                                            const std::function<std::vector<Fault>()>& judge) {
-    const std::uint64_t fingerprint = fingerprintOf(
-        window, [this](const MediaSource& source) { return fingerprintOfMedia(source); });
-    if (const std::optional<CacheFile::Hit> hit = file_.find(fingerprint)) {
-        return {unpack<std::vector<Fault>>(hit->bytes), hit->fromEarlierCheck};
-    }
-    Verdict verdict{judge()};
-    // Damage that shows only while decoding must show again in the next check.
-    if (media_.lateProblems().empty()) {
-        file_.add(fingerprint, pack(verdict.faults));
-    }
-    return verdict;
+    auto [faults, fromEarlierCheck] = remember(fingerprintOfWindow(window), judge);
+    return {std::move(faults), fromEarlierCheck};
+}
+
+std::optional<double> VerdictCache::recallLoudness(const SeamWindow& window,
+                                                   const std::function<std::optional<double>()>& measure) {
+    return remember(Hasher().add("loudness", fingerprintOfWindow(window)).value(), measure).first;
+}
+
+const AudioFeatures& VerdictCache::features(const MediaSource& source) {
+    const std::uint64_t key = Hasher().add("features", fingerprintOfMedia(source)).value();
+    std::unique_lock lock(mutex_);
+    Analysed& analysed = analysed_[key];
+    lock.unlock();
+    std::call_once(analysed.known, [&] {
+        if (std::holds_alternative<MediaFile>(source.content)) {
+            analysed.features = remember<AudioFeatures>(key, [&] { return analyse(media_.reader(source)); }).first;
+        }
+    });
+    return analysed.features;
 }
 
 void VerdictCache::save() {

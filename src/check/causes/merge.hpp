@@ -1,14 +1,12 @@
 #pragma once
 
-#include "check/check.hpp"
+#include "check/causes/cause.hpp"
+#include "check/cures/trial.hpp"
 
 namespace segue {
 
-/// Adds a finding for each cause among the faults of the report's seams. They lack their commands
-/// and cures.
-void mergeFaults(const CheckSource& source, CheckReport& report);
-
-/// Puts the worst first, and points each seam at its findings.
-void rankFindings(CheckReport& report);
+/// Adds a finding for each of `causes`, and for each cause of the faults that are left among the
+/// report's seams. A fault goes to the first cause whose cure removes it.
+void mergeFaults(const CheckSource& source, CureTrial& trial, std::vector<Cause> causes, CheckReport& report);
 
 } // namespace segue

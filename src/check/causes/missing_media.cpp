@@ -86,7 +86,7 @@ Finding missingFinding(const std::map<std::string, Diagnostic>& problems,
                        const CheckReport& report) {
     Finding finding;
     static_cast<Diagnostic&>(finding) = problems.begin()->second;
-    finding.audibility = hidesFaults;
+    finding.weight = hidesFaults;
     std::vector<std::string_view> names;
     names.reserve(problems.size());
     for (const auto& [name, problem] : problems) {

@@ -9,7 +9,7 @@ namespace {
 Finding& addUnjudged(CheckReport& report, Diagnostic diagnostic) {
     Finding& finding = report.findings.emplace_back();
     static_cast<Diagnostic&>(finding) = std::move(diagnostic);
-    finding.audibility = hidesFaults;
+    finding.weight = hidesFaults;
     return finding;
 }
 

@@ -6,7 +6,7 @@
 
 namespace segue {
 
-/// The audibility that ranks a finding ahead of any fault, since it hides an unknown number.
+/// The weight that ranks a finding ahead of any fault, since it hides an unknown number.
 inline constexpr double hidesFaults = 1000;
 
 /// For work units and banks that are missing or unreadable, and music that could not be searched.

@@ -1,12 +1,10 @@
 #include "check/diff/audio_diff.hpp"
 
+#include "analysis/spectrum.hpp"
 #include "mixer/mixer.hpp"
-
-#include <kiss_fftr.h>
 
 #include <algorithm>
 #include <bit>
-#include <complex>
 
 namespace segue {
 namespace {
@@ -48,28 +46,6 @@ std::vector<float> slopeOf(const Recording& recording, FramePos from, std::size_
         slope[at] = stereo[2 * at + 2] + stereo[2 * at + 3] - stereo[2 * at] - stereo[2 * at + 1];
     }
     return slope;
-}
-
-/// For each place in `field`, whose size is a power of two, its product with `pattern` there.
-std::vector<float> correlate(std::vector<float> pattern, const std::vector<float>& field) {
-    const auto planOf = [&](int inverse) {
-        return std::unique_ptr<kiss_fftr_state, void (*)(void*)>(
-            kiss_fftr_alloc(static_cast<int>(field.size()), inverse, nullptr, nullptr), std::free);
-    };
-    const auto forward = planOf(0);
-    pattern.resize(field.size());
-    std::vector<kiss_fft_cpx> ofPattern(field.size() / 2 + 1);
-    std::vector<kiss_fft_cpx> ofField(ofPattern.size());
-    kiss_fftr(forward.get(), pattern.data(), ofPattern.data());
-    kiss_fftr(forward.get(), field.data(), ofField.data());
-    for (std::size_t bin = 0; bin < ofField.size(); ++bin) {
-        const auto product = std::complex(ofField[bin].r, ofField[bin].i) *
-                             std::complex(ofPattern[bin].r, -ofPattern[bin].i) /
-                             static_cast<float>(field.size());
-        ofField[bin] = {product.real(), product.imag()};
-    }
-    kiss_fftri(planOf(1).get(), ofField.data(), pattern.data());
-    return pattern;
 }
 
 struct WindowEnergy {

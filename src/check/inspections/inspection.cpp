@@ -30,21 +30,35 @@ std::vector<const Node*> nodesInScope(const Score& score, const SearchOptions& o
     return nodes;
 }
 
-void Inspection::report(const Identity& object, Finding finding) {
+Cause& Inspection::report(const Identity& object, Finding finding) {
     finding.file = object.file;
     finding.object = object.label();
     finding.guid = object.guid;
+    finding.key = object.key;
     finding.cause = fmt::format("{} {}", object.id, finding.cause);
-    findings.push_back(std::move(finding));
+    return causes.emplace_back(Cause{std::move(finding)});
 }
 
-void Inspection::reportRule(const Node& container, std::size_t rule, Finding finding) {
+Cause& Inspection::reportRule(const Node& container, std::size_t rule, Finding finding) {
     // By its two sides and not by its number, which changes when another rule is added.
     const TransitionRule& sides = ruleAt(container, rule);
     finding.cause = fmt::format("{}>{} {}", fmt::join(sides.sources, ","),
                                 fmt::join(sides.destinations, ","), finding.cause);
     finding.rule = describeRule(score, container, rule);
-    report(container.identity, std::move(finding));
+    const auto made = std::ranges::find_if(seams, [&](const Seam& seam) { return seam.owner == container.identity.id && seam.rule == rule; });
+    if (!finding.example && made != seams.end()) {
+        finding.example = *made;
+    }
+    return report(container.identity, std::move(finding));
+}
+
+std::function<bool(const Seam&, const Fault&)> explainsEdgesOf(ShortId node) {
+    return [node](const Seam& seam, const Fault& fault) {
+        const bool isOutgoing = seam.from == node && fault.culprit.side != SeamSide::incoming;
+        const bool isIncoming = seam.to == node && fault.culprit.side != SeamSide::outgoing;
+        return fault.culprit.kind == Culprit::Kind::audio && fault.kind != DiagnosticKind::clip &&
+               seam.kind != Seam::Kind::clipEdge && (isOutgoing || isIncoming);
+    };
 }
 
 std::string listed(const std::vector<std::string>& names) {
@@ -56,11 +70,6 @@ std::string listed(const std::vector<std::string>& names) {
     const std::size_t first = many ? mostShown : names.size() - 1;
     return fmt::format("{} and {}", fmt::join(std::span(names).first(first), ", "),
                        many ? fmt::format("{} more", names.size() - first) : names.back());
-}
-
-std::string spoken(Milliseconds time) {
-    return time.count < 1000 ? fmt::format("{:.0f} ms", time.count)
-                             : fmt::format("{:g} s", std::round(time.count / 10) / 100);
 }
 
 } // namespace segue

@@ -1,3 +1,4 @@
+#include "check/music/sound_loops.hpp"
 #include "check/inspections/inspection.hpp"
 
 #include "base/parallel.hpp"
@@ -63,14 +64,20 @@ void reportRemark(Inspection& inspection, const Node& user, const MediaSource& m
             media.name + " has no gapless tag, so other players play its padding as a gap";
         finding.cure = "encode it again from the original with LAME or FFmpeg, or as Ogg";
     }
-    inspection.report(user.identity, std::move(finding));
+    Cause& cause = inspection.report(user.identity, std::move(finding));
+    if (cause.finding.kind == DiagnosticKind::mp3Padding || remark.kind == DiagnosticKind::loopPoints) {
+        cause.explains = explainsEdgesOf(user.identity.id);
+    }
+    if (remark.kind == DiagnosticKind::loopPoints && user.as<Sound>()) {
+        explainOverlongLoop(inspection, user, cause.finding);
+    }
 }
 
 } // namespace
 
 void inspectMedia(Inspection& inspection) {
     std::vector<MediaUser> users = mediaUsersOf(inspection);
-    parallelFor(users.size(), inspection.jobs, [&](std::size_t at, int) {
+    parallelFor(users.size(), inspection.options.jobs, [&](std::size_t at, int) {
         for (const MediaIndex index : users[at].media) {
             if (const MediaSource& media = inspection.score.media[index];
                 isSilentFile(media, inspection.media)) {

@@ -100,7 +100,10 @@ std::optional<Frames> bakedCodecDelay(MediaStore& media, const MediaSource& sour
 void reportPadding(Inspection& inspection, const JoinedMedia& use) {
     const auto delay = toMilliseconds(*use.codecDelay, inspection.media.info(*use.source).rate);
     Finding finding;
-    finding.severity = Severity::warning;
+    // A soft attack takes as long as the shorter delays, which matter only if a gap is heard.
+    finding.severity = delay.count > 20 ? Severity::warning : Severity::note;
+    finding.property = "audio file";
+    finding.value = use.source->name;
     finding.kind = DiagnosticKind::mp3Padding;
     finding.cause = use.source->name;
     finding.message = fmt::format("{} seems to be a decoded MP3, and starts {} late",
@@ -110,14 +113,15 @@ void reportPadding(Inspection& inspection, const JoinedMedia& use) {
         use.codecDelay->count);
     finding.measurement = fmt::format("about {} frames of silence first, as an MP3 codec leaves",
                                       use.codecDelay->count);
-    inspection.report(use.user->identity, std::move(finding));
+    const ShortId played = use.user->as<Track>() ? use.user->parent : use.user->identity.id;
+    inspection.report(use.user->identity, std::move(finding)).explains = explainsEdgesOf(played);
 }
 
 } // namespace
 
 void inspectMp3Padding(Inspection& inspection) {
     auto uses = mediaAtJoins(inspection);
-    parallelFor(uses.size(), inspection.jobs, [&](std::size_t at, int) {
+    parallelFor(uses.size(), inspection.options.jobs, [&](std::size_t at, int) {
         const MediaSource& source = *uses[at].source;
         uses[at].codecDelay =
             bakedCodecDelay(inspection.media, source, inspection.media.info(source));

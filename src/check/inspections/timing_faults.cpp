@@ -178,7 +178,7 @@ void inspectWaits(Inspection& inspection) {
         }
     }
     std::vector<Wait> waits(groups.size());
-    parallelFor(groups.size(), inspection.jobs, [&](std::size_t at, int) {
+    parallelFor(groups.size(), inspection.options.jobs, [&](std::size_t at, int) {
         const Seam& first = *groups[at].front();
         waits[at] =
             longestWait(inspection, ruleAt(score.nodes.at(first.owner), first.rule), groups[at]);
@@ -195,7 +195,8 @@ void inspectWaits(Inspection& inspection) {
              .cure = "exit at the next bar, grid or cue, with a fade-out"}};
         finding.measurement = fmt::format("{} when asked for at {} of the segment", spoken(length),
                                           formatTime(askedAt));
-        finding.audibility = toDecibels(length.count / longWait.count).value;
+        finding.example = *seam;
+        finding.weight = toDecibels(length.count / longWait.count).value;
         inspection.reportRule(score.nodes.at(seam->owner), seam->rule, std::move(finding));
     }
 }

@@ -3,16 +3,16 @@
 namespace segue {
 
 ScoreJudge inspectMp3Padding, inspectMedia, inspectContainers, inspectWaits, inspectFits,
-    inspectPlaybackLimits;
-TimelineJudge findOffGridLength, findHole;
-MixJudge hearClick, hearTail, hearGap, hearLevel, hearOverload;
+    inspectPlaybackLimits, inspectMusic, inspectSoundLoops;
+TimelineJudge findHole, findFadeHole, findClashInCrossfade, findUnlikeChannels;
+MixJudge hearClick, hearTail, hearGap, hearLevel, hearOverload, hearOverlap;
 
 namespace {
 
 constexpr std::array scoreJudges{inspectMp3Padding, inspectMedia, inspectContainers,
-                                 inspectWaits,      inspectFits,  inspectPlaybackLimits};
-constexpr std::array timelineJudges{findOffGridLength, findHole};
-constexpr std::array mixJudges{hearClick, hearTail, hearGap, hearLevel, hearOverload};
+                                 inspectWaits,      inspectFits,  inspectPlaybackLimits, inspectMusic, inspectSoundLoops};
+constexpr std::array timelineJudges{findHole, findFadeHole, findClashInCrossfade, findUnlikeChannels};
+constexpr std::array mixJudges{hearClick, hearTail, hearGap, hearLevel, hearOverload, hearOverlap};
 
 std::vector<Fault> faultsFrom(const auto& judges, auto& subject) {
     std::vector<Fault> faults;
@@ -26,13 +26,10 @@ std::vector<Fault> faultsFrom(const auto& judges, auto& subject) {
 
 } // namespace
 
-std::vector<Finding> judgeScore(const Score& score, MediaStore& media, std::span<const Seam> seams,
-                                const SearchOptions& options) {
-    Inspection inspection{score, media, seams, options.jobs, nodesInScope(score, options)};
+void judgeScore(Inspection& inspection) {
     for (ScoreJudge* judge : scoreJudges) {
         judge(inspection);
     }
-    return std::move(inspection.findings);
 }
 
 std::vector<Fault> judgeTimeline(const PlayedSeam& played) {

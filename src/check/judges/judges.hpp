@@ -17,6 +17,7 @@ struct PlayedSeam {
     MediaStore& media;
     const Seam& seam;
     const Timeline& timeline;
+    VerdictCache& cache;
 };
 
 /// Reads a Timeline. It runs for each seam of each check, so it mixes nothing.
@@ -25,9 +26,8 @@ using TimelineJudge = std::optional<Fault>(const PlayedSeam&);
 /// Hears the mix. Its verdict is cached, so it may depend on the SeamWindow alone.
 using MixJudge = std::optional<Fault>(SeamMix&);
 
-/// In an order that depends only on the Score. `seams` are all that the search found.
-std::vector<Finding> judgeScore(const Score& score, MediaStore& media, std::span<const Seam> seams,
-                                const SearchOptions& options);
+/// Fills in its causes, in an order that depends only on the Score, and its table of loudness.
+void judgeScore(Inspection& inspection);
 std::vector<Fault> judgeTimeline(const PlayedSeam& played);
 /// Worst first.
 std::vector<Fault> judgeMix(const SeamWindow& window, MediaStore& media);

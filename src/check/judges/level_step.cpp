@@ -1,6 +1,6 @@
 #include "check/judges/judges.hpp"
 
-#include "check/audio/hearing.hpp"
+#include "analysis/hearing.hpp"
 
 namespace segue {
 namespace {

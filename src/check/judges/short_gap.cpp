@@ -14,6 +14,9 @@ std::optional<Fault> hearGap(SeamMix& mix) {
     if (fault && mix.ringing) {
         fault = judge(*mix.ringing);
     }
+    if (!fault && rests == Rests::unexpected) {
+        return judgeDip(mix.dry);
+    }
     if (!fault || mix.isWritten(*fault, judge, Milliseconds{2})) {
         return std::nullopt;
     }
@@ -23,6 +26,13 @@ std::optional<Fault> hearGap(SeamMix& mix) {
     }
     if (fault->severity == Severity::warning && mix.isFaded({100})) {
         fault->severity = Severity::note;
+    }
+    if (const Milliseconds shortest = shortestHeardGap(mix.dry, *fault); fault->length() < shortest) {
+        fault->severity = Severity::note;
+        fault->message = "a gap too short to hear between unlike sounds";
+        fault->audibility = 0;
+    } else if (fault->length() < shortest * 2) {
+        fault->severity = std::min(fault->severity, Severity::warning);
     }
     return fault;
 }

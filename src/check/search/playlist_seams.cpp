@@ -7,7 +7,7 @@
 namespace segue {
 namespace {
 
-void addStepSeams(const SearchContext& context, const Recipe& recipe, ShortId from,
+void addStepSeams(const SearchContext& context, const Recipe& recipe, ShortId from, ShortId to,
                   const Variant& variant, SearchResult& found) {
     RecipePlayer player(context, recipe);
     const std::size_t play = player.findPlay(from, 0);
@@ -25,6 +25,7 @@ void addStepSeams(const SearchContext& context, const Recipe& recipe, ShortId fr
     };
     const std::size_t step = leaving(play);
     if (step == noIndex) {
+        noteUnplayed(context.score, Seam::Kind::playlistStep, from, to, found);
         return;
     }
     const std::size_t next = player.timeline().joins[step].to;
@@ -38,6 +39,8 @@ void addStepSeams(const SearchContext& context, const Recipe& recipe, ShortId fr
         add(step, Seam::Kind::bridgeIn,
             std::to_string(player.segmentOf(player.timeline().joins[out].to)));
         add(out, Seam::Kind::bridgeOut, std::to_string(from));
+    } else {
+        noteUnplayed(context.score, Seam::Kind::bridgeOut, player.segmentOf(next), to, found);
     }
 }
 
@@ -46,7 +49,7 @@ void addStepSeams(const SearchContext& context, const Recipe& recipe, ShortId fr
 void findPlaylistSeams(const SearchContext& context, const Node& playlist, SearchResult& found) {
     const Score& score = context.score;
     const ShortId id = playlist.identity.id;
-    const PlaylistMap& map = context.playlists.at(id);
+    const PlaylistMap& map = context.maps.playlists.at(id);
     if (map.isSampled) {
         found.sampled.push_back(
             fmt::format("In \"{}\", {} of the steps are tried, which leave and enter each segment.",
@@ -59,22 +62,27 @@ void findPlaylistSeams(const SearchContext& context, const Node& playlist, Searc
         if (!done.emplace(from, to).second) {
             continue;
         }
-        const Node* bridge =
-            bridgeOf(score, ruleAt(playlist, matchRule(score, playlist, from, to)));
+        const std::size_t rule = matchRule(score, playlist, from, to);
+        const Node* bridge = bridgeOf(score, ruleAt(playlist, rule));
         const ShortId between = bridge != nullptr ? bridge->identity.id : nothing;
+        if (!context.wants(id, rule, {from, between, to})) {
+            continue;
+        }
         for (const Variant& variant : variantsOf(context, {from, between, to}, {})) {
             Recipe recipe = startRecipe(context, context.rateOf({from, between, to}), id, variant);
             recipe.steering.playlistItems[id] = {fromItem, toItem};
-            addStepSeams(context, recipe, from, variant, found);
+            addStepSeams(context, recipe, from, to, variant, found);
         }
     }
 }
 
 void findEndSeam(const SearchContext& context, const Node& segment, SearchResult& found) {
     const ShortId id = segment.identity.id;
+    if (!context.wants(id, noIndex, {id, nothing})) {
+        return;
+    }
     for (const Variant& variant : variantsOf(context, {id}, {})) {
-        addStepSeams(context, startRecipe(context, context.rateOf({id}), id, variant), id, variant,
-                     found);
+        addStepSeams(context, startRecipe(context, context.rateOf({id}), id, variant), id, nothing, variant, found);
     }
 }
 

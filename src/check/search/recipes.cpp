@@ -125,7 +125,7 @@ std::vector<Variant> withLayers(const SearchContext& context,
                                 std::vector<Variant> variants) {
     std::vector<const Layer*> layers;
     for (const ShortId id : segments) {
-        if (const auto found = context.layers.find(id); found != context.layers.end()) {
+        if (const auto found = context.maps.layers.find(id); found != context.maps.layers.end()) {
             for (const Layer& layer : found->second) {
                 layers.push_back(&layer);
             }
@@ -171,7 +171,7 @@ Recipe startRecipe(const SearchContext& context, SampleRate rate, ShortId node,
         parameters.merge(mutingParameters(context.score, node));
     }
     for (const ShortId heard : leaves.size() > 0 ? std::vector(leaves) : std::vector{node}) {
-        if (const auto known = context.unmuting.find(heard); known != context.unmuting.end()) {
+        if (const auto known = context.maps.unmuting.find(heard); known != context.maps.unmuting.end()) {
             parameters.insert(known->second.begin(), known->second.end());
         }
     }
@@ -263,6 +263,10 @@ Position positionIn(const Score& score, const SegmentPlay& play, FramePos at) {
     const double bar = std::floor(beats / clock.beatsPerBar);
     const double beat = beats - bar * clock.beatsPerBar;
     return {Position::Region::bars, bar + 1, beat + 1};
+}
+
+void noteUnplayed(const Score& score, Seam::Kind kind, ShortId from, ShortId to, SearchResult& found) {
+    found.unplayed.push_back(describe(Seam{.kind = kind, .from = from, .to = to}, score));
 }
 
 void nameSeam(Seam& seam, const Variant& variant, std::string_view detail) {

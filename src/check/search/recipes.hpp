@@ -10,15 +10,20 @@
 namespace segue {
 
 /// What a search knows before it plays anything.
-struct SearchContext {
-    const Score& score;
-    MediaCatalog& media;
-    const SearchOptions& options;
+struct SearchMaps {
     std::map<ShortId, PlaylistMap> playlists;
     /// By playlist and lone segment: the values of the game parameters whose defaults mute it.
     std::map<ShortId, std::map<ShortId, double>> unmuting;
     /// By segment.
     std::map<ShortId, std::vector<Layer>> layers;
+};
+
+struct SearchContext {
+    const Score& score;
+    MediaCatalog& media;
+    const SearchOptions& options;
+    const SearchMaps& maps;
+    SeamFilter wants;
 
     /// The rate that all the sources below these nodes share, else the options'. 0 is skipped.
     SampleRate rateOf(std::initializer_list<ShortId> nodes) const;
@@ -75,6 +80,9 @@ private:
 };
 
 Position positionIn(const Score& score, const SegmentPlay& play, FramePos at);
+
+/// Says that the sequencer did not come to a seam between these two.
+void noteUnplayed(const Score& score, Seam::Kind kind, ShortId from, ShortId to, SearchResult& found);
 
 /// Fills in the key, the family and the place from the kind, the objects and the position.
 /// `detail` tells apart seams that those do not.

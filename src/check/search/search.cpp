@@ -1,6 +1,7 @@
 #include "check/search/search.hpp"
 
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "check/search/finders.hpp"
 #include "check/search/scope.hpp"
 #include "check/search/transition_plan.hpp"
@@ -27,7 +28,7 @@ std::vector<Transitions> planAllTransitions(const SearchContext& context, const 
     std::vector<Transitions> all(roots.size());
     parallelFor(roots.size(), context.options.jobs, [&](std::size_t index, int) {
         Transitions& each = all[index];
-        each.ways = waysThrough(context.score, *context.score.node(roots[index]), {});
+        each.ways = waysByLikelyValues(context.score, *context.score.node(roots[index]), context.options.neverSet);
         each.plan = planTransitions(context, each.ways);
     });
     return all;
@@ -59,33 +60,33 @@ std::map<ShortId, PlaylistMap> mapPlaylists(const Score& score, const Scope& sco
     return maps;
 }
 
-std::vector<SearchTask> planSearch(const SearchContext& known, const Scope& scope,
+std::vector<SearchTask> planSearch(const SearchMaps& maps, const Scope& scope,
                                    const std::vector<Transitions>& transitions) {
-    const Score& score = known.score;
     std::vector<SearchTask> tasks;
     std::set<ShortId> inPlaylists;
-    for (const auto& [id, map] : known.playlists) {
-        const Node* playlist = score.node(id);
-        tasks.emplace_back([playlist](const SearchContext& context, SearchResult& result) {
-            findPlaylistSeams(context, *playlist, result);
+    for (const auto& playlist : maps.playlists) {
+        const ShortId id = playlist.first;
+        tasks.emplace_back([id](const SearchContext& context, SearchResult& result) {
+            findPlaylistSeams(context, *context.score.node(id), result);
         });
-        for (const auto& [item, segmentId] : map.segmentByItem) {
-            if (const Node* segment = score.node(segmentId); inPlaylists.insert(segmentId).second) {
-                tasks.emplace_back(
-                    [segment, playlist](const SearchContext& context, SearchResult& result) {
-                        findSeamsWithin(context, *segment, playlist, result);
-                        findStingerSeams(context, *segment, playlist, result);
-                    });
+        for (const auto& item : playlist.second.segmentByItem) {
+            if (const ShortId segmentId = item.second; inPlaylists.insert(segmentId).second) {
+                tasks.emplace_back([id, segmentId](const SearchContext& context, SearchResult& result) {
+                    const Node& segment = *context.score.node(segmentId);
+                    findSeamsWithin(context, segment, context.score.node(id), result);
+                    findStingerSeams(context, segment, context.score.node(id), result);
+                });
             }
         }
     }
     for (const ShortId id : scope.loneSegments) {
-        tasks.emplace_back([segment = score.node(id), isTarget = scope.targetSegments.contains(id)](
+        tasks.emplace_back([id, isTarget = scope.targetSegments.contains(id)](
                                const SearchContext& context, SearchResult& result) {
-            findSeamsWithin(context, *segment, nullptr, result);
+            const Node& segment = *context.score.node(id);
+            findSeamsWithin(context, segment, nullptr, result);
             if (isTarget) {
-                findEndSeam(context, *segment, result);
-                findStingerSeams(context, *segment, nullptr, result);
+                findEndSeam(context, segment, result);
+                findStingerSeams(context, segment, nullptr, result);
             }
         });
     }
@@ -93,10 +94,11 @@ std::vector<SearchTask> planSearch(const SearchContext& known, const Scope& scop
         addTransitionTasks(each, tasks);
     }
     for (const ShortId id : scope.sounds) {
-        tasks.emplace_back(
-            [node = score.node(id)](const SearchContext& context, SearchResult& result) {
-                findSoundSeams(context, *node, result);
-            });
+        tasks.emplace_back([id](const SearchContext& context, SearchResult& result) {
+            if (context.wants(id, noIndex, {id})) {
+                findSoundSeams(context, *context.score.node(id), result);
+            }
+        });
     }
     return tasks;
 }
@@ -110,15 +112,18 @@ SearchResult mergeResults(std::vector<SearchResult> parts) {
     // The keys are viewed where they lie, so the list must never move.
     all.seams.reserve(count);
     std::unordered_set<std::string_view> keys;
+    std::unordered_set<std::string> said;
     for (SearchResult& part : parts) {
         for (Seam& seam : part.seams) {
             if (!keys.contains(seam.key)) {
                 keys.insert(all.seams.emplace_back(std::move(seam)).key);
             }
         }
-        for (std::string& sentence : part.sampled) {
-            if (std::ranges::count(all.sampled, sentence) == 0) {
-                all.sampled.push_back(std::move(sentence));
+        for (const auto lines : {&SearchResult::sampled, &SearchResult::unplayed}) {
+            for (std::string& line : part.*lines) {
+                if (said.insert(line).second) {
+                    (all.*lines).push_back(std::move(line));
+                }
             }
         }
         std::ranges::move(part.failures, std::back_inserter(all.failures));
@@ -129,41 +134,64 @@ SearchResult mergeResults(std::vector<SearchResult> parts) {
 
 } // namespace
 
-SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options) {
-    const Scope scope = scopeOf(score, options);
-    SearchContext context{score, media, options, mapPlaylists(score, scope, options.jobs)};
+struct SeamSearch::Plan {
+    const Score& score;
+    MediaCatalog& media;
+    SearchOptions options;
+    SearchMaps maps;
+    std::vector<Transitions> transitions;
+    std::vector<SearchTask> tasks;
+};
+
+SeamSearch::SeamSearch(const Score& score, MediaCatalog& media, SearchOptions options)
+    : plan_(std::make_unique<Plan>(Plan{score, media, std::move(options)})) {
+    const Scope scope = scopeOf(score, plan_->options);
+    SearchMaps& maps = plan_->maps;
+    maps.playlists = mapPlaylists(score, scope, plan_->options.jobs);
     for (const auto* heard : {&scope.playlists, &scope.loneSegments}) {
         for (const ShortId id : *heard) {
-            const auto& unmuting = context.unmuting[id] = mutingParameters(score, id);
+            const auto& unmuting = maps.unmuting[id] = mutingParameters(score, id);
             const Node& node = *score.node(id);
             for (const ShortId segment : node.as<Segment>() ? std::vector{id} : node.children) {
-                context.layers.try_emplace(
-                    segment, layersOf(score, *score.node(segment), unmuting, options.given));
+                maps.layers.try_emplace(
+                    segment, layersOf(score, *score.node(segment), unmuting, plan_->options.given));
             }
         }
     }
-    const auto transitions = planAllTransitions(context, scope);
-    const auto tasks = planSearch(context, scope, transitions);
-    std::vector<SearchResult> parts(tasks.size() + 1);
-    for (const Transitions& each : transitions) {
+    plan_->transitions = planAllTransitions({score, media, plan_->options, maps}, scope);
+    plan_->tasks = planSearch(maps, scope, plan_->transitions);
+}
+
+SeamSearch::~SeamSearch() = default;
+
+SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants) const {
+    const SearchOptions& options = plan_->options;
+    const SearchContext context{score, plan_->media, options, plan_->maps, wants};
+    std::vector<SearchResult> parts(plan_->tasks.size() + 1);
+    for (const Transitions& each : plan_->transitions) {
         std::ranges::copy(each.plan.sampled, std::back_inserter(parts.front().sampled));
     }
-    parallelFor(tasks.size(), options.jobs, [&](std::size_t index, int) {
+    parallelFor(plan_->tasks.size(), options.jobs, [&](std::size_t index, int) {
         if (options.tick) {
             options.tick();
         }
         try {
-            tasks[index](context, parts[index + 1]);
+            plan_->tasks[index](context, parts[index + 1]);
         } catch (const Error& error) {
             parts[index + 1].failures.push_back(error.diagnostic);
         }
     });
-    SearchResult all = mergeResults(std::move(parts));
+    return mergeResults(std::move(parts));
+}
+
+SearchResult SeamSearch::all() const {
+    const Score& score = plan_->score;
+    SearchResult all = some(score, [](ShortId, std::size_t, std::initializer_list<ShortId>) { return true; });
     if (std::ranges::any_of(all.seams, [](const Seam& seam) { return !seam.variant.empty(); })) {
         all.sampled.emplace_back(
             "Each sub-track and layer is heard at each of its seams, but not with every other.");
     }
-    if (std::ranges::any_of(context.playlists,
+    if (std::ranges::any_of(plan_->maps.playlists,
                             [](const auto& entry) { return entry.second.hasChance; })) {
         all.sampled.emplace_back(
             "A random playlist is walked until thousands of steps show no new successor.");
@@ -173,7 +201,14 @@ SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOpti
             "Game parameters, and states that only move the mix, stay at their defaults, "
             "but for those that fade a layer or the music in.");
     }
+    if (const std::size_t count = plan_->options.neverSet.size(); count > 0) {
+        all.sampled.push_back(fmt::format("No transition is tried into the {} that the game never sets.", counted(count, "value")));
+    }
     return all;
+}
+
+SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options) {
+    return SeamSearch(score, media, options).all();
 }
 
 Timeline playRecipe(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,

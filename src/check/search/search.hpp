@@ -5,6 +5,7 @@
 #include "sequencer/sequencer.hpp"
 
 #include <functional>
+#include <memory>
 
 // Lists the seams that a game can reach, by playing the real sequencer up to each.
 namespace segue {
@@ -27,6 +28,8 @@ struct SearchOptions {
     int jobs = 0;
     /// They hold at every seam that needs no other value.
     StartingValues given;
+    /// No seam is provoked by one of these.
+    ValueSet neverSet;
     /// Called from any thread between the steps of a search, which it may cancel by throwing.
     std::function<void()> tick;
 };
@@ -36,8 +39,33 @@ struct SearchResult {
     std::vector<Seam> seams;
     /// What was sampled and not exhausted: a sentence each.
     std::vector<std::string> sampled;
+    /// Seams that were tried, but that the sequencer did not come to: a line each.
+    std::vector<std::string> unplayed;
     /// Why some of the music could not be searched.
     std::vector<Diagnostic> failures;
+};
+
+/// Whether to play the seams that a container or a sound makes between these segments or sounds.
+/// The rule is noIndex where none applies, and a side may be `nothing`.
+using SeamFilter = std::function<bool(ShortId owner, std::size_t rule, std::initializer_list<ShortId> sides)>;
+
+/// Works out once where the music can go, which no Edit changes, so that the seams that an edit
+/// touches are found again at the cost of those alone.
+class SeamSearch {
+public:
+    /// The first two must outlive it.
+    SeamSearch(const Score& score, MediaCatalog& media, SearchOptions options);
+    ~SeamSearch();
+    SeamSearch(const SeamSearch&) = delete;
+    SeamSearch& operator=(const SeamSearch&) = delete;
+
+    SearchResult all() const;
+    /// `score` is the first one, or an edited copy of it.
+    SearchResult some(const Score& score, const SeamFilter& wants) const;
+
+private:
+    struct Plan;
+    std::unique_ptr<Plan> plan_;
 };
 
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options);

@@ -26,7 +26,7 @@ std::optional<Staging> stageSegment(const SearchContext& context, const Node& se
         startRecipe(context, rate, playlist != nullptr ? playlist->identity.id : id, variant)};
     std::size_t before = 0;
     if (playlist != nullptr) {
-        const PlaylistMap& map = context.playlists.at(playlist->identity.id);
+        const PlaylistMap& map = context.maps.playlists.at(playlist->identity.id);
         const ShortId item = std::ranges::find(map.segmentByItem, id, [](const auto& entry) {
                                  return entry.second;
                              })->first;
@@ -134,11 +134,13 @@ private:
 };
 
 /// Sends `action` just in time for each point, and hands each join that answers it to `add`.
-void provoke(const SearchContext& context, const Staging& staging, const Action& action,
+/// Returns whether there was one for each.
+bool provoke(const SearchContext& context, const Staging& staging, const Action& action,
              const std::vector<Frames>& points, Frames lead,
              const std::function<bool(const Join&)>& answers, const std::function<void(Seam)>& add,
              Seam::Kind kind) {
     const SampleRate rate = staging.recipe.rate;
+    bool isAnswered = true;
     for (const Frames point : points) {
         Recipe recipe = staging.recipe;
         const FramePos at = std::max(frameIn(context.score, staging.play, point - lead, rate),
@@ -150,8 +152,11 @@ void provoke(const SearchContext& context, const Staging& staging, const Action&
         if (const auto join = std::ranges::find_if(joins, answers); join != joins.end()) {
             add(seamAt(context.score, player, static_cast<std::size_t>(join - joins.begin()), kind,
                        recipe));
+        } else {
+            isAnswered = false;
         }
     }
+    return isAnswered;
 }
 
 void findTrackSwitches(const SearchContext& context, const Node& segment, const Node* playlist,
@@ -186,10 +191,10 @@ void findTrackSwitches(const SearchContext& context, const Node& segment, const 
                          fmt::format("{}>{}", from, to));
                 found.seams.push_back(std::move(seam));
             };
-            if (staging && from != to) {
-                provoke(context, *staging, setGroupAction(track.group, to),
+            if (from != to && (!staging || !provoke(context, *staging, setGroupAction(track.group, to),
                         spread(allPoints, mostTrackSwitchPoints), leadOfChange(track, rate),
-                        answers, add, Seam::Kind::trackSwitch);
+                        answers, add, Seam::Kind::trackSwitch))) {
+                found.unplayed.push_back(fmt::format("a switch of track {} in {}", node.identity.name, segment.identity.name));
             }
         }
     }
@@ -200,10 +205,15 @@ void findTrackSwitches(const SearchContext& context, const Node& segment, const 
 void findSeamsWithin(const SearchContext& context, const Node& segment, const Node* playlist,
                      SearchResult& found) {
     const ShortId id = segment.identity.id;
+    if (!context.wants(id, noIndex, {id, id})) {
+        return;
+    }
     for (const Variant& variant : variantsOf(context, {id}, {})) {
         if (const auto staging =
                 stageSegment(context, segment, playlist, variant, context.rateOf({id}))) {
             ClipSeams(context, *staging, variant, found).find();
+        } else {
+            found.unplayed.push_back("the clips of " + segment.identity.name);
         }
     }
     for (const ShortId child : segment.children) {
@@ -222,7 +232,7 @@ void findStingerSeams(const SearchContext& context, const Node& segment, const N
         for (const Stinger& stinger : owner->stingers()) {
             const Node* guest = score.node(stinger.segment);
             if (stinger.trigger == 0 || !triggers.insert(stinger.trigger).second ||
-                guest == nullptr || !guest->as<Segment>()) {
+                guest == nullptr || !guest->as<Segment>() || !context.wants(owner->identity.id, noIndex, {segment.identity.id, stinger.segment})) {
                 continue;
             }
             const SampleRate rate = context.rateOf({segment.identity.id, stinger.segment});
@@ -238,14 +248,15 @@ void findStingerSeams(const SearchContext& context, const Node& segment, const N
                     nameSeam(seam, variant);
                     found.seams.push_back(std::move(seam));
                 };
-                if (const auto staging = stageSegment(context, segment, playlist, variant, rate)) {
-                    provoke(
+                const auto staging = stageSegment(context, segment, playlist, variant, rate);
+ if (!staging || !provoke(
                         context, *staging, triggerAction(stinger.trigger),
                         spread(points, mostStingerPoints, 1),
                         cuesOf(*guest, rate).entry +
                             lookAheadOf(score, *guest, Milliseconds{}, rate),
                         [](const Join& join) { return join.kind == Join::Kind::stinger; }, add,
-                        Seam::Kind::stinger);
+                        Seam::Kind::stinger)) {
+                    noteUnplayed(score, Seam::Kind::stinger, segment.identity.id, stinger.segment, found);
                 }
             }
         }

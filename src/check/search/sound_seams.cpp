@@ -37,6 +37,8 @@ void findLoopSeam(const SearchContext& context, const Node& sound, SearchResult&
                   .voice = 0};
         nameSeam(seam, {});
         found.seams.push_back(std::move(seam));
+    } else {
+        noteUnplayed(context.score, Seam::Kind::soundLoop, id, id, found);
     }
 }
 
@@ -102,6 +104,7 @@ void findStepSeams(const SearchContext& context, const Node& node, SearchResult&
         RecipePlayer player(context, recipe);
         const auto join = player.findJoin([&](const Join& step) { return step.container == id; });
         if (join == noIndex) {
+            noteUnplayed(context.score, Seam::Kind::soundStep, items[from].node, items[to].node, found);
             continue;
         }
         const Timeline& timeline = player.timeline();

@@ -22,11 +22,11 @@ SwitchPath pathOf(const Score& score, const Way& way) {
     return path;
 }
 
-/// Which the game cannot do.
-bool unsetsASwitch(const Way& from, const Way& to) {
+/// A game cannot unset a switch, and says which other values it never sets.
+bool needsUnsetValue(const Way& from, const Way& to, const ValueSet& neverSet) {
     return std::ranges::any_of(to.values, [&](const auto& wanted) {
-        return wanted.second == 0 && from.values.contains(wanted.first) &&
-               from.values.at(wanted.first) != 0;
+        return (wanted.second == 0 || neverSet.contains(wanted)) && from.values.contains(wanted.first) &&
+               from.values.at(wanted.first) != wanted.second;
     });
 }
 
@@ -40,7 +40,7 @@ std::vector<TransitionCase> sourcesOf(const SearchContext& context, ShortId leaf
                    ? std::vector<TransitionCase>{{.source = leaf}, {}}
                    : std::vector<TransitionCase>(1);
     }
-    const PlaylistMap& map = context.playlists.at(leaf);
+    const PlaylistMap& map = context.maps.playlists.at(leaf);
     // A transition segment is kept once for each segment before it, whose rule may take a request.
     std::map<std::pair<ShortId, ShortId>, TransitionCase> bySegment;
     for (const auto& [item, segment] : map.segmentByItem) {
@@ -78,10 +78,10 @@ std::map<ShortId, ShortId> destinationsOf(const SearchContext& context, const No
                                           ShortId source, ShortId leaf) {
     const Score& score = context.score;
     const Node* node = score.node(leaf);
-    if (node == nullptr || !node->as<Playlist>() || context.playlists.at(leaf).firsts.empty()) {
+    if (node == nullptr || !node->as<Playlist>() || context.maps.playlists.at(leaf).firsts.empty()) {
         return {{node != nullptr && node->as<Segment>() ? leaf : nothing, 0}};
     }
-    const PlaylistMap& map = context.playlists.at(leaf);
+    const PlaylistMap& map = context.maps.playlists.at(leaf);
     std::map<ShortId, ShortId> items;
     for (const ShortId first : map.firsts) {
         const TransitionRule& rule =
@@ -113,7 +113,7 @@ void forEachCase(const SearchContext& context, const std::vector<Way>& ways,
         std::vector<TransitionCase> sources = sourcesOf(context, ways[from].nodes.back());
         for (std::size_t to = 0; to < ways.size(); ++to) {
             const auto level = partingLevel(paths[from], paths[to]);
-            if (!level || unsetsASwitch(ways[from], ways[to])) {
+            if (!level || needsUnsetValue(ways[from], ways[to], context.options.neverSet)) {
                 continue;
             }
             const Node& container = *paths[from][*level].container;

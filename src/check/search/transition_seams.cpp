@@ -38,8 +38,10 @@ public:
                                     plain.description.empty() ? "" : ", ", entry + 1);
                 }
                 const Recipe recipe = sourceRecipe(variant);
-                for (const FramePos at : requestTimes(recipe, points)) {
-                    request(recipe, at, variant);
+                const std::vector<FramePos> times = requestTimes(recipe, points);
+                const auto isAnswered = [&](FramePos at) { return request(recipe, at, variant); };
+                if (std::ranges::count_if(times, isAnswered) < std::max<std::ptrdiff_t>(std::ssize(times), 1)) {
+                    noteUnplayed(score_, Seam::Kind::transition, pair_.source, pair_.destination, found_);
                 }
             }
         }
@@ -102,7 +104,8 @@ private:
         return {times.begin(), times.end()};
     }
 
-    void request(Recipe recipe, FramePos at, const Variant& variant) {
+    /// Whether a transition answers it.
+    bool request(Recipe recipe, FramePos at, const Variant& variant) {
         for (const auto& [group, value] : to_.values) {
             const auto before = from_.values.find(group);
             if (value != 0 && (before == from_.values.end() || before->second != value)) {
@@ -119,7 +122,7 @@ private:
         };
         const std::size_t first = player.findJoin(answers);
         if (first == noIndex) {
-            return;
+            return false;
         }
         const Join join = player.timeline().joins[first];
         if (join.to == noIndex ||
@@ -136,12 +139,19 @@ private:
             add(std::move(out), variant,
                 fmt::format("{}>{}", fmt::join(rule.sources, "+"),
                             fmt::join(rule.destinations, "+")));
+        } else {
+            return false;
         }
+        return true;
     }
 
     void add(Seam seam, const Variant& variant, std::string_view detail) {
         seam.fromTarget = from_.nodes[pair_.level + 1];
         seam.toTarget = to_.nodes[pair_.level + 1];
+        seam.returnsToNone = std::ranges::any_of(to_.values, [&](const auto& wanted) {
+            const auto before = from_.values.find(wanted.first);
+            return wanted.second == stateNone && before != from_.values.end() && before->second != stateNone;
+        });
         nameSeam(seam, variant, detail);
         found_.seams.push_back(std::move(seam));
     }
@@ -162,7 +172,15 @@ private:
 
 void findTransitionSeams(const SearchContext& context, const std::vector<Way>& ways,
                          const TransitionCase& pair, SearchResult& found) {
-    CaseSearch(context, ways, pair, found).run();
+    // An edit may have put the rules in another order since the case was made.
+    const Node& container = *context.score.node(ways[pair.from].nodes[pair.level]);
+    TransitionCase now = pair;
+    now.rule = matchRule(context.score, container, pair.source, pair.destination);
+    const Node* bridge = bridgeOf(context.score, ruleAt(container, now.rule));
+    if (context.wants(container.identity.id, now.rule,
+                      {pair.source, bridge != nullptr ? bridge->identity.id : nothing, pair.destination})) {
+        CaseSearch(context, ways, now, found).run();
+    }
 }
 
 } // namespace segue

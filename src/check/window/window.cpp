@@ -154,7 +154,7 @@ Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
                       seam.at + toFrames(after, rate) + Mixer::lookAhead(score, rate));
 }
 
-SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, Timeline timeline) {
+SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, const Timeline& timeline) {
     SeamWindow window{.kind = seam.kind, .at = seam.at, .timeline = {.rate = timeline.rate}};
     const Frames reach = toFrames(judgedReach, timeline.rate);
     const FrameRange reached{std::max(FramePos{}, seam.at - reach), seam.at + reach};
@@ -188,12 +188,12 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, T
                                                       : contextOf(seam, timeline));
     window.continuous = isContinuous(score, seam);
     for (const std::size_t index : kept) {
-        window.timeline.voices.push_back(std::move(timeline.voices[index]));
+        window.timeline.voices.push_back(timeline.voices[index]);
         window.timeline.voices.back().play = noIndex;
     }
-    window.timeline.busses = std::move(timeline.busses);
-    window.timeline.signals = std::move(timeline.signals);
-    window.timeline.owned = std::move(timeline.owned);
+    window.timeline.busses = timeline.busses;
+    window.timeline.signals = timeline.signals;
+    window.timeline.owned = timeline.owned;
     return window;
 }
 

@@ -1,5 +1,7 @@
 #include "app/listening/reel.hpp"
 #include "app/outputs/named_output.hpp"
+#include "app/script/command_line.hpp"
+#include "base/text.hpp"
 #include "cli/commands/check_text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
@@ -31,6 +33,16 @@ CheckRequest requestOf(const Arguments& arguments) {
     return request;
 }
 
+void suggestFix(const CheckResult& result) {
+    for (const CheckReport& report : result.reports) {
+        const auto cures = std::ranges::count_if(report.findings, [](const Finding& finding) { return finding.needsWork() && finding.isFixable; });
+        if (cures > 0) {
+            print(printable(fmt::format("`{}` applies {}.", joinArguments(std::vector<std::string>{"segue", "fix", report.source, "--all"}),
+                                        counted(static_cast<std::size_t>(cures), "verified cure"))) + "\n");
+        }
+    }
+}
+
 ExitStatus runCheckCommand(const Arguments& arguments) {
     const CheckRequest request = requestOf(arguments);
     const int reelSeams = arguments.integer("--reel-seams", 1, 50'000).value_or(100);
@@ -42,7 +54,8 @@ ExitStatus runCheckCommand(const Arguments& arguments) {
     if (arguments.has("--json")) {
         print(checkJson(result));
     } else if (!result.reports.empty()) {
-        print(checkText(result.reports, arguments.has("--verbose")));
+        print(checkText(result.reports, {arguments.has("--verbose"), arguments.has("--levels")}));
+        suggestFix(result);
     }
     if (const auto path = arguments.path("--report")) {
         writeFile(*path, checkHtml(result, ProgressBar("Writing the report").progress()));
@@ -64,20 +77,14 @@ ExitStatus runCheckCommand(const Arguments& arguments) {
 }
 
 std::vector<Option> checkOptions() {
-    return {{.name = "--only",
-             .values = "TARGET",
-             .help = "Check only what this event or object plays",
-             .repeats = true},
-            {.name = "--set",
-             .values = "NAME=VALUE",
-             .help = "A switch, state or game parameter to hold at each seam that needs no other",
-             .repeats = true},
+    return {
             {.name = "--seam",
              .values = "ID",
              .help = "Judge only the seam with this id, from --json",
              .repeats = true},
-            {.name = "--verbose", .letter = 'v', .help = "Also show notes and accepted findings"},
-            {.name = "--report",
+            {.name = "--verbose", .letter = 'v', .help = "Show every finding in full, with the notes and those accepted"},
+            {.name = "--levels", .help = "Also show each segment's loudness among its siblings"},
+{.name = "--report",
              .values = "FILE",
              .help = "Write one HTML file with the findings and the audio of their seams",
              .completion = Completion::file},
@@ -115,7 +122,7 @@ Command checkCommand() {
     return {.name = "check",
             .summary = "Find every seam that the game can reach, and say which sound wrong",
             .operands = {sources},
-            .options = concat({checkOptions(), sourceOptions(), wwiseOptions()}),
+            .options = concat({scopeOptions(), checkOptions(), sourceOptions(), wwiseOptions()}),
             .examples = {{"check Game.wproj", "Every loop, transition and stinger"},
                          {"check Game.wproj --only Combat --reel seams.wav",
                           "One part, and its seams to listen to"},

@@ -49,6 +49,7 @@ std::optional<double> tagSamples(const Tag& tag, SampleRate tagRate) {
 
 void setLoop(MediaInfo& info, FrameRange loop, std::string origin, const std::string& file) {
     const FrameRange inside = intersection(loop, {{}, FramePos{} + info.length});
+    info.overlongLoop = loop.end > inside.end ? std::optional(loop) : std::nullopt;
     if (inside.empty()) {
         remarkOnLoop(info,
                      fmt::format("the loop from frame {} to {} ({}) holds none of the {} frames of "

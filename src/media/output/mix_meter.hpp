@@ -18,7 +18,10 @@ struct Loudness {
 /// Measures a stereo mix, in memory that hardly grows with its length.
 class MixMeter {
 public:
-    explicit MixMeter(SampleRate rate);
+    /// The true peak takes most of the time. Without it, the result has silence for it.
+    enum class Peak { measured, skipped };
+
+    explicit MixMeter(SampleRate rate, Peak peak = Peak::measured);
     ~MixMeter();
     MixMeter(const MixMeter&) = delete;
     MixMeter& operator=(const MixMeter&) = delete;

@@ -150,6 +150,9 @@ void readNodeMix(const Fields& fields, Node& node) {
     own(node.removesDcOffset, "OverrideConversion", [&] { return removesDcOffset(fields); });
     own(node.priority, "OverridePriority", [&] { return fields.number("Priority", 50); });
     own(node.clock, "OverrideClockSettings", [&] { return readClock(fields); });
+    // A tempo that was typed in vain is worth telling of.
+    const bool isTyped = fields.property("Tempo") || fields.property("TimeSignatureUpper");
+    node.ownClock = node.clock.owner == 0 && isTyped ? readClock(fields) : node.clock.value;
     own(node.midiTarget, "OverrideMidiTarget",
         [&] { return reading.nodeId(fields.reference("MidiTarget")); });
     own(node.midiTempoSource, "OverrideMidiTempo", [&] {

@@ -173,6 +173,7 @@ Score readProject(const std::filesystem::path& wproj, const ProjectOptions& opti
     }
     score.filtersUseHighest = settings.filtersUseHighest;
     score.engineBuffer = settings.engineBuffer;
+    score.platform = settings.platform;
     score.files = {toUtf8(wproj)};
     for (const UnitFile& file : files) {
         score.files.push_back(toUtf8(file.path));

@@ -139,6 +139,7 @@ private:
         node.identity.key = piece.fullKey();
         const auto clock = clockOf(keys, table_);
         if (clock) {
+            node.ownClock = *clock;
             node.clock = {*clock, node.identity.id};
         } else {
             refuseIdleKeys(keys, {"bars", "beats_per_bar"}, "a tempo");

@@ -16,23 +16,30 @@ public:
         TomlValue top;
         top.file_ = std::make_shared<const std::filesystem::path>(file);
         fill(top, table, 0);
-        top.line_ = 0;
+        top.begin_ = {};
         return top;
     }
 
 private:
+    static TomlValue::Place placeOf(toml::source_position position) {
+        return {static_cast<int>(position.line), static_cast<int>(position.column)};
+    }
+
     static void fill(TomlValue& value, const toml::node& node, int depth) {
-        value.line_ = static_cast<int>(node.source().begin.line);
+        value.begin_ = placeOf(node.source().begin);
+        value.end_ = placeOf(node.source().end);
         if (depth > limits::nesting) {
             throw value.error(fmt::format("is nested more than {} deep", limits::nesting),
                               "check that it is the right file");
         }
         if (const auto* table = node.as_table()) {
             value.shape_ = TomlValue::Shape::table;
+            value.isInline_ = table->is_inline();
             for (const auto& [key, inner] : inFileOrder(*table)) {
                 const std::string name(key->str());
                 const auto full = value.fullKey_.empty() ? name : value.fullKey_ + '.' + name;
                 fill(addChild(value, name, full), *inner, depth + 1);
+                value.children_.back().keyPlace_ = placeOf(key->source().begin);
             }
         } else if (const auto* list = node.as_array()) {
             value.shape_ = TomlValue::Shape::list;

@@ -167,7 +167,7 @@ Diagnostic TomlValue::diagnostic(Severity severity, std::string message, std::st
             .kind = DiagnosticKind::badValue,
             .message = std::move(message),
             .file = toUtf8(*file_),
-            .line = line_,
+            .line = line(),
             .object = fullKey_,
             .cure = std::move(cure)};
 }

@@ -15,6 +15,12 @@ namespace segue {
 /// the file, the line, the key and the cure.
 class TomlValue {
 public:
+    /// Both count from 1.
+    struct Place {
+        int line = 0;
+        int column = 0;
+    };
+
     /// These two give the top table. `file` is for messages and for relative paths.
     static TomlValue parse(std::string_view text, const std::filesystem::path& file);
     static TomlValue read(const std::filesystem::path& file);
@@ -23,7 +29,13 @@ public:
     const std::string& key() const { return key_; }
     /// With those of the tables around it: "layers.rain.file".
     const std::string& fullKey() const { return fullKey_; }
-    int line() const { return line_; }
+    int line() const { return begin_.line; }
+    /// Where the value is written, and the last part of its key.
+    Place begin() const { return begin_; }
+    Place end() const { return end_; }
+    Place keyPlace() const { return keyPlace_; }
+    /// A table in braces.
+    bool isInline() const { return isInline_; }
 
     bool isText() const { return std::holds_alternative<std::string>(scalar_); }
     bool isBoolean() const { return std::holds_alternative<bool>(scalar_); }
@@ -75,7 +87,10 @@ private:
     std::string key_;
     /// With the keys of the tables that it is in.
     std::string fullKey_;
-    int line_ = 0;
+    Place begin_;
+    Place end_;
+    Place keyPlace_;
+    bool isInline_ = false;
     Shape shape_ = Shape::scalar;
     std::variant<std::monostate, bool, std::int64_t, double, std::string> scalar_;
     std::vector<TomlValue> children_;

@@ -41,7 +41,8 @@ Clock readClock(ObjectReader& in) {
 std::vector<Stinger> readMusicNode(ObjectReader& in, Node& node) {
     readMusicNodeBase(in, in.u8(), node);
     readChildren(in);
-    node.clock = {readClock(in), in.flag() ? in.object.id : 0};
+    node.ownClock = readClock(in);
+    node.clock = {node.ownClock, in.flag() ? in.object.id : 0};
     std::vector<Stinger> stingers(in.count(24));
     for (Stinger& stinger : stingers) {
         stinger = {.trigger = in.object.triggers.emplace_back(in.u32()),

@@ -1,4 +1,4 @@
-#include "check/audio/hearing.hpp"
+#include "analysis/hearing.hpp"
 
 #include <kiss_fft.h>
 

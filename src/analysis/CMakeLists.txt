@@ -1,0 +1,1 @@
+segue_library(analysis HOT * PUBLIC segue_media PRIVATE PkgConfig::kissfft-float)

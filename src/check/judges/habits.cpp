@@ -1,0 +1,91 @@
+#include "check/judges/habits.hpp"
+
+#include "check/music/segment_view.hpp"
+
+#include <algorithm>
+
+namespace segue {
+namespace {
+
+/// All of a segment between its cues, or of a sound.
+AudioFeatures wholeSoundOf(const PlayedSeam& played, ShortId id) {
+    const Node* node = played.score.node(id);
+    AudioFeatures sound;
+    if (const auto* segment = node != nullptr ? node->as<Segment>() : nullptr) {
+        sound.add(soundOf(played.score, played.cache, clipsOf(played.score, played.media, *node)),
+                  segment->entry, segment->exit, segment->entry * -1, 1);
+    } else if (const auto* file = node != nullptr ? node->as<Sound>() : nullptr; file != nullptr && file->media) {
+        sound = played.cache.features(played.score.media.at(*file->media));
+    }
+    return sound;
+}
+
+/// How many rests inside it are about as long as the gap, and as empty.
+int restsLikeGap(const AudioFeatures& sound, const Fault& gap) {
+    // An error is digital silence, which a release does not reach.
+    const double usual = quantile({sound.power.begin(), sound.power.end()}, 0.75);
+    const double ceiling = usual * decibelsToPower(gap.severity == Severity::error ? -55 : -25);
+    const auto sounds = [&](float power) { return power > ceiling; };
+    int rests = 0;
+    for (auto at = std::ranges::find_if(sound.power, sounds); at != sound.power.end();) {
+        const auto begin = std::find_if_not(at, sound.power.end(), sounds);
+        at = std::find_if(begin, sound.power.end(), sounds);
+        const Milliseconds length = AudioFeatures::powerStep * static_cast<double>(at - begin);
+        rests += at != sound.power.end() && length >= gap.length() * 0.6 ? 1 : 0;
+    }
+    return rests;
+}
+
+/// Whether the level steps as far, and the same way, somewhere inside it.
+bool stepsLike(const AudioFeatures& sound, const Fault& step) {
+    constexpr Milliseconds side{1500};
+    for (Milliseconds at = side * 2; at < sound.length() - side * 2; at = at + Milliseconds{50}) {
+        const double change = powerToDecibels(sound.meanPower(at, at + side)) - powerToDecibels(sound.meanPower(at - side, at));
+        if (change / step.level().value >= 0.7) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Whether it falls steadily to its end, as a struck note does.
+bool decays(const AudioFeatures& sound) {
+    const Milliseconds quarter = std::min(sound.length() * 0.25, Milliseconds{750});
+    const auto before = [&](double quarters) {
+        return sound.meanPower(sound.length() - quarter * quarters, sound.length() - quarter * (quarters - 1));
+    };
+    return before(1) * 1.3 < before(2) && before(2) * 1.3 < before(3) && before(3) * 1.3 < before(4);
+}
+
+bool isHabit(const PlayedSeam& played, const Fault& fault) {
+    const Seam& seam = played.seam;
+    const bool isOfSounds = seam.kind == Seam::Kind::soundLoop || seam.kind == Seam::Kind::soundStep;
+    switch (fault.kind) {
+    case DiagnosticKind::level: {
+        // Music is judged by the loudness of whole segments instead.
+        const AudioFeatures sound = isOfSounds ? wholeSoundOf(played, seam.from) : AudioFeatures{};
+        return !isOfSounds || stepsLike(sound, fault) || (fault.level().value > 0 && decays(sound));
+    }
+    case DiagnosticKind::gap:
+        // The judge of the mix has looked for shorter rests, which come more often.
+        return fault.length().count >= 40 && fault.culprit.kind == Culprit::Kind::audio &&
+               restsLikeGap(wholeSoundOf(played, seam.from), fault) + (seam.to != seam.from ? restsLikeGap(wholeSoundOf(played, seam.to), fault) : 0) >= 2;
+    case DiagnosticKind::tail:
+        // What lies after a loop's end is its release, for when the game lets it go.
+        return seam.kind == Seam::Kind::soundLoop && played.media.info(*played.timeline.voices.at(seam.voice).media).loop;
+    default:
+        return false;
+    }
+}
+
+} // namespace
+
+void excuseHabits(const PlayedSeam& played, std::span<Fault> faults) {
+    for (Fault& fault : faults) {
+        if (fault.severity != Severity::note && (played.seam.returnsToNone || isHabit(played, fault))) {
+            fault.severity = Severity::note;
+        }
+    }
+}
+
+} // namespace segue

@@ -1,0 +1,1 @@
+segue_library(writers PUBLIC segue_score PRIVATE segue_toml pugixml::pugixml)
