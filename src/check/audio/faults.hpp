@@ -52,6 +52,9 @@ std::optional<Fault> judgeOverload(Excerpt& mix, FrameOffset from, FrameOffset t
 /// All that can be told from the audio alone, with the seam known to a millisecond or two.
 std::vector<Fault> judgeAudio(Excerpt& mix);
 
+/// Whether it is a tail that stops where a gap among `all` starts.
+bool isEdgeOfGap(const Fault& fault, std::span<const Fault> all, SampleRate rate);
+
 /// Drops the faults that are only the edges of another, and puts the worst first.
 void tidyFaults(std::vector<Fault>& faults, SampleRate rate);
 

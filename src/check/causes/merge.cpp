@@ -1,5 +1,6 @@
 #include "check/causes/merge.hpp"
 
+#include "check/audio/faults.hpp"
 #include "check/causes/ranking.hpp"
 #include "check/causes/suspects.hpp"
 #include "check/causes/symptoms.hpp"
@@ -210,7 +211,12 @@ private:
             if (listed.insert(member.seam).second) {
                 finding.seams.push_back(member.seam);
             }
-            if (member.isHeard) {
+            // A baseline knows the edge of a gap by that gap.
+            const JudgedSeam& judged = report_.seams[member.seam];
+            const auto gap = std::ranges::find(judged.faults, DiagnosticKind::gap, &Fault::kind);
+            if (isEdgeOfGap(faultOf(member), judged.faults, judged.seam.recipe.rate)) {
+                addSymptom(source_.score, judged.seam, *gap, finding);
+            } else if (member.isHeard) {
                 addSymptom(source_.score, seamOf(member), faultOf(member), finding);
             }
         }

@@ -25,8 +25,9 @@ bool keepsBeats(const MediaSource& before, const MediaSource& after, MediaStore&
         return true;
     }
     if (const std::optional<Pulse> pulse = pulseOf(cache.features(before).onsets)) {
-        const double off = std::abs(offGrid(is, pulse->beat).count);
-        return off < 5 || (off < 25 && off <= std::abs(offGrid(was, pulse->beat).count));
+        // A tempo is known to about 15 ms over a piece, so a loop that near to whole beats is whole.
+        const auto isWhole = [&](Milliseconds length) { return std::abs(offGrid(length, pulse->beat).count) < 15; };
+        return isWhole(was) ? std::abs((was - is).count) < 3 : isWhole(is);
     }
     // Nobody records ambience to the frame of a half second, so such a loop was cut to a tempo.
     return std::abs(offGrid(was, {500}).count) > 0.05 || isOnGrid(is, {500});

@@ -27,6 +27,10 @@ bool isTrace(const Fault& left, const Fault& fault) {
     return std::holds_alternative<Milliseconds>(fault.amount) ? is <= was / 4 && is < 20 : is <= was - 6 || left.audibility <= fault.audibility - 6;
 }
 
+bool reshapesMusic(const Edit& edit) {
+    return edit.field == Edit::Field::time || edit.field == Edit::Field::playAt || edit.field == Edit::Field::volume;
+}
+
 class CureSearch {
 public:
     CureSearch(const Score& score, CureTrial& trial, std::vector<SeamFault> faults, Finding& finding)
@@ -95,7 +99,7 @@ private:
             const JudgedSeam& judged = retrial.seams[index];
             const Node* suspect = suspectOf(score_, judged.seam, judged.faults[at]);
             const auto isEdited = [&](const Edit& edit) {
-                return suspect->identity.id == edit.object.node || (suspect->as<Segment>() && score_.isWithin(edit.object.node, suspect->identity.id));
+                return (suspect->identity.id == edit.object.node && edit.field != Edit::Field::position) || (suspect->as<Segment>() && score_.isWithin(edit.object.node, suspect->identity.id));
             };
             if (suspect != nullptr && std::ranges::any_of(edits_, isEdited)) {
                 faults.push_back({judged.seam, judged.faults[at]});
@@ -136,6 +140,10 @@ private:
         std::optional<Remedy> best;
         std::vector<SeamFault> fewest = sample;
         for (Remedy& remedy : trial_.remediesAfter(edits_, sample.front().seam, sample.front().fault)) {
+            // What moves or turns down the music has to cure the finding's own fault, not a side effect.
+            if (!remedies_.empty() && std::ranges::any_of(remedy.edits, reshapesMusic)) {
+                continue;
+            }
             std::vector<Edit> all = edits_;
             addEdits(all, remedy.edits);
             const Retrial retrial = trial_.tryAt(all, seams);

@@ -72,7 +72,8 @@ void moveCue(RemedyList& remedies, const Node& node, Edit::Part cue, Millisecond
     const bool isExit = cue == Edit::Part::exitCue;
     const Segment& segment = *node.as<Segment>();
     const Milliseconds to = (isExit ? segment.exit : segment.entry) + by;
-    if (by.count != 0 && (isExit ? to > segment.entry : to < segment.exit)) {
+    // A cue that is further off was put there to leave a pause.
+    if (by.count != 0 && std::abs(by.count) <= (segment.exit - segment.entry).count / 2) {
         remedies.add(fmt::format("move the {} cue of {} {}, to {:.5f} s", isExit ? "exit" : "entry", node.identity.name, movement(by), to.seconds()),
                      {{remedies.edit({node.identity.id, cue}, Edit::Field::time, to)}});
     }

@@ -34,7 +34,8 @@ struct Crossfade {
     FrameRange range;
     Frames step;
 
-    double outGain(FramePos at) const { return at < out.audible.end ? gainOf(out.fades, at) : 0; }
+    /// The playlist may go on to its next segment under the fade.
+    double outGain(FramePos at) const { return gainOf(out.fades, at); }
     double inGain(FramePos at) const { return at >= in.audible.begin ? gainOf(in.fades, at) : 0; }
 
     /// From the first to the last step at which `holds` does.

@@ -1,5 +1,6 @@
 #include "check/judges/habits.hpp"
 
+#include "check/audio/faults.hpp"
 #include "check/music/segment_view.hpp"
 
 #include <algorithm>
@@ -57,7 +58,7 @@ bool decays(const AudioFeatures& sound) {
     return before(1) * 1.3 < before(2) && before(2) * 1.3 < before(3) && before(3) * 1.3 < before(4);
 }
 
-bool isHabit(const PlayedSeam& played, const Fault& fault) {
+bool isHabit(const PlayedSeam& played, const Fault& fault, std::span<const Fault> all) {
     const Seam& seam = played.seam;
     const bool isOfSounds = seam.kind == Seam::Kind::soundLoop || seam.kind == Seam::Kind::soundStep;
     switch (fault.kind) {
@@ -72,7 +73,11 @@ bool isHabit(const PlayedSeam& played, const Fault& fault) {
                restsLikeGap(wholeSoundOf(played, seam.from), fault) + (seam.to != seam.from ? restsLikeGap(wholeSoundOf(played, seam.to), fault) : 0) >= 2;
     case DiagnosticKind::tail:
         // What lies after a loop's end is its release, for when the game lets it go.
-        return seam.kind == Seam::Kind::soundLoop && played.media.info(*played.timeline.voices.at(seam.voice).media).loop;
+        return (seam.kind == Seam::Kind::soundLoop && played.media.info(*played.timeline.voices.at(seam.voice).media).loop) ||
+               (fault.culprit.kind != Culprit::Kind::rule && isEdgeOfGap(fault, all, seam.recipe.rate));
+    case DiagnosticKind::click:
+        // In a real game's banks, the codec had smoothed over four in five such clicks.
+        return seam.kind == Seam::Kind::soundLoop && played.timeline.voices.at(seam.voice).media->edits.removeDcOffset && fault.audibility < 6;
     default:
         return false;
     }
@@ -82,7 +87,7 @@ bool isHabit(const PlayedSeam& played, const Fault& fault) {
 
 void excuseHabits(const PlayedSeam& played, std::span<Fault> faults) {
     for (Fault& fault : faults) {
-        if (fault.severity != Severity::note && (played.seam.returnsToNone || isHabit(played, fault))) {
+        if (fault.severity != Severity::note && (played.seam.returnsToNone || isHabit(played, fault, faults))) {
             fault.severity = Severity::note;
         }
     }

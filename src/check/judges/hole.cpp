@@ -1,3 +1,4 @@
+#include "analysis/hearing.hpp"
 #include "check/judges/judges.hpp"
 
 #include <fmt/format.h>
@@ -125,6 +126,7 @@ std::optional<Fault> holeBetweenSegments(const PlayedSeam& played) {
     // Composers do leave air between pieces, but then in the audio, or for more than a few bars.
     if (lacksClip && length >= fromSeconds(1) && length <= fromSeconds(8)) {
         fault.severity = Severity::error;
+        fault.audibility = powerToDecibels(length.count);
     }
     fault.blame =
         seam.at - hole.begin >= hole.end - seam.at ? SeamSide::outgoing : SeamSide::incoming;

@@ -87,7 +87,7 @@ private:
                              segment_.sound.meanPower(exit_, exit_ + beat_) > segment_.sound.meanPower(entry_, exit_) / 3;
         // Wwise has one time signature for a segment, and many projects leave it at 4/4.
         const bool isOtherMetre = !first && (exitsAtEndOfFile() && !isEntry);
-        const bool isSure = !isOtherMetre && (first || endsOnGridOf(good, bar_) || (playsOn && segment_.hasTempo()));
+        const bool isSure = !isOtherMetre && (first || ((segment_.hasTempo() || segment_.keepsToTempo()) && (playsOn || endsOnGridOf(good, bar_))));
         report(isEntry, slip, isSure);
         return isSure;
     }

@@ -129,7 +129,7 @@ public:
         const double set = sliderOf(fader) - usual;
         // Verses and choruses differ by up to about 5 LU. The pieces under a switch are meant to differ.
         const double least = parent_.as<Playlist>() ? 5 : 9;
-        if (std::abs(off) >= least && std::abs(sliderOf(fader)) > std::abs(usual) && std::abs(off - set) <= std::abs(off) - 4) {
+        if (std::abs(off) >= least && std::abs(sliderOf(fader)) > std::abs(usual) && std::abs(off - set) <= (parent_.as<Playlist>() ? std::abs(off) - 4 : 4)) {
             report(one, fader, off, usual, true);
         } else if (std::abs(off) >= 8 && wasExportedSo(one, levels, off)) {
             report(one, fader, off, sliderOf(fader) - std::round(off * 2) / 2, false);

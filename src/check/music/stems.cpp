@@ -15,7 +15,7 @@ namespace {
 /// beat where their sound takes time to speak.
 constexpr double leastHeardLateness = 22;
 /// A clip's place is exact, so less will do.
-constexpr double leastMisplacement = 15;
+constexpr double leastMisplacement = 20;
 /// Further off, it is part of the rhythm.
 constexpr double mostLateness = 100;
 

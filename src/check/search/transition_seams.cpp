@@ -89,11 +89,10 @@ private:
         if (play == noIndex) {
             return {};
         }
-        // With a buffer to spare, in which a fade-out can start.
-        const bool waitsToFade = rule_.fadeOut.enabled() && rule_.exitAt != SyncPoint::immediate;
-        const Frames lead = leadOf(score_, rule_, score_.node(pair_.source),
-                                   score_.node(pair_.destination), rate_) +
-                            (waitsToFade ? toFrames(score_.engineBuffer, rate_) : Frames{});
+        // With a buffer to spare, in which a fade-out can start. On the very frame of an exit cue,
+        // the playlist's own rule would have had its way already.
+        const Frames spare = rule_.exitAt != SyncPoint::immediate ? std::max(toFrames(score_.engineBuffer, rate_), Frames{1}) : Frames{};
+        const Frames lead = leadOf(score_, rule_, score_.node(pair_.source), score_.node(pair_.destination), rate_) + spare;
         // Until the first music is audible, a request would replace it instead of leaving it.
         const FramePos earliest = timeline.plays.front().audible.begin + Frames{1};
         std::set<FramePos> times;
