@@ -42,7 +42,7 @@ public:
         }
         const auto isSerious = [&](const Member& member) { return faultOf(member).severity != Severity::note; };
         if (!finding.edits.empty() && (finding.severity != Severity::note || std::ranges::any_of(members, isSerious))) {
-            cure(finding, members, true);
+            cure(finding, members);
         }
         for (std::size_t index = 0; cause.spoils && index < report_.seams.size(); ++index) {
             spoil(index, cause, members);
@@ -136,7 +136,7 @@ private:
         const std::string share = shareOf(members);
         std::ranges::for_each(members, [&](const Member& member) { claimOf(member) = report_.findings.size(); });
         if (finding.severity != Severity::note && seamOf(worst).kind != Seam::Kind::marker) {
-            cure(finding, members, false);
+            cure(finding, members);
         }
         conclude(std::move(finding), std::move(members), share);
     }
@@ -159,8 +159,8 @@ private:
         return places.size() < 2 ? "" : fmt::format(" ({} of {} {}{})", faulty.size(), places.size(), worst.isBetweenSegments() ? "exit " : "", areBars ? "bars" : "points");
     }
 
-    /// Claims the other faults that the cure removes. One that only hides a fault has to hold first.
-    void cure(Finding& finding, std::vector<Member>& members, bool restores) {
+    /// Claims the other faults that the cure removes.
+    void cure(Finding& finding, std::vector<Member>& members) {
         if (cured_++ >= mostCured) {
             finding.doubt = "it was not tried, since so many findings come before it";
             return;
@@ -172,7 +172,7 @@ private:
             }
         }
         const std::optional<Retrial> retrial = findCure(source_.score, trial_, std::move(faults), finding);
-        if (!retrial || (!restores && !finding.isCureVerified())) {
+        if (!retrial) {
             return;
         }
         claim(members, [&](const Seam& seam, const Fault& fault) {
@@ -206,6 +206,13 @@ private:
 
     void conclude(Finding finding, std::vector<Member> members, const std::string& share) {
         sortWorstFirst(members);
+        // Of those that are as bad, the fault that is nearest to the cause speaks for it.
+        const bool cutsTail = !finding.edits.empty() && finding.edits.front().field == Edit::Field::playPostExit;
+        const DiagnosticKind nearest = cutsTail ? DiagnosticKind::tail : finding.kind;
+        std::ranges::stable_sort(members, std::greater{}, [&](const Member& member) {
+            const Fault& fault = faultOf(member);
+            return std::pair(fault.severity, fault.kind == nearest || (fault.kind == DiagnosticKind::gap && !cutsTail && fault.length().count >= 20));
+        });
         std::set<std::size_t> listed;
         for (const Member& member : members) {
             if (listed.insert(member.seam).second) {

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace segue {
 namespace {
@@ -28,7 +29,10 @@ bool isTrace(const Fault& left, const Fault& fault) {
 }
 
 bool reshapesMusic(const Edit& edit) {
-    return edit.field == Edit::Field::time || edit.field == Edit::Field::playAt || edit.field == Edit::Field::volume;
+    // A crossfade of loud music needs a little headroom.
+    constexpr double headroomDecibels = 3;
+    return edit.field == Edit::Field::time || edit.field == Edit::Field::playAt ||
+           (edit.field == Edit::Field::volume && std::abs(std::get<Decibels>(edit.after).value - std::get<Decibels>(edit.before).value) > headroomDecibels);
 }
 
 class CureSearch {

@@ -63,8 +63,15 @@ bool isNoWorse(const Fault& fault, const JudgedSeam& before) {
     const auto earlier = std::ranges::find(before.faults, fault.kind, &Fault::kind);
     // The least change that is heard, in dB or in ms.
     const double slack = std::holds_alternative<Decibels>(fault.amount) ? 3 : 5;
-    return earlier != before.faults.end() && earlier->severity >= fault.severity &&
+    // A very long gap is graded lower than a shorter one, since it may be meant.
+    const Severity least = fault.kind == DiagnosticKind::gap ? Severity::warning : fault.severity;
+    return earlier != before.faults.end() && earlier->severity >= least &&
            numberOf(sizeOf(fault)) <= numberOf(sizeOf(*earlier)) + slack;
+}
+
+/// The same for a seam whichever rule makes it.
+std::string requestOf(const Seam& seam) {
+    return fmt::format("{}/{}/{}/{}/{}", seam.owner, seam.fromTarget, seam.toTarget, seam.from, seam.place);
 }
 
 /// The nodes whose judges may now say otherwise: a container for its rules, and else the siblings too.
@@ -159,23 +166,40 @@ void CureTrial::judgeAll(const Score& score, std::vector<Seam> seams, Retrial& r
 }
 
 void CureTrial::findWorse(const Score& edited, std::span<const Edit> edits, Retrial& retrial) const {
-    // Once a cue moves, a seam of the same name cuts the audio in another place. What counts then
-    // is whether its fault has a cause that was at work before.
+    // A cure may uncover another cause at work, which is no harm as long as the seam is no worse for
+    // it. Once a cue moves, a seam of the same name cuts the audio in another place, so it has no before.
     std::set<std::string> known;
-    for (const JudgedSeam& judged : std::ranges::any_of(edits, movesSeams) ? unedited() : std::span<const JudgedSeam>{}) {
+    std::map<std::string, Verdict> byRequest;
+    const bool reorders = std::ranges::count(edits, Edit::Field::position, &Edit::field) > 0;
+    for (const JudgedSeam& judged : unedited()) {
         for (const Fault& fault : judged.faults) {
-            if (fault.severity != Severity::note && fault.culprit.kind == Culprit::Kind::rule) {
+            if (fault.severity != Severity::note) {
                 known.insert(suspectKeyOf(source_.score, judged.seam, fault));
             }
         }
+        if (reorders) {
+            Verdict& worst = byRequest[requestOf(judged.seam)];
+            worst = std::max(worst, judged.verdict());
+        }
     }
+    const bool hasMoved = std::ranges::any_of(edits, movesSeams);
+    const auto isUncovered = [&](const JudgedSeam& judged, const JudgedSeam* before, const Fault& fault) {
+        const Node* suspect = suspectOf(edited, judged.seam, fault);
+        const auto isOwn = [&](const Edit& edit) { return suspect != nullptr && playedNodeOf(edited, edit).identity.id == suspect->identity.id; };
+        if (reorders) {
+            return judged.verdict() <= (before != nullptr ? before->verdict() : byRequest[requestOf(judged.seam)]);
+        }
+        const Verdict was = before != nullptr ? before->verdict() : Verdict::clean;
+        return known.contains(suspectKeyOf(edited, judged.seam, fault)) && std::ranges::none_of(edits, isOwn) &&
+               (judged.verdict() <= was || (hasMoved && fault.culprit.kind == Culprit::Kind::rule));
+    };
     for (std::size_t index = 0; index < retrial.seams.size(); ++index) {
         const JudgedSeam& judged = retrial.seams[index];
-        const auto before = byKey_.find(judged.seam.key);
+        const auto place = byKey_.find(judged.seam.key);
+        const JudgedSeam* before = place != byKey_.end() ? &unedited()[place->second] : nullptr;
         for (std::size_t at = 0; at < judged.faults.size(); ++at) {
             const Fault& fault = judged.faults[at];
-            if (fault.severity == Severity::note || (before != byKey_.end() && isNoWorse(fault, unedited()[before->second])) ||
-                known.contains(suspectKeyOf(edited, judged.seam, fault))) {
+            if (fault.severity == Severity::note || (before != nullptr && isNoWorse(fault, *before)) || isUncovered(judged, before, fault)) {
                 continue;
             }
             retrial.worse.emplace_back(index, at);

@@ -58,6 +58,46 @@ bool decays(const AudioFeatures& sound) {
     return before(1) * 1.3 < before(2) && before(2) * 1.3 < before(3) && before(3) * 1.3 < before(4);
 }
 
+/// Between the cue on that side and the nearest clip. MIDI counts as a clip where it has no note.
+Milliseconds pauseIn(const PlayedSeam& played, const Node& node, SeamSide side) {
+    const Segment& segment = *node.as<Segment>();
+    Milliseconds pause = segment.exit - segment.entry;
+    for (const PlacedClip& placed : clipsOf(played.score, played.media, node)) {
+        pause = std::min(pause, side == SeamSide::outgoing ? segment.exit - placed.end() : placed.start() - segment.entry);
+    }
+    return pause;
+}
+
+/// A rest that is written into MIDI; or a pause that takes up most of a segment, as in others near it.
+bool isWrittenPause(const PlayedSeam& played, const Fault& gap) {
+    const SeamSide side = gap.culprit.side;
+    const Node* node = played.score.node(side == SeamSide::outgoing ? played.seam.from : played.seam.to);
+    if (gap.culprit.kind == Culprit::Kind::rule || node == nullptr || !node->as<Segment>()) {
+        return false;
+    }
+    const std::vector<PlacedClip> clips = clipsOf(played.score, played.media, *node);
+    if (!clips.empty() && std::ranges::all_of(clips, [](const PlacedClip& placed) { return placed.clip->isMidi; })) {
+        return true;
+    }
+    const auto isMostlyPause = [&](const Node& other) {
+        const Milliseconds length = other.as<Segment>()->exit - other.as<Segment>()->entry;
+        const Milliseconds pause = pauseIn(played, other, side);
+        return pause > length * 0.5 && pause < length;
+    };
+    const Node* top = node;
+    while (top->parent != 0) {
+        top = played.score.node(top->parent);
+    }
+    int alike = 0;
+    for (std::vector waiting{top}; !waiting.empty() && alike < 3 && isMostlyPause(*node);) {
+        const Node* next = waiting.back();
+        waiting.pop_back();
+        alike += next->as<Segment>() && isMostlyPause(*next) ? 1 : 0;
+        std::ranges::transform(next->children, std::back_inserter(waiting), [&](ShortId id) { return played.score.node(id); });
+    }
+    return alike >= 3;
+}
+
 bool isHabit(const PlayedSeam& played, const Fault& fault, std::span<const Fault> all) {
     const Seam& seam = played.seam;
     const bool isOfSounds = seam.kind == Seam::Kind::soundLoop || seam.kind == Seam::Kind::soundStep;
@@ -68,6 +108,9 @@ bool isHabit(const PlayedSeam& played, const Fault& fault, std::span<const Fault
         return !isOfSounds || stepsLike(sound, fault) || (fault.level().value > 0 && decays(sound));
     }
     case DiagnosticKind::gap:
+        if (isWrittenPause(played, fault)) {
+            return true;
+        }
         // The judge of the mix has looked for shorter rests, which come more often.
         return fault.length().count >= 40 && fault.culprit.kind == Culprit::Kind::audio &&
                restsLikeGap(wholeSoundOf(played, seam.from), fault) + (seam.to != seam.from ? restsLikeGap(wholeSoundOf(played, seam.to), fault) : 0) >= 2;
