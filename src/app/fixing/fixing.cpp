@@ -1,6 +1,7 @@
 #include "app/fixing/fixing.hpp"
 
 #include "app/checking/check_source.hpp"
+#include "app/fixing/choosing.hpp"
 #include "app/fixing/journal_place.hpp"
 #include "app/sources/locate.hpp"
 #include "score/edit_words.hpp"
@@ -11,65 +12,9 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 namespace segue {
 namespace {
-
-/// The errors and warnings of `these` that `those` lack, or have less badly.
-std::vector<Finding> findingsBeyond(const CheckReport& these, const CheckReport& those) {
-    std::vector<Finding> beyond;
-    std::ranges::copy_if(these.findings, std::back_inserter(beyond), [&](const Finding& finding) {
-        return finding.severity != Severity::note && !finding.ignored && std::ranges::none_of(those.findings, [&](const Finding& other) {
-            return other.id() == finding.id() && other.severity >= finding.severity;
-        });
-    });
-    return beyond;
-}
-
-std::vector<Edit> editsOf(std::span<const Finding> cures) {
-    std::vector<Edit> edits;
-    for (const Finding& cure : cures) {
-        addEdits(edits, cure.edits);
-    }
-    return edits;
-}
-
-bool conflict(const Finding& a, const Finding& b) {
-    return std::ranges::any_of(a.edits, [&](const Edit& one) {
-        return std::ranges::any_of(b.edits, [&](const Edit& other) {
-            const bool bothMove = one.field == Edit::Field::position && one.object.node == other.object.node;
-            return one.field == other.field && (bothMove || (one.object == other.object && one.after != other.after));
-        });
-    });
-}
-
-/// Empty if the cures bring no new finding and leave none of their own.
-std::string harmTogether(const FixPlan& plan, std::span<const Finding> cures, const FixRequest& request, const Progress& progress) {
-    const std::optional<Score> edited = editedScore(*plan.source, editsOf(cures));
-    if (!edited) {
-        return "a scene cannot hold it beside the other cures";
-    }
-    const CheckReport after = checkEdited(*plan.source, *edited, request.check, progress);
-    if (const std::vector<Finding> appeared = findingsBeyond(after, plan.before); !appeared.empty()) {
-        return "a check of the result finds something new: " + appeared.front().message;
-    }
-    const auto remains = [&](const Finding& finding) { return finding.severity != Severity::note && std::ranges::count(cures, finding.id(), &Finding::id) > 0; };
-    return std::ranges::any_of(after.findings, remains) ? "a check of the result still has a finding that was to go" : "";
-}
-
-void keepThoseThatHold(FixPlan& plan, const FixRequest& request, const Progress& progress) {
-    if (plan.cures.empty() || harmTogether(plan, plan.cures, request, progress).empty()) {
-        return;
-    }
-    for (Finding& cure : std::exchange(plan.cures, {})) {
-        plan.cures.push_back(std::move(cure));
-        if (std::string harm = harmTogether(plan, plan.cures, request, progress); !harm.empty()) {
-            plan.skipped.push_back({std::move(plan.cures.back()), std::move(harm)});
-            plan.cures.pop_back();
-        }
-    }
-}
 
 std::set<std::string> filesOf(std::span<const Edit> edits) {
     std::set<std::string> files;
@@ -84,10 +29,6 @@ std::vector<SceneChange> keysOf(const Source& scene, std::span<const Edit> edits
 }
 
 } // namespace
-
-std::vector<Edit> FixPlan::edits() const {
-    return editsOf(cures);
-}
 
 std::string whyOnlyAdvice(const Source& source, const Finding& finding, bool takesAdvice) {
     if (source.kind() == SourceKind::audioFile) {
@@ -114,35 +55,27 @@ std::shared_ptr<const Source> openForFix(const std::filesystem::path& path, cons
 
 FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request, const Progress& progress) {
     FixPlan plan{source, std::move(checkSource(source, request.check, progress).reports.front())};
-    const auto consider = [&](const Finding& finding, bool isNamed) {
-        if (std::ranges::count(plan.cures, finding.id(), &Finding::id) > 0) {
-            return;
+    std::vector<Finding> wanted;
+    const auto isWanted = [&](const Finding& finding) { return std::ranges::count(wanted, finding.id(), &Finding::id) > 0; };
+    for (const std::string& id : request.ids) {
+        if (const Finding& finding = findingWithId(plan.before, id); !isWanted(finding)) {
+            wanted.push_back(finding);
         }
-        std::string reason = whyOnlyAdvice(*source, finding, isNamed && request.takesAdvice);
-        if (reason.empty() && std::ranges::any_of(plan.cures, [&](const Finding& other) { return conflict(finding, other); })) {
-            reason = "another cure changes the same value";
+    }
+    const std::size_t named = wanted.size();
+    for (const Finding& finding : plan.before.findings) {
+        if (request.takesAll && finding.needsWork() && !isWanted(finding)) {
+            wanted.push_back(finding);
         }
-        if (reason.empty()) {
-            plan.cures.push_back(finding);
-        } else if (isNamed) {
-            const bool isDoubted = whyOnlyAdvice(*source, finding, true).empty() && !finding.isCureVerified();
+    }
+    chooseCures(wanted, plan, request, progress);
+    for (const auto& [finding, reason] : plan.skipped) {
+        if (std::ranges::count(std::span(wanted).first(named), finding.id(), &Finding::id) > 0) {
+            const bool canBeForced = whyOnlyAdvice(*source, finding, true).empty() && !request.takesAdvice;
             throw Error({.kind = DiagnosticKind::noCure, .message = fmt::format("the cure of {} is only advice, since {}", finding.id(), reason),
                          .file = toUtf8(source->path()), .cure = finding.cure,
-                         .options = isDoubted ? std::vector<std::string>{"unverified"} : std::vector<std::string>{}});
-        } else {
-            plan.skipped.push_back({finding, std::move(reason)});
+                         .options = canBeForced ? std::vector<std::string>{"unverified"} : std::vector<std::string>{}});
         }
-    };
-    for (const std::string& id : request.ids) {
-        consider(findingWithId(plan.before, id), true);
-    }
-    if (request.takesAll) {
-        for (const Finding& finding : plan.before.findings) {
-            if (finding.needsWork()) {
-                consider(finding, false);
-            }
-        }
-        keepThoseThatHold(plan, request, progress);
     }
     return plan;
 }

@@ -1,7 +1,6 @@
 #include "app/listening/reel.hpp"
 #include "app/outputs/named_output.hpp"
 #include "app/script/command_line.hpp"
-#include "base/text.hpp"
 #include "cli/commands/check_text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/terminal.hpp"
@@ -35,10 +34,8 @@ CheckRequest requestOf(const Arguments& arguments) {
 
 void suggestFix(const CheckResult& result) {
     for (const CheckReport& report : result.reports) {
-        const auto cures = std::ranges::count_if(report.findings, [](const Finding& finding) { return finding.needsWork() && finding.isFixable; });
-        if (cures > 0) {
-            print(printable(fmt::format("`{}` applies {}.", joinArguments(std::vector<std::string>{"segue", "fix", report.source, "--all"}),
-                                        counted(static_cast<std::size_t>(cures), "verified cure"))) + "\n");
+        if (std::ranges::any_of(report.findings, [](const Finding& finding) { return finding.needsWork() && finding.isFixable; })) {
+            print(printable(fmt::format("`{}` applies the verified cures.", joinArguments(std::vector<std::string>{"segue", "fix", report.source, "--all"}))) + "\n");
         }
     }
 }
