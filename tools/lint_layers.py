@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 MODEL = {"base", "score", "timeline", "findings"}
-ENGINE = {"readers", "writers", "analysis", "sequencer", "mixer", "check"}
+ENGINE = {"readers", "writers", "analysis", "loops", "sequencer", "mixer", "check"}
 FRONT = MODEL | {"media", "app", "reports"}
 
 # What each folder may reach, directly or through the headers that it includes.
@@ -21,6 +21,7 @@ ALLOWED: dict[str, set[str]] = {
     "findings": {"base", "score", "timeline"},
     "media": {"base"},
     "analysis": {"base", "media"},
+    "loops": {"base", "media", "analysis"},
     "wwise": {"base"},
     "readers": {"base", "score"},
     "writers": {"base", "score", "readers"},

@@ -41,6 +41,41 @@ void setTolerance(To to, Given value) {
                          {usual.floor.value + std::min(0.0, decibels - usual.relative.value)}};
 }
 
+Timecode timecodeOf(Given value) {
+    const std::optional<Timecode> time = parseTimecode(value.text);
+    if (!time) {
+        throw value.refusal("give a time such as 12.5s, 14:03:22 or 01:00:00:00");
+    }
+    return *time;
+}
+
+void setTimestamp(To to, Given value) {
+    const Timecode time = timecodeOf(value);
+    if (time.clock.count < 0 || time.clock > fromSeconds(86'400)) {
+        throw value.refusal("give a time of day");
+    }
+    to.job.renderOptions.timestamp = time;
+}
+
+void addGroup(To to, Given value) {
+    const Change change = value.setting();
+    const std::string patterns = change.value.value_or("");
+    StemGroup group{change.name};
+    for (const std::string_view pattern : split(patterns, ',')) {
+        if (group.patterns.emplace_back(trim(pattern)).empty()) {
+            throw value.refusal("put one comma between patterns");
+        }
+    }
+    RenderOptions& render = to.job.renderOptions;
+    render.groups.push_back(std::move(group));
+    render.stems = render.stems == Stems::none ? Stems::byTrack : render.stems;
+}
+
+void setVideo(To to, Given value) {
+    to.job.renderOptions.video = toPath(value.text);
+    to.job.renderOptions.extension = extensionOf(to.job.renderOptions.video);
+}
+
 constexpr auto setters = std::to_array<OptionSetter>({
     {"platform", [](To to, Given value) { to.source.platform = value.text; }},
     {"language", [](To to, Given value) { to.source.language = value.text; }},
@@ -75,6 +110,11 @@ constexpr auto setters = std::to_array<OptionSetter>({
          to.job.planOptions.resampling = static_cast<Resampling>(value.choice({"engine", "best"}));
      }},
     {"loop", [](To to, Given value) { to.job.planOptions.loop = isOn(value); }},
+    {"no-intro", [](To to, Given value) { to.job.planOptions.noIntro = isOn(value); }},
+    {"log", [](To to, Given value) { to.job.planOptions.log = toPath(value.text); }},
+    {"log-offset", [](To to, Given value) { to.job.planOptions.logOffset = timecodeOf(value); }},
+    {"fps", [](To to, Given value) { to.job.planOptions.framesPerSecond = value.number(1, 1000); }},
+    {"timestamp", setTimestamp},
     {"format",
      [](To to, Given value) {
          to.job.renderOptions.format = static_cast<SampleFormat>(value.choice(sampleFormatWords));
@@ -88,6 +128,8 @@ constexpr auto setters = std::to_array<OptionSetter>({
      [](To to, Given value) {
          to.job.renderOptions.stems = static_cast<Stems>(value.choice(stemsWords));
      }},
+    {"group", addGroup},
+    {"video", setVideo},
     {"markers",
      [](To to, Given value) {
          to.job.renderOptions.sidecars.push_back(static_cast<Sidecar>(value.choice(sidecarWords)));

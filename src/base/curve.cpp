@@ -3,9 +3,15 @@
 #include "base/level.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 
 namespace segue {
+
+std::string_view nameOf(CurveShape shape) {
+    constexpr std::array names{"log3", "sine", "log1", "inverted-s", "linear", "s", "exp1", "reciprocal-sine", "exp3", "constant"};
+    return names.at(static_cast<std::size_t>(shape));
+}
 
 double curveProgress(CurveShape shape, double t) {
     using std::numbers::pi;

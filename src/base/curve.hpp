@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 namespace segue {
@@ -17,6 +18,9 @@ enum class CurveShape {
     exp3,
     constant,
 };
+
+/// For programs: "log3", "sine", "inverted-s" and so on.
+std::string_view nameOf(CurveShape shape);
 
 /// How far a value has moved, from 0 to 1, when a share `t` of the time has passed.
 double curveProgress(CurveShape shape, double t);

@@ -48,6 +48,7 @@
     KIND(level) \
     KIND(lfsPointer) \
     KIND(limit) \
+    KIND(logStart) \
     KIND(longWait) \
     KIND(lookAhead) \
     KIND(loopBeat) \
@@ -81,6 +82,7 @@
     KIND(noTarget) \
     KIND(noWwise) \
     KIND(notAligned) \
+    KIND(notCarried) \
     KIND(notHeard) \
     KIND(notNormalized) \
     KIND(notPlayable) \

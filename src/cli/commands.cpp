@@ -10,6 +10,7 @@ Command checkCommand();
 Command hearCommand();
 Command fixCommand();
 Command acceptCommand();
+Command loopCommand();
 Command diffCommand();
 Command playCommand();
 Command uiCommand();
@@ -21,7 +22,7 @@ Command manPageCommand();
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> list{
-        listCommand(),      renderCommand(),     planCommand(),      checkCommand(), hearCommand(), fixCommand(), acceptCommand(),
+        listCommand(),      renderCommand(),     planCommand(),      checkCommand(), hearCommand(), fixCommand(), acceptCommand(), loopCommand(),
         diffCommand(),      playCommand(),       uiCommand(),        addonCommand(),
         saveEventCommand(), completionCommand(), fromWwiseCommand(), manPageCommand(),
     };

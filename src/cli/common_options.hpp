@@ -24,10 +24,14 @@ std::vector<Option> scriptOptions();
 std::vector<Option> scopeOptions();
 /// --loops and --fade-out.
 std::vector<Option> endingOptions();
+std::vector<Option> logOptions();
+std::vector<Option> loopOptions();
+std::vector<Option> fileKindOptions();
 
 /// --save-script.
 Option saveScriptOption();
 
+Option jobsOption();
 Option rateOption();
 Option resampleOption();
 

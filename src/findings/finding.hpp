@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/loop.hpp"
 #include "findings/fault.hpp"
 #include "findings/seam.hpp"
 #include "score/edit.hpp"
@@ -38,6 +39,8 @@ struct Finding : Diagnostic {
     std::string key;
     /// `cure` as data, where it can be made by changing values.
     std::vector<Edit> edits;
+    /// For an audio file: the loop that cures it, of which the edits give only the two points.
+    std::optional<Loop> loop;
     /// Why those edits are only advice. Empty if they were tried, and held.
     std::string doubt;
     /// Its cure is verified, and lies in files that Segue can edit.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/time.hpp"
+#include "base/tempo.hpp"
 
 #include <filesystem>
 #include <memory>
@@ -29,6 +29,9 @@ struct OutputSpec {
     /// Opus and MP3 encode it too and have it trimmed, so that the wrap is coded like any place.
     std::vector<float> before;
     std::vector<float> after;
+    std::optional<Tempo> tempo;
+    /// Broadcast Wave's time of day of the first frame. Only a WAV can carry it.
+    std::optional<Milliseconds> timestamp;
 };
 
 inline constexpr Frames codecSurroundings{1920};

@@ -3,6 +3,7 @@
 #include "app/checking/checking.hpp"
 #include "app/comparing.hpp"
 #include "app/fixing/fixing.hpp"
+#include "app/looping/looping.hpp"
 #include "app/rendering/batch.hpp"
 
 // Results as text for other programs. The docs of each command list the keys. All is valid UTF-8,
@@ -16,6 +17,7 @@ std::string renderJson(const Source& source, std::span<const JobResult> results)
 std::string checkJson(const CheckResult& result);
 /// `plan` is null for an undo, and `outcome` where the source was not checked again.
 std::string fixJson(const FixPlan* plan, std::span<const std::filesystem::path> files, const FixOutcome* outcome);
+std::string loopJson(std::span<const LoopResult> results);
 std::string diffJson(const DiffResult& result);
 
 /// A case for each seam and for each other finding. A case fails for a finding of at least

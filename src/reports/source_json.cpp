@@ -3,6 +3,7 @@
 #include "reports/json.hpp"
 
 #include "app/listing.hpp"
+#include "app/planning/voice_facts.hpp"
 #include "base/files.hpp"
 
 namespace segue {
@@ -102,15 +103,24 @@ Json jsonOfSegments(const Score& score, const Plan& plan) {
     return segments;
 }
 
-Json jsonOfVoices(const Score& score, const Plan& plan) {
+Json jsonOfFade(const Fade& fade) {
+    return {{"begin", fade.range.begin.index}, {"end", fade.range.end.index}, {"from", fade.from}, {"to", fade.to}, {"shape", nameOf(fade.shape)}};
+}
+
+Json jsonOfVoices(const Source& source, const Plan& plan) {
     Json voices = Json::array();
     for (const Voice& voice : plan.timeline.voices) {
         if (plan.hears(voice.span)) {
-            voices.push_back({{"name", score.nodeName(voice.node)},
+            const std::filesystem::path file = fileOf(*voice.media);
+            voices.push_back({{"name", source.score().nodeName(voice.node)},
                               {"id", voice.node},
                               {"media", voice.media->name},
                               {"begin", voice.span.begin.index},
-                              {"end", std::min(voice.span.end, plan.range.end).index}});
+                              {"end", std::min(voice.span.end, plan.range.end).index},
+                              {"path", file.empty() ? Json() : Json(toUtf8(file))},
+                              {"offsetSeconds", fileTimeOf(voice, source.media().info(*voice.media), plan.timeline.rate, voice.span.begin).seconds()},
+                              {"gainDecibels", levelOf(plan.timeline, voice, voice.span.begin).value},
+                              {"fades", arrayOf(voice.fades, jsonOfFade)}});
         }
     }
     return voices;
@@ -192,7 +202,7 @@ std::string planJson(const Source& source, const Plan& plan) {
         return one;
     });
     json["segments"] = jsonOfSegments(source.score(), plan);
-    json["voices"] = jsonOfVoices(source.score(), plan);
+    json["voices"] = jsonOfVoices(source, plan);
     auto diagnostics = source.diagnostics();
     diagnostics.insert(diagnostics.end(), plan.diagnostics.begin(), plan.diagnostics.end());
     json["diagnostics"] = diagnosticListJson(diagnostics);

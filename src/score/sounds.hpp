@@ -13,6 +13,8 @@ struct Sound {
     std::optional<MediaIndex> media;
     /// How often its loop region plays. A value of 0 is endless.
     Randomized<int> loopCount{1};
+    /// Anywhere in its loop region. Scenes only.
+    bool startsAtRandom = false;
 };
 
 struct RandomSequence {

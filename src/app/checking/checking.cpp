@@ -9,6 +9,7 @@
 #include "app/fixing/journal_place.hpp"
 #include "app/outputs/named_output.hpp"
 #include "app/sources/locate.hpp"
+#include "app/looping/file_cure.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
@@ -98,6 +99,9 @@ void judgeSubject(Subject& subject, const CheckRequest& request, const Progress&
                    .file = toUtf8(source.path()), .cure = "take it back with `segue fix --undo`"});
     }
     CheckReport report = reportOn(source, nullptr, request, team, notes, progress);
+    if (source.kind() == SourceKind::audioFile) {
+        addLoopCures(source, report);
+    }
     for (Finding& finding : report.findings) {
         finding.command = finding.example ? commandFor(source, request, finding) : "";
         if (source.kind() == SourceKind::scene) {

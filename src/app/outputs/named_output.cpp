@@ -1,5 +1,6 @@
 #include "app/outputs/named_output.hpp"
 
+#include "app/outputs/own_files.hpp"
 #include "app/script/script.hpp"
 #include "app/sources/readers.hpp"
 #include "base/files.hpp"
@@ -33,7 +34,7 @@ bool startsMarkup(std::string_view start, std::string_view tag) {
 }
 
 /// In the order of OutputKind. A baseline is read before it is written, which tells the rest.
-constexpr std::array<OutputTraits, 5> outputTraits{{
+constexpr std::array<OutputTraits, 7> outputTraits{{
     {"audio", ".wav",
      [](const fs::path&, std::string_view start) { return startsLikeAudio(start); }},
     {"an HTML report", ".html",
@@ -42,11 +43,17 @@ constexpr std::array<OutputTraits, 5> outputTraits{{
      [](const fs::path&, std::string_view start) { return startsMarkup(start, "<testsuite"); }},
     {"a baseline", ".json", [](const fs::path&, std::string_view) { return true; }},
     {"a script", ".toml", holdsScript},
+    // One that REAPER has saved since holds the user's work.
+    {"a REAPER project as Segue wrote it", ".rpp", [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
+    {"a video that Segue wrote", ".mp4", [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
 }};
 
 /// An extension that says nothing, such as ".out", suits any kind.
 bool isNamedAsAnother(OutputKind kind, const fs::path& path) {
     const std::string extension = extensionOf(path) == ".htm" ? ".html" : extensionOf(path);
+    if (kind == OutputKind::video && extension == ".mp4") {
+        return false;
+    }
     if (hasAudioExtension(path)) {
         return kind != OutputKind::audio;
     }

@@ -72,22 +72,24 @@ Performance::Performance(const Programme& programme)
         cycles_.push_back(
             {{{startAction(*programme.target)}}, toMilliseconds(programme.restartEvery, rate_)});
     }
-    start(programme.target, std::move(inputs));
+    start(programme, std::move(inputs));
 }
 
-void Performance::start(const std::optional<Target>& target, std::vector<Input> inputs) {
+void Performance::start(const Programme& programme, std::vector<Input> inputs) {
     std::ranges::stable_sort(inputs, {},
                              [](const Input& one) { return std::pair(one.at, startingRank(one)); });
     auto next = inputs.begin();
     for (; next != inputs.end() && startingRank(*next) < 2; ++next) {
         send(*next);
     }
-    if (target) {
+    if (const auto& target = programme.target) {
         for (const Action& action : assumedActions(score_, *target, inputs)) {
             assumed_.push_back(spellGameSync(score_, action));
             send({{}, action});
         }
-        send({{}, startAction(*target)});
+        if (!programme.isStartedByScript) {
+            send({{}, startAction(*target)});
+        }
     }
     for (; next != inputs.end(); ++next) {
         send(*next);

@@ -21,6 +21,8 @@ struct Programme {
     Steering frozen;
     /// Starts the target again this often, so that music with an end can loop. 0 is never.
     Frames restartEvery;
+    /// One of the script's changes starts the target, so it does not start by itself.
+    bool isStartedByScript = false;
 };
 
 /// A Sequencer that follows a script. Plans and live sessions both go through it, which is why
@@ -58,7 +60,7 @@ private:
 
     std::vector<Action> bind(const Change& change, Milliseconds ramp = {});
     BoundCycle bind(const Cycle& cycle);
-    void start(const std::optional<Target>& target, std::vector<Input> inputs);
+    void start(const Programme& programme, std::vector<Input> inputs);
     void send(const Input& input);
     FramePos frameAt(Milliseconds time) const;
 

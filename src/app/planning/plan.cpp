@@ -2,6 +2,7 @@
 
 #include "app/planning/assumed_values.hpp"
 #include "app/planning/endings/endings.hpp"
+#include "app/planning/follow_log.hpp"
 #include "app/script/command_line.hpp"
 #include "mixer/mixer.hpp"
 #include "sequencer/muting.hpp"
@@ -27,6 +28,9 @@ void refuseConflicts(const Script& script, const PlanOptions& options) {
         refuse(fmt::format("there cannot be {} loops", *script.loops),
                fmt::format("ask for 1 to {}", mostLoops));
     }
+    if (options.noIntro && !options.loop) {
+        refuse("only a file that loops has an intro to leave out", "ask for a file that loops too");
+    }
     if (options.loop && (script.loops || script.fadeOut.count > 0)) {
         refuse("a file that loops has no ending",
                "ask for a file that loops, or else for a number of loops and a fade");
@@ -38,12 +42,15 @@ Extent findExtent(Programme& programme, const PlanOptions& options, Diagnostics&
     const Script& script = programme.script;
     if (options.loop) {
         if (script.length) {
+            if (const auto bed = extentOfBed(programme, diagnostics, progress)) {
+                return *bed;
+            }
             diagnostics.add({.severity = Severity::note,
                              .kind = DiagnosticKind::lengthIgnored,
-                             .message = "a file that loops is as long as its intro and one pass, "
+                             .message = "a loop of music is as long as its intro and one pass, "
                                         "so the length is not used"});
         }
-        return extentOfLoopFile(programme, diagnostics, progress);
+        return extentOfLoopFile(programme, options.noIntro, diagnostics, progress);
     }
     if (script.loops) {
         return extentOfLoops(programme, progress);
@@ -74,7 +81,8 @@ void dropUnheardProblems(Plan& plan, MediaCatalog& media) {
 
 /// An event is played as the game would, so it can only be told why it makes no sound.
 void warnOfMuting(const Score& score, Plan& plan) {
-    const auto nodes = plan.target.type == ObjectType::event
+    // A scene's layer is meant to be silent until its parameter rises.
+    const auto nodes = plan.target.type == ObjectType::event && score.layers.empty()
                            ? nodesPlayedBy(score, plan.target.identity.id)
                            : std::vector<ShortId>{};
     for (const ShortId node : nodes) {
@@ -187,13 +195,18 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
     const SampleRate rate = options.rate;
     Programme programme{&source, target, script, rate, options.resampling, !options.loop};
     Diagnostics notes;
+    if (!options.log.empty()) {
+        followLog(programme, options, notes);
+    }
     const Extent extent = findExtent(programme, options, notes, progress);
     Performance performance(programme);
     Plan plan{.target = target,
-              .script = script,
-              .range = {FramePos{} + toFrames(script.from, rate), extent.end},
+              .script = programme.script,
+              .range = {extent.begin.value_or(FramePos{} + toFrames(script.from, rate)), extent.end},
               .ending = extent.ending,
               .loop = extent.loop,
+              .wrapCrossfade = extent.wrapCrossfade,
+              .framesPerSecond = options.framesPerSecond,
               .assumed = performance.assumed()};
     if (plan.range.empty()) {
         throw Error({.kind = DiagnosticKind::usage,
@@ -210,7 +223,7 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
     plan.diagnostics = performance.diagnostics();
     // A post-exit may hold clips that have not begun yet.
     const Frames longestTail = toFrames(fromSeconds(extent.lastPassEnd ? 300 : 0), rate);
-    performance.advanceTo(plan.range.end + longestTail + Mixer::lookAhead(source.score(), rate));
+    performance.advanceTo(plan.range.end + longestTail + plan.wrapCrossfade + Mixer::lookAhead(source.score(), rate));
     plan.timeline = performance.takeTimeline();
     if (extent.lastPassEnd) {
         ringOut(plan.timeline, source.media(), *extent.lastPassEnd);

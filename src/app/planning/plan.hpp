@@ -3,6 +3,7 @@
 #include "app/names/target.hpp"
 #include "app/progress.hpp"
 #include "app/script/script.hpp"
+#include "app/script/timecode.hpp"
 #include "app/source.hpp"
 #include "timeline/inputs.hpp"
 #include "timeline/timeline.hpp"
@@ -11,9 +12,17 @@ namespace segue {
 
 struct PlanOptions {
     SampleRate rate;
-    /// Plans an intro and one steady pass, in place of the script's length.
+    /// Plans an intro and one steady pass. With a length, a scene or a sound loops at that length.
     bool loop = false;
     Resampling resampling = Resampling::engine;
+    /// With `loop`: only the pass, from an entry cue.
+    bool noIntro = false;
+    /// A game's log, whose rows are added to the script.
+    std::filesystem::path log;
+    /// The time in the log at which the plan starts.
+    std::optional<Timecode> logOffset;
+    /// For timecode.
+    std::optional<double> framesPerSecond;
 };
 
 /// What plays when. A Mixer turns any window of its timeline into samples.
@@ -25,13 +34,17 @@ struct Plan {
     Script script;
     /// Final for a Mixer up to the end of `range`.
     Timeline timeline;
-    /// The part that is heard. It begins at the script's `from`.
+    /// The part that is heard. It begins at the script's `from`, or with a loop that has no intro.
     FrameRange range;
     Ending ending = Ending::asked;
     /// Over the whole mix, for the script's `fadeOut`. The Mixer does not apply it.
     std::optional<Fade> fadeOut;
     /// With PlanOptions::loop. It ends where `range` does.
     std::optional<FrameRange> loop;
+    /// For so long, what follows the range fades out over its start. The Mixer does not apply it.
+    Frames wrapCrossfade;
+    /// As in PlanOptions.
+    std::optional<double> framesPerSecond;
 
     /// What the game did to get this, by time: starting values, the start, then the rest.
     std::vector<Input> inputs;

@@ -2,6 +2,7 @@
 
 #include "app/names/names.hpp"
 #include "app/outputs/file_namer.hpp"
+#include "app/rendering/video.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 
@@ -106,7 +107,11 @@ std::vector<RenderOptions> keepApart(const Source& source, const Batch& batch,
 void runJob(const Source& source, const Job& job, const RenderOptions& options, JobResult& result,
             const Progress& progress) {
     try {
-        const Plan plan = makePlan(source, *result.target, job.script, job.planOptions, progress);
+        Script script = job.script;
+        if (!options.video.empty() && !script.length && !script.loops) {
+            script.length = lengthOfVideo(options.video);
+        }
+        const Plan plan = makePlan(source, *result.target, script, job.planOptions, progress);
         result.assumed = plan.assumed;
         for (const Marker& marker : plan.markers()) {
             result.markers.emplace_back(marker).at = FramePos{} + (marker.at - plan.range.begin);

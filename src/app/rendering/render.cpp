@@ -3,9 +3,13 @@
 #include "app/outputs/file_namer.hpp"
 #include "app/outputs/named_output.hpp"
 #include "app/outputs/own_files.hpp"
+#include "app/planning/voice_facts.hpp"
+#include "app/rendering/reaper/reaper.hpp"
 #include "app/rendering/stems.hpp"
+#include "app/rendering/video.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "loops/bake.hpp"
 #include "mixer/mixer.hpp"
 
 #include <fmt/format.h>
@@ -107,6 +111,10 @@ private:
         }
         if (plan_.loop) {
             spec.loop = {inFile(plan_.loop->begin), inFile(plan_.loop->end)};
+            spec.tempo = tempoOf(source_.score(), plan_);
+        }
+        if (options_.timestamp) {
+            spec.timestamp = options_.timestamp->time(plan_.framesPerSecond);
         }
         return spec;
     }
@@ -117,9 +125,11 @@ private:
         }
         const FrameRange loop = *plan_.loop;
         const Frames length = std::min(codecSurroundings, loop.length());
+        const std::vector<float> opening = crossfadedOpening(part.mix);
         const auto mixed = [&](FramePos from) {
             std::vector<float> stereo(2 * length.count);
             Mixer(plan_.timeline, source_.media(), part.mix).render(from, stereo);
+            overlay(opening, from, stereo);
             for (float& sample : stereo) {
                 sample *= static_cast<float>(gain_);
             }
@@ -132,21 +142,40 @@ private:
         return spec;
     }
 
+    /// The start of a loop of a given length, with what follows its end fading out over it.
+    std::vector<float> crossfadedOpening(const MixOptions& mix) const {
+        std::vector<float> opening(2 * plan_.wrapCrossfade.count);
+        if (!opening.empty()) {
+            std::vector<float> overrun(opening.size());
+            Mixer(plan_.timeline, source_.media(), mix).render(plan_.range.begin, opening);
+            Mixer(plan_.timeline, source_.media(), mix).render(plan_.range.end, overrun);
+            blendFrom(overrun, opening);
+        }
+        return opening;
+    }
+
+    void overlay(std::span<const float> opening, FramePos at, std::span<float> stereo) const {
+        const auto rest = opening.subspan(std::min<std::size_t>(2 * inFile(at).index, opening.size()));
+        std::ranges::copy(rest.first(std::min(rest.size(), stereo.size())), stereo.begin());
+    }
+
     /// The mixer's blocks, with the fade and the gain that belong to the file and not to the Score.
     void stream(MixOptions mix, Mixer::Order order, const Mixer::Sink& sink) {
         const auto& fade = plan_.fadeOut;
+        const std::vector<float> opening = crossfadedOpening(mix);
         Mixer(plan_.timeline, source_.media(), std::move(mix))
             .stream(plan_.range, order, [&](FramePos at, std::span<const float> stereo) {
                 const Frames length{static_cast<std::int64_t>(stereo.size() / 2)};
-                if (gain_ == 1 && (!fade || at + length <= fade->range.begin)) {
+                if (gain_ == 1 && at >= plan_.range.begin + plan_.wrapCrossfade && (!fade || at + length <= fade->range.begin)) {
                     sink(at, stereo);
                 } else {
-                    std::vector<float> scaled(stereo.size());
+                    std::vector<float> scaled(stereo.begin(), stereo.end());
+                    overlay(opening, at, scaled);
                     for (std::int64_t i = 0; i < length.count; ++i) {
                         const auto gain =
                             static_cast<float>(gain_ * (fade ? fade->gainAt(at + Frames{i}) : 1));
-                        scaled[2 * i] = stereo[2 * i] * gain;
-                        scaled[2 * i + 1] = stereo[2 * i + 1] * gain;
+                        scaled[2 * i] *= gain;
+                        scaled[2 * i + 1] *= gain;
                     }
                     sink(at, scaled);
                 }
@@ -173,7 +202,14 @@ std::vector<Part> partsOf(const Source& source, const Plan& plan, const RenderOp
     for (std::filesystem::path name : options.besideStems) {
         namer.reserve(name.replace_extension(options.extension));
     }
-    for (Stem& stem : divideIntoStems(source.score(), plan, options.stems)) {
+    std::vector<Stem> stems = divideIntoStems(source.score(), plan, options.stems, options.groups);
+    for (const StemGroup& group : options.groups) {
+        if (std::ranges::count(stems, group.name, &Stem::name) == 0) {
+            diagnostics.push_back({.severity = Severity::warning, .kind = DiagnosticKind::optionUnused, .message = fmt::format("nothing that sounds fits the group {}", group.name),
+                                   .cure = "`segue plan --voices` shows the names"});
+        }
+    }
+    for (Stem& stem : stems) {
         auto heard = [voices = std::move(stem.voices)](std::size_t voice) { return voices[voice]; };
         parts.push_back({namer.name(stem.name, options.extension, diagnostics),
                          {.jobs = options.jobs, .voices = std::move(heard), .busEffects = false}});
@@ -234,10 +270,24 @@ std::vector<Diagnostic> damageIn(const Plan& plan, MediaStore& media) {
     return problems;
 }
 
-} // namespace
+RenderResult writeReaperProject(const Source& source, const Plan& plan, const RenderOptions& options) {
+    if (options.normalizeTo || options.measureLoudness || !options.sidecars.empty()) {
+        throw Error({.kind = DiagnosticKind::usage, .message = "holds the original clips, so it has no loudness and no marker file", .file = toUtf8(options.output), .cure = "render audio for those"});
+    }
+    requireRoomFor(OutputKind::reaperProject, options.output);
+    std::error_code ignored;
+    std::filesystem::create_directories(options.output.parent_path(), ignored);
+    ReaperProject project(plan.timeline.rate);
+    project.append(source, plan);
+    RenderResult result{{{{options.output, plan.timeline.rate, options.format, plan.range.length()}}}, plan.diagnostics};
+    for (const Marker& marker : plan.markers()) {
+        result.files.front().spec.labels.push_back({FramePos{} + (marker.at - plan.range.begin), marker.label()});
+    }
+    std::ranges::copy(project.write(options.output), std::back_inserter(result.diagnostics));
+    return result;
+}
 
-RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOptions& options,
-                        const Progress& progress) {
+RenderResult renderAudio(const Source& source, const Plan& plan, const RenderOptions& options, const Progress& progress) {
     // Much below it, the measure's filters lie past half the rate and give nonsense.
     constexpr SampleRate lowestForLoudness{8000};
     if ((options.measureLoudness || options.normalizeTo) &&
@@ -252,6 +302,9 @@ RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOpti
     std::vector<Part> parts = partsOf(source, plan, options, result.diagnostics);
     for (Part& part : parts) {
         addSidecars(part, options, result.diagnostics);
+    }
+    if (options.timestamp && !parts.empty() && extensionOf(parts.front().path) != ".wav") {
+        throw Error({.kind = DiagnosticKind::usage, .message = "cannot carry a time stamp", .file = toUtf8(parts.front().path), .cure = "write a WAV"});
     }
     const auto passes = static_cast<std::int64_t>(parts.size()) + (options.normalizeTo ? 1 : 0);
     FrameCounter counter(progress, plan.range.length() * passes);
@@ -278,6 +331,15 @@ RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOpti
         progress(1);
     }
     return result;
+}
+
+} // namespace
+
+RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOptions& options, const Progress& progress) {
+    if (!options.video.empty()) {
+        return renderUnderVideo(options, [&](const RenderOptions& audio) { return renderAudio(source, plan, audio, progress); });
+    }
+    return isReaperProject(options.output) && options.stems == Stems::none ? writeReaperProject(source, plan, options) : renderAudio(source, plan, options, progress);
 }
 
 } // namespace segue

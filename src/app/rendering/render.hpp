@@ -24,12 +24,20 @@ std::string_view wordFor(Enum value, OptionWords words) {
 /// R 128 counts nothing quieter, so nothing can be normalised to less.
 inline constexpr Decibels quietestTarget{-70};
 
+/// One stem for all the tracks or busses whose names fit any of its patterns. A pattern with no
+/// star fits a name that has it anywhere, and letter case does not count.
+struct StemGroup {
+    std::string name;
+    std::vector<std::string> patterns;
+};
+
 struct RenderOptions {
     /// The file, whose extension chooses the format; with stems, their folder. Missing folders
     /// are made.
     std::filesystem::path output;
     SampleFormat format = SampleFormat::s24;
     Stems stems = Stems::none;
+    std::vector<StemGroup> groups;
     /// Of the stems.
     std::string extension = ".wav";
     /// The names of other files in the stems' folder. No stem takes one, under any extension.
@@ -42,6 +50,9 @@ struct RenderOptions {
     bool measureLoudness = false;
     /// In LUFS. Without it the level is never changed.
     std::optional<Decibels> normalizeTo;
+    /// A capture to lay the render under. The output is then a video.
+    std::filesystem::path video;
+    std::optional<Timecode> timestamp;
     /// Threads; 0 is one for each core.
     int jobs = 0;
 };

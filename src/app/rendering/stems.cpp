@@ -1,5 +1,7 @@
 #include "app/rendering/stems.hpp"
 
+#include "base/text.hpp"
+
 namespace segue {
 namespace {
 
@@ -24,6 +26,36 @@ ShortId midiTrackOf(const Score& score, const Timeline& timeline, const Voice& v
     return voice.node;
 }
 
+std::string busNameOf(const Timeline& timeline, const Voice& voice) {
+    const Bus* bus = voice.bus != noIndex ? timeline.busses[voice.bus].source : nullptr;
+    return bus != nullptr ? bus->identity.name : "Output";
+}
+
+/// The parts between its stars must come in the name in their order.
+bool fitsPattern(std::string_view name, std::string_view pattern) {
+    const std::string folded = foldName(name);
+    const std::string wanted = foldName(pattern);
+    const std::vector<std::string_view> parts = split(wanted, '*');
+    if (parts.size() > 1 && (!folded.starts_with(parts.front()) || !folded.ends_with(parts.back()))) {
+        return false;
+    }
+    std::size_t from = 0;
+    return std::ranges::all_of(parts, [&](std::string_view part) {
+        const std::size_t at = folded.find(part, from);
+        from = at + part.size();
+        return at != std::string::npos;
+    });
+}
+
+std::string groupOf(const std::string& name, std::span<const StemGroup> groups) {
+    const auto group = std::ranges::find_if(groups, [&](const StemGroup& each) {
+        return std::ranges::any_of(each.patterns, [&](const std::string& pattern) { return fitsPattern(name, pattern); });
+    });
+    return group != groups.end() ? group->name : name;
+}
+
+} // namespace
+
 std::string trackNameOf(const Score& score, const Timeline& timeline, const Voice& voice) {
     for (const ShortId layer : score.layers) {
         if (score.isWithin(voice.node, layer)) {
@@ -35,14 +67,7 @@ std::string trackNameOf(const Score& score, const Timeline& timeline, const Voic
     return score.nodeName(isNote ? midiTrackOf(score, timeline, voice) : voice.node);
 }
 
-std::string busNameOf(const Timeline& timeline, const Voice& voice) {
-    const Bus* bus = voice.bus != noIndex ? timeline.busses[voice.bus].source : nullptr;
-    return bus != nullptr ? bus->identity.name : "Output";
-}
-
-} // namespace
-
-std::vector<Stem> divideIntoStems(const Score& score, const Plan& plan, Stems by) {
+std::vector<Stem> divideIntoStems(const Score& score, const Plan& plan, Stems by, std::span<const StemGroup> groups) {
     const Timeline& timeline = plan.timeline;
     std::vector<Stem> stems;
     std::map<std::string, std::size_t> byName;
@@ -53,8 +78,7 @@ std::vector<Stem> divideIntoStems(const Score& score, const Plan& plan, Stems by
             if (plan.hears(voice.span) != heard) {
                 continue;
             }
-            auto name = by == Stems::byBus ? busNameOf(timeline, voice)
-                                           : trackNameOf(score, timeline, voice);
+            const std::string name = groupOf(by == Stems::byBus ? busNameOf(timeline, voice) : trackNameOf(score, timeline, voice), groups);
             if (heard && byName.try_emplace(name, stems.size()).second) {
                 stems.push_back({name, std::vector<bool>(timeline.voices.size())});
             }

@@ -30,7 +30,8 @@ bool keepsBeats(const MediaSource& before, const MediaSource& after, MediaStore&
         return isWhole(was) ? std::abs((was - is).count) < 3 : isWhole(is);
     }
     // Nobody records ambience to the frame of a half second, so such a loop was cut to a tempo.
-    return std::abs(offGrid(was, {500}).count) > 0.05 || isOnGrid(is, {500});
+    // With no beat to be heard, 30 ms more or less passes unnoticed.
+    return std::abs(offGrid(was, {500}).count) > 0.05 || std::abs(offGrid(is, {500}).count) <= 30;
 }
 
 } // namespace

@@ -174,7 +174,8 @@ void CureTrial::findWorse(const Score& edited, std::span<const Edit> edits, Retr
     for (const JudgedSeam& judged : unedited()) {
         for (const Fault& fault : judged.faults) {
             if (fault.severity != Severity::note) {
-                known.insert(suspectKeyOf(source_.score, judged.seam, fault));
+                const std::string suspect = suspectKeyOf(source_.score, judged.seam, fault);
+                known.insert({suspect, judged.seam.family + suspect});
             }
         }
         if (reorders) {
@@ -190,8 +191,9 @@ void CureTrial::findWorse(const Score& edited, std::span<const Edit> edits, Retr
             return judged.verdict() <= (before != nullptr ? before->verdict() : byRequest[requestOf(judged.seam)]);
         }
         const Verdict was = before != nullptr ? before->verdict() : Verdict::clean;
-        return known.contains(suspectKeyOf(edited, judged.seam, fault)) && std::ranges::none_of(edits, isOwn) &&
-               (judged.verdict() <= was || (hasMoved && fault.culprit.kind == Culprit::Kind::rule));
+        const std::string key = suspectKeyOf(edited, judged.seam, fault);
+        const bool wasAtWork = fault.culprit.kind == Culprit::Kind::rule || known.contains(judged.seam.family + key);
+        return known.contains(key) && std::ranges::none_of(edits, isOwn) && (judged.verdict() <= was || (hasMoved && wasAtWork));
     };
     for (std::size_t index = 0; index < retrial.seams.size(); ++index) {
         const JudgedSeam& judged = retrial.seams[index];
@@ -299,7 +301,10 @@ Retrial CureTrial::tryAt(std::span<const Edit> edits, std::span<const Seam* cons
 
 std::vector<Remedy> CureTrial::remediesAfter(std::span<const Edit> edits, const Seam& seam, const Fault& fault) {
     std::vector<Remedy> remedies;
-    withEdits(edits, [&](const Score& edited) { remedies = remediesFor(edited, source_.media, seam, fault); });
+    // An audio file is cured by making a new one, which is the loop finder's work.
+    if (!source_.isAudioFile) {
+        withEdits(edits, [&](const Score& edited) { remedies = remediesFor(edited, source_.media, seam, fault); });
+    }
     return remedies;
 }
 

@@ -20,7 +20,10 @@ struct BodyFacts {
 
     void operator()(const ActorMixer& /*mixer*/) {}
 
-    void operator()(const Sound& sound) { out.add("looping", sound.loopCount); }
+    void operator()(const Sound& sound) {
+        out.add("looping", sound.loopCount);
+        out.add("random start", sound.startsAtRandom);
+    }
 
     void operator()(const RandomSequence& container) {
         out.add("play mode", container.random, container.continuous);

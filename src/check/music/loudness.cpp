@@ -21,7 +21,14 @@ constexpr Milliseconds longestMeasured{60'000};
 /// `seam` is one at which a playlist leaves the segment, or at which it ends.
 std::optional<double> loudnessAt(const Inspection& inspection, const Seam& seam) {
     Timeline whole = playPastSeam(inspection.score, inspection.media, seam, {});
-    const std::size_t play = whole.joins.at(seam.join).from;
+    if (seam.join >= whole.joins.size()) {
+        // A cure on trial has moved a cue, so the same join comes later.
+        whole = playPastSeam(inspection.score, inspection.media, seam, longestMeasured);
+    }
+    const std::size_t play = seam.join < whole.joins.size() ? whole.joins[seam.join].from : noIndex;
+    if (play == noIndex) {
+        return std::nullopt;
+    }
     const FrameRange cues = whole.plays.at(play).cues;
     const FrameRange range = intersection(cues, {cues.begin, cues.begin + toFrames(longestMeasured, whole.rate)});
     SeamWindow window{.at = range.begin, .range = range, .timeline = std::move(whole)};

@@ -266,7 +266,9 @@ Position positionIn(const Score& score, const SegmentPlay& play, FramePos at) {
 }
 
 void noteUnplayed(const Score& score, Seam::Kind kind, ShortId from, ShortId to, SearchResult& found) {
-    found.unplayed.push_back(describe(Seam{.kind = kind, .from = from, .to = to}, score));
+    if (from != nothing || to != nothing) {
+        found.unplayed.push_back(describe(Seam{.kind = kind, .from = from, .to = to}, score));
+    }
 }
 
 void nameSeam(Seam& seam, const Variant& variant, std::string_view detail) {

@@ -152,7 +152,8 @@ bool provoke(const SearchContext& context, const Staging& staging, const Action&
         if (const auto join = std::ranges::find_if(joins, answers); join != joins.end()) {
             add(seamAt(context.score, player, static_cast<std::size_t>(join - joins.begin()), kind,
                        recipe));
-        } else {
+        } else if (frameIn(context.score, staging.play, point, rate) < staging.play.cues.end) {
+            // At the exit cue the segment is over, and has nothing left to change.
             isAnswered = false;
         }
     }

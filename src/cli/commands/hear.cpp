@@ -30,7 +30,7 @@ Command hearCommand() {
     return {.name = "hear",
             .summary = "Render a finding's worst seam, before and after its cure",
             .operands = {sourceOperand(), {.name = "ID", .help = "A finding's id, from check. Its first four digits will do"}},
-            .options = concat({{{.name = "--output", .letter = 'o', .values = "FILE", .help = "The audio file to write (named after the id)", .completion = Completion::file}},
+            .options = concat({{{.name = "--output", .letter = 'o', .values = "FILE", .help = "An audio file, or a REAPER .rpp of the original clips (default: named after the id)", .completion = Completion::file}},
                                scopeOptions(), {rateOption()}, sourceOptions(), wwiseOptions()}),
             .examples = {{"hear Game.wproj 4c1f0a9be377", "One file, with a marker on each of the two seams"}},
             .run = runHearCommand};

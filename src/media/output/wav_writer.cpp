@@ -5,6 +5,7 @@
 #include "media/output/quantizer.hpp"
 
 #include <array>
+#include <bit>
 
 namespace segue {
 namespace {
@@ -69,6 +70,26 @@ std::string samplerChunk(const OutputSpec& spec) {
                                  littleEndian<4>(0, 0, spec.loop->begin.index, lastFrame, 0, 0));
 }
 
+/// The chunk from which DAWs take a loop's tempo. Some stretch any file that has one.
+std::string acidChunk(const OutputSpec& spec) {
+    if (!spec.tempo) {
+        return "";
+    }
+    constexpr int middleC = 60;
+    const Tempo& tempo = *spec.tempo;
+    const double beats = toMilliseconds(spec.length, spec.rate).count / tempo.bar().count * tempo.beatsPerBar;
+    return riffChunk("acid", littleEndian<4>(0) + littleEndian<2>(middleC, 0x8000) + littleEndian<4>(0, nearestFrames(beats).count) +
+                                 littleEndian<2>(tempo.beatValue, tempo.beatsPerBar) + littleEndian<4>(std::bit_cast<std::uint32_t>(static_cast<float>(tempo.bpm))));
+}
+
+/// EBU Tech 3285, with all but the time reference and the version left blank.
+std::string broadcastChunk(const OutputSpec& spec) {
+    if (!spec.timestamp) {
+        return "";
+    }
+    return riffChunk("bext", std::string(338, '\0') + littleEndian<8>(toFrames(*spec.timestamp, spec.rate).count) + littleEndian<2>(1) + std::string(254, '\0'));
+}
+
 class WavWriter final : public AudioWriter {
 public:
     explicit WavWriter(const OutputSpec& spec)
@@ -111,8 +132,8 @@ private:
 } // namespace
 
 WavLayout layOutWav(const OutputSpec& spec) {
-    const std::string format = formatChunks(spec);
-    const std::string tail = cueChunks(spec) + samplerChunk(spec);
+    const std::string format = formatChunks(spec) + broadcastChunk(spec);
+    const std::string tail = cueChunks(spec) + samplerChunk(spec) + acidChunk(spec);
     const std::uint64_t data = static_cast<std::uint64_t>(spec.length.count) * bytesPerFrame(spec);
     const std::uint64_t riff = 4 + format.size() + 8 + data + tail.size();
     if (riff < largestRiffNumber) {

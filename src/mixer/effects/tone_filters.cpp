@@ -8,15 +8,11 @@ namespace {
 /// Second-order Butterworth, as the engine was measured to be.
 FilterShape toneFilterShape(FilterShape::Kind kind, double amount) {
     const bool isLowpass = kind == FilterShape::Kind::lowpass;
+    // A high-pass of v cuts where a low-pass of 100 - v does.
     return {kind, lowpassCutoffHertz(isLowpass ? amount : 100 - amount), butterworthQ};
 }
 
 } // namespace
-
-double lowpassCutoffHertz(double value) {
-    value = std::clamp(value, 0.0, 100.0);
-    return value <= 30 ? 20000 - value * 13000 / 30 : 7000 * std::exp2((30 - value) / 8.045);
-}
 
 Frames ToneFilter::memory(const Control& amount, FilterShape::Kind kind, SampleRate rate) {
     if (!mayFilter(amount)) {

@@ -2,11 +2,9 @@
 
 #include "mixer/effects/biquad.hpp"
 #include "mixer/effects/processor.hpp"
+#include "score/lowpass.hpp"
 
 namespace segue::mixing {
-
-/// Wwise's table, for a low-pass value from 0 to 100. A high-pass of v cuts at that of 100 - v.
-double lowpassCutoffHertz(double value);
 
 /// The low-pass or the high-pass of a voice or a bus. At 0 it passes its input untouched, and
 /// keeps nothing of it.

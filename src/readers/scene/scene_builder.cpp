@@ -59,6 +59,10 @@ Group& Builder::switchGroup(const std::string& name) {
     return score_.groups.try_emplace({.id = hashName(name)}, Group{identityOf(name)}).first->second;
 }
 
+GameParameter& Builder::parameter(const std::string& name) {
+    return score_.gameParameters.try_emplace(hashName(name), GameParameter{identityOf(name)}).first->second;
+}
+
 Event& Builder::startEvent() {
     return start_;
 }

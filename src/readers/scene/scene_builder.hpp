@@ -18,9 +18,10 @@ public:
     MediaIndex addMedia(MediaSource source);
     ShortId addLfo(const Node& layer, const Lfo& lfo);
 
-    /// These two make what is not there yet. Letter case does not tell names apart.
+    /// These three make what is not there yet. Letter case does not tell names apart.
     Event& event(const std::string& name);
     Group& switchGroup(const std::string& name);
+    GameParameter& parameter(const std::string& name);
     Event& startEvent();
 
     Score finish();

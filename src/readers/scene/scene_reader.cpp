@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "readers/scene/layers.hpp"
+#include "readers/scene/parameters.hpp"
 #include "readers/scene/scene_values.hpp"
 
 #include <set>
@@ -16,7 +17,7 @@ bool isMusicLayer(const TomlValue& table) {
 
 void checkLayerKeys(const TomlValue& table) {
     auto keys = isMusicLayer(table) ? musicLayerKeys() : soundLayerKeys();
-    keys.insert(keys.end(), {"volume", "pan", "swell", "on", "stop_on", "autostart", "delay",
+    keys.insert(keys.end(), {"volume", "pan", "lowpass", "follow", "swell", "on", "stop_on", "autostart", "delay",
                              "fade_in", "fade_out"});
     if (isMusicLayer(table)) {
         for (const char* key : {"file", "files", "intro", "loop"}) {
@@ -68,6 +69,12 @@ void readMix(const TomlValue& table, Node& layer, Builder& builder) {
     if (const TomlValue* swell = table.find("swell")) {
         readSwell(*swell, layer, builder);
     }
+    if (const TomlValue* lowpass = table.find("lowpass")) {
+        layer.settings[Property::lowpass].slider = lowpassAmount(*lowpass);
+    }
+    if (const TomlValue* follow = table.find("follow")) {
+        std::ranges::for_each(follow->items(), [&](const TomlValue& each) { readFollow(each, layer, builder); });
+    }
 }
 
 std::vector<Event*> eventsAt(const TomlValue& table, std::string_view key, Builder& builder) {
@@ -86,12 +93,15 @@ void readStartAndStop(const TomlValue& table, const Node& layer, const Playing& 
                       Builder& builder) {
     const TomlValue* delay = table.find("delay");
     const ShortId id = layer.identity.id;
+    // A start in mid-wave would click.
+    const bool needsDeclick = layer.as<Sound>() != nullptr && layer.as<Sound>()->startsAtRandom && table.find("fade_in") == nullptr;
+    const Milliseconds fadeIn = needsDeclick ? declick : timeOf(table, "fade_in");
     // The actions' ids key their random streams, which must differ from the layer's own.
     const Action play{.type = Action::Type::play,
                       .target = id,
                       .id = hashName(layer.identity.path + " play"),
                       .delay = delay != nullptr ? timeRange(*delay) : playing.firstWait,
-                      .fade = {playing.fadesEachFile ? Milliseconds{} : timeOf(table, "fade_in")},
+                      .fade = {playing.fadesEachFile ? Milliseconds{} : fadeIn},
                       .fadeShape = CurveShape::sine};
     const Action stop{
         .type = Action::Type::stop,
@@ -128,7 +138,7 @@ Score parseScene(std::string_view text, const std::filesystem::path& path, Media
                  Diagnostics& diagnostics) {
     const TomlValue top = TomlValue::parse(text, path);
     top.checkVersion();
-    top.allowOnly({"version", "layers"});
+    top.allowOnly({"version", "layers", "parameters"});
     const TomlValue* layers = top.find("layers");
     if (layers == nullptr || layers->isList() || layers->entries().empty()) {
         throw top.error("has no named layers",
@@ -149,6 +159,9 @@ Score parseScene(std::string_view text, const std::filesystem::path& path, Media
                 : scene::readSoundLayer(table, layer, builder);
         scene::readMix(table, layer, builder);
         scene::readStartAndStop(table, layer, playing, builder);
+    }
+    if (const TomlValue* parameters = top.find("parameters")) {
+        scene::readParameters(*parameters, builder);
     }
     return builder.finish();
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "score/lowpass.hpp"
 
 #include <fmt/format.h>
 
@@ -62,6 +63,17 @@ double onePitch(const TomlValue& value) {
     return *cents;
 }
 
+double oneLowpass(const TomlValue& value) {
+    auto hertz = value.isNumber() ? value.number(-1e300, 1e300) : quantity(value, {"hz"});
+    if (const auto kilohertz = quantity(value, {"khz"})) {
+        hertz = *kilohertz * 1000;
+    }
+    if (!hertz || *hertz < 20 || *hertz > 20'000) {
+        throw value.error("is not a frequency from 20 Hz to 20 kHz", R"(write "800 Hz" or "2.5 kHz")");
+    }
+    return lowpassValueOf(*hertz);
+}
+
 std::optional<SourcePosition> positionOf(const TomlValue& table, std::string_view key) {
     const TomlValue* value = table.find(key);
     if (value == nullptr) {
@@ -104,6 +116,10 @@ Randomized<double> volumeDecibels(const TomlValue& value) {
         return {range.value + range.maxOffset - depthFromSilence, 0, depthFromSilence};
     }
     return range;
+}
+
+Randomized<double> lowpassAmount(const TomlValue& value) {
+    return rangeOf(value, oneLowpass);
 }
 
 Randomized<double> pitchCents(const TomlValue& value) {

@@ -9,9 +9,11 @@ namespace segue::scene {
 /// One value, or a list of two.
 std::span<const TomlValue> rangeEnds(const TomlValue& value);
 
-/// Each of these four reads a value, or a range to draw from.
+/// Each of these five reads a value, or a range to draw from.
 Randomized<double> volumeDecibels(const TomlValue& value);
 Randomized<double> pitchCents(const TomlValue& value);
+/// A cutoff frequency, as Wwise's amount from 0 to 100.
+Randomized<double> lowpassAmount(const TomlValue& value);
 /// From -100 to 100.
 Randomized<double> panPercent(const TomlValue& value);
 Randomized<Milliseconds> timeRange(const TomlValue& value);

@@ -62,6 +62,9 @@ private:
         } else if (loopCount_ == 1) {
             refuseIdleKeys(table_, {"intro", "crossfade"}, "loop = true");
         }
+        if (loopCount_ != 0 || repeats() || files_.size() > 1 || table_.find("intro") != nullptr) {
+            refuseIdleKeys(table_, {"start"}, "loop = true on a single file with no intro");
+        }
         if (loopCount_ == 1 || repeats() || files_.size() > 1) {
             refuseIdleKeys(table_, {"loop_start", "loop_end"}, "loop = true on a single file");
         }
@@ -70,7 +73,8 @@ private:
     void makeSound(Node& node, const TomlValue& file, const SourceEdits& edits, int loopCount) {
         MediaSource source = mediaAt(file);
         source.edits = edits;
-        node.body = Sound{builder_.addMedia(std::move(source)), {loopCount}};
+        const TomlValue* start = table_.find("start");
+        node.body = Sound{builder_.addMedia(std::move(source)), {loopCount}, start != nullptr && start->choice({"beginning", "random"}) == 1};
     }
 
     void readWithIntro(const TomlValue& intro) {
@@ -140,7 +144,7 @@ private:
 std::vector<std::string> soundLayerKeys() {
     return {"file",      "files", "loop",      "intro",      "loop_start", "loop_end",
             "crossfade", "mend",  "every",     "gap",        "order",      "avoid_repeat",
-            "weights",   "pitch", "mp3_delay", "mp3_padding"};
+            "weights",   "pitch", "mp3_delay", "mp3_padding", "start"};
 }
 
 Playing readSoundLayer(const TomlValue& table, Node& layer, Builder& builder) {

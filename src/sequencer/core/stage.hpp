@@ -20,6 +20,8 @@ enum class Draw : std::uint8_t {
     modulation,
     /// One for each Property from here on.
     firstProperty,
+    /// Past them all, since a seed must go on giving what it gave.
+    startPosition = 255,
 };
 
 constexpr std::uint64_t streamKey(ShortId object, Draw purpose) {

@@ -124,7 +124,12 @@ private:
         if (passes != 1 && !info_->problem && !region.empty()) {
             loop_ = VoiceLoop{region, std::max(passes, 0)};
         }
-        startVoice(parent_.soundStarting(stage_.timeline.voices.size()), {});
+        Frames position;
+        if (sound.startsAtRandom && loop_) {
+            const Randomized<double> within{static_cast<double>(region.begin.index), 0, static_cast<double>(region.length().count - 1)};
+            position = nearestFrames(stage_.draw(within, node_.identity.id, Draw::startPosition));
+        }
+        startVoice(parent_.soundStarting(stage_.timeline.voices.size()), position);
         if (!loop_ && !cueing_.note && !std::holds_alternative<SilenceGenerator>(media_->content)) {
             stage_.mark(Marker::Kind::shot, node_.identity.name,
                         fmt::format("it plays \"{}\"", media_->name));

@@ -42,6 +42,10 @@ std::vector<std::string> vorbisComments(const OutputSpec& spec) {
     for (const auto& [name, value] : loopTagsOf(spec)) {
         comments.push_back(fmt::format("{}={}", name, value));
     }
+    if (const auto& tempo = spec.tempo) {
+        comments.push_back(fmt::format("BPM={:g}", tempo->bpm));
+        comments.push_back(fmt::format("TIMESIGNATURE={}/{}", tempo->beatsPerBar, tempo->beatValue));
+    }
     for (std::size_t i = 0; i < std::min(spec.labels.size(), mostChapters); ++i) {
         const auto ms = wholeMilliseconds(spec.labels[i].at, spec.rate);
         comments.push_back(fmt::format("CHAPTER{:03}={:02}:{:02}:{:02}.{:03}", i + 1,
@@ -57,6 +61,10 @@ std::string id3Tag(const OutputSpec& spec) {
     std::string frames;
     for (const auto& [name, value] : loopTagsOf(spec)) {
         frames += id3Frame("TXXX", utf8 + name + '\0' + std::to_string(value));
+    }
+    if (const auto& tempo = spec.tempo) {
+        frames += id3Frame("TBPM", utf8 + fmt::format("{:g}", tempo->bpm));
+        frames += id3Frame("TXXX", utf8 + fmt::format("TIMESIGNATURE{}{}/{}", '\0', tempo->beatsPerBar, tempo->beatValue));
     }
     const auto& labels = spec.labels;
     for (std::size_t i = 0; i < std::min(labels.size(), mostChapters); ++i) {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/source.hpp"
+#include "loops/bake.hpp"
+#include "media/audio_writer.hpp"
+
+namespace segue {
+
+/// Whether it is mono or stereo, and short enough to hold in memory.
+bool canBeLooped(const Source& file);
+/// Throws Error if not.
+Recording recordingOf(const Source& file);
+
+/// Returns by how much it was turned down, so that a folded tail or a codec's peaks do not clip.
+Decibels writeBaked(const Recording& recording, const Loop& loop, const std::filesystem::path& path, SampleFormat format);
+
+std::shared_ptr<const Source> bakedSource(const Recording& recording, const Loop& loop);
+
+/// Whether `check` would pass its wrap.
+bool hasCleanWrap(const Source& baked);
+
+} // namespace segue

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/progress.hpp"
+#include "app/rendering/render.hpp"
+#include "base/loop.hpp"
+
+namespace segue {
+
+struct LoopRequest {
+    /// Audio files, and folders of them.
+    std::vector<std::filesystem::path> inputs;
+    /// A file for one input, and else a folder. If it is empty, nothing is written.
+    std::filesystem::path output;
+    /// Of the files in a folder.
+    std::string extension = ".wav";
+    SampleFormat format = SampleFormat::s24;
+    LoopHints hints;
+    int jobs = 0;
+};
+
+struct LoopResult {
+    std::filesystem::path source;
+    SampleRate rate;
+    /// The best is first. If there is none, a diagnostic says why.
+    std::vector<Loop> loops;
+    std::optional<std::filesystem::path> written;
+    std::vector<Diagnostic> diagnostics;
+};
+
+/// One result for each file. A failure does not stop the rest. Throws Error for a request that
+/// makes no sense, and when cancelled.
+std::vector<LoopResult> makeLoops(const LoopRequest& request, const Progress& progress = {});
+
+/// The loops in an audio file, best first. Throws Error for a file that it cannot take.
+std::vector<Loop> loopsIn(const Source& file, const LoopHints& hints = {});
+/// The file as `segue loop` would write it. It lies in a temporary folder for as long as it lives.
+std::shared_ptr<const Source> loopedCopy(const Source& file, const Loop& loop);
+
+/// "the music repeats, after an intro of 0:04.000".
+std::string describeMethod(const Loop& loop, SampleRate rate);
+
+} // namespace segue

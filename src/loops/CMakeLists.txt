@@ -1,0 +1,1 @@
+segue_library(loops HOT * PUBLIC segue_analysis)

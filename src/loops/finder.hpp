@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/loop.hpp"
+#include "loops/recording.hpp"
+
+#include <functional>
+
+namespace segue {
+
+/// Whether the wrap of a baked loop is free of faults.
+using WrapJudge = std::function<bool(const Loop&)>;
+
+/// The best is first, and its wrap is clean. Empty if nothing loops well.
+std::vector<Loop> findLoops(const Recording& recording, const LoopHints& hints, const WrapJudge& isClean, int jobs);
+
+} // namespace segue
