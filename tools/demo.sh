@@ -27,5 +27,11 @@ if [ $status != 1 ]; then
     exit 1
 fi
 
+rm -rf build/demo/lantern-fixed
+cp -r build/examples/lantern-faulty build/demo/lantern-fixed
+SEGUE_CONFIG_DIR=build/demo/settings show "Their cures are applied to a copy, which is checked again." \
+    fix build/demo/lantern-fixed --all
+show "Now it passes." check build/demo/lantern-fixed --fail-on warning
+
 printf '\nThe audio and the report are in build/demo. To see and hear these seams, run:\n'
 printf '  build/segue ui build/examples/lantern-faulty\n'

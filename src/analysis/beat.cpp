@@ -35,18 +35,21 @@ Tally tallyOf(std::span<const Onset> onsets) {
 std::complex<double> resultantOf(std::span<const Onset> onsets, Milliseconds period) {
     std::complex<double> sum;
     for (const Onset& onset : onsets) {
-        sum += std::polar<double>(onset.strength, 2 * std::numbers::pi * onset.at.count / period.count);
+        sum += std::polar<double>(onset.strength,
+                                  2 * std::numbers::pi * onset.at.count / period.count);
     }
     return sum;
 }
 
-/// From a slow quarter note to a fast sixteenth, to within about a quarter of a turn over all the onsets.
+/// From a slow quarter note to a fast sixteenth, to within about a quarter of a turn over all the
+/// onsets.
 Milliseconds roughStepOf(std::span<const Onset> onsets) {
     constexpr Milliseconds longest{1000};
     constexpr Milliseconds shortest{70};
     constexpr Milliseconds sample{5};
     const auto indexOf = [&](const Onset& onset) {
-        return static_cast<std::size_t>(std::lround((onset.at - onsets.front().at).count / sample.count));
+        return static_cast<std::size_t>(
+            std::lround((onset.at - onsets.front().at).count / sample.count));
     };
     std::vector<float> train(indexOf(onsets.back()) + 1);
     for (const Onset& onset : onsets) {
@@ -71,8 +74,9 @@ Milliseconds refinedStep(std::span<const Onset> onsets, Milliseconds step) {
     const double length = std::max((onsets.back().at - onsets.front().at).count, step.count);
     for (double turns = 0.125; turns > 0.001; turns /= 2) {
         const double nudge = turns * step.count / length;
-        step = std::ranges::max({step, step * (1 - nudge), step * (1 + nudge)}, {},
-                                [&](Milliseconds tried) { return std::abs(resultantOf(onsets, tried)); });
+        step = std::ranges::max(
+            {step, step * (1 - nudge), step * (1 + nudge)}, {},
+            [&](Milliseconds tried) { return std::abs(resultantOf(onsets, tried)); });
     }
     return step;
 }
@@ -125,7 +129,8 @@ std::optional<Pulse> pulseOf(std::span<const Onset> onsets) {
     }
     pulse.beat = pulse.step;
     for (bool grows = true; grows && pulse.beat.count < 375;) {
-        const Milliseconds longer = std::ranges::max({pulse.beat * 2, pulse.beat * 3}, {}, clarityAt);
+        const Milliseconds longer =
+            std::ranges::max({pulse.beat * 2, pulse.beat * 3}, {}, clarityAt);
         grows = isClear(clarityAt(longer), 0.15, 3);
         pulse.beat = grows ? longer : pulse.beat;
     }
@@ -133,7 +138,8 @@ std::optional<Pulse> pulseOf(std::span<const Onset> onsets) {
         return period * (std::arg(resultantOf(onsets, period)) / (2 * std::numbers::pi));
     };
     const Milliseconds rough = phaseAt(pulse.beat);
-    pulse.phase = rough + Milliseconds{std::remainder((phaseAt(pulse.step) - rough).count, pulse.step.count)};
+    pulse.phase =
+        rough + Milliseconds{std::remainder((phaseAt(pulse.step) - rough).count, pulse.step.count)};
     return pulse;
 }
 
@@ -175,7 +181,8 @@ std::optional<int> downbeatOf(const AudioFeatures& features, Milliseconds from, 
     const auto most = std::ranges::max_element(changes);
     const double change = std::exchange(*most, 0);
     // A new chord in every other bar, and twice as much change as on any other beat.
-    const bool isClear = change >= 0.1 * beats / beatsPerBar && change >= 2 * std::ranges::max(changes);
+    const bool isClear =
+        change >= 0.1 * beats / beatsPerBar && change >= 2 * std::ranges::max(changes);
     return isClear ? std::optional(static_cast<int>(most - changes.begin())) : std::nullopt;
 }
 

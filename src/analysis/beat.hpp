@@ -14,7 +14,8 @@ namespace segue {
 struct Pulse {
     /// The shortest note value that they keep to, such as a sixteenth.
     Milliseconds step;
-    /// The whole number of steps that is likeliest to be counted. It is one step if none stands out.
+    /// The whole number of steps that is likeliest to be counted. It is one step if none stands
+    /// out.
     Milliseconds beat;
     /// Of any one beat.
     Milliseconds phase;
@@ -23,8 +24,8 @@ struct Pulse {
 
     /// The beat doubled or halved until it lies between 83 and 166 a minute.
     double tempo() const;
-    /// Whether the onsets would also keep to a grid of that beat, for as long as `length`. Soft attacks
-    /// leave the step uncertain by up to 50 ms over a whole piece, so it allows for 80.
+    /// Whether the onsets would also keep to a grid of that beat, for as long as `length`. Soft
+    /// attacks leave the step uncertain by up to 50 ms over a whole piece, so it allows for 80.
     bool suits(Milliseconds otherBeat, Milliseconds length) const;
 };
 

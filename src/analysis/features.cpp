@@ -39,7 +39,8 @@ void appendMeans(std::span<const float> samples, std::size_t group, std::vector<
     const float share = 1 / static_cast<float>(group);
     for (std::size_t at = 0; first + at < into.size(); ++at) {
         const auto from = samples.begin() + static_cast<std::ptrdiff_t>(at * group);
-        into[first + at] = share * std::accumulate(from, from + std::ssize(samples.first(group)), 0.0F);
+        into[first + at] =
+            share * std::accumulate(from, from + std::ssize(samples.first(group)), 0.0F);
     }
 }
 
@@ -62,9 +63,9 @@ Thinned readThinned(MediaReader& reader, AudioFeatures& features) {
             const std::int64_t to = std::min(toFrames(end, info.rate).count, frames);
             const float* first = block.data() + from * info.channels;
             const std::int64_t count = (to - std::exchange(from, to)) * info.channels;
-            features.power.push_back(static_cast<float>(
-                vectorised([&] { return dotProduct(first, first, count); }) /
-                static_cast<double>(std::max<std::int64_t>(count, 1))));
+            features.power.push_back(
+                static_cast<float>(vectorised([&] { return dotProduct(first, first, count); }) /
+                                   static_cast<double>(std::max<std::int64_t>(count, 1))));
         }
     }
     return thinned;
@@ -88,7 +89,8 @@ Flux fluxOf(const Thinned& audio, AudioFeatures& features) {
     for (std::size_t band = 0; band < tops.size(); ++band) {
         const double top = bandTopsHertz[band / perOctave] *
                            std::exp2((static_cast<double>(band % perOctave) + 1) / perOctave - 1);
-        tops[band] = std::lround(std::min(top / audio.hertz, 0.5) * static_cast<double>(spare.size()));
+        tops[band] =
+            std::lround(std::min(top / audio.hertz, 0.5) * static_cast<double>(spare.size()));
     }
     const auto stepsPerBands =
         static_cast<std::size_t>(AudioFeatures::bandsStep.count / AudioFeatures::powerStep.count);
@@ -128,8 +130,8 @@ std::vector<Onset> onsetsIn(const Flux& flux) {
     constexpr std::ptrdiff_t around = 40;
     const auto stretch = [&](std::ptrdiff_t step, std::ptrdiff_t reach) {
         const std::ptrdiff_t from = std::max<std::ptrdiff_t>(step - reach, 0);
-        return std::span(flux.rise).subspan(from,
-                                            std::min(step + reach + 1, std::ssize(flux.rise)) - from);
+        return std::span(flux.rise).subspan(
+            from, std::min(step + reach + 1, std::ssize(flux.rise)) - from);
     };
     const auto sum = [](std::span<const float> part) {
         return std::accumulate(part.begin(), part.end(), 0.0F);
@@ -137,7 +139,8 @@ std::vector<Onset> onsetsIn(const Flux& flux) {
     std::vector<Onset> onsets;
     for (std::ptrdiff_t step = 0; step < std::ssize(flux.rise); ++step) {
         const float rise = flux.rise[step];
-        if (rise <= leastShare * flux.level[step] || rise < std::ranges::max(stretch(step, apart))) {
+        if (rise <= leastShare * flux.level[step] ||
+            rise < std::ranges::max(stretch(step, apart))) {
             continue;
         }
         const float usual = sum(stretch(step, around)) / (2 * around + 1);
@@ -159,9 +162,10 @@ Chroma chromaOf(std::span<const float> powers, double binHertz) {
     for (auto bin = static_cast<std::size_t>(80 / binHertz) + 4; bin < last; ++bin) {
         const float power = powers[bin];
         if (power > 1e-9F && power > powers[bin - 1] && power >= powers[bin + 1] &&
-            power > 8 * (powers[bin - 3] + powers[bin - 4] + powers[bin + 3] + powers[bin + 4]) / 4) {
-            const double lean = (powers[bin + 1] - powers[bin - 1]) /
-                                (powers[bin - 1] + power + powers[bin + 1]);
+            power >
+                8 * (powers[bin - 3] + powers[bin - 4] + powers[bin + 3] + powers[bin + 4]) / 4) {
+            const double lean =
+                (powers[bin + 1] - powers[bin - 1]) / (powers[bin - 1] + power + powers[bin + 1]);
             const double hertz = (static_cast<double>(bin) + lean) * binHertz;
             chroma[(std::lround(12 * std::log2(hertz / middleC)) + 120) % 12] += std::sqrt(power);
         }
@@ -178,7 +182,8 @@ void addChroma(const Thinned& audio, AudioFeatures& features) {
         smooth[at] = (*last + *(last - 1) + *(last - 2) + *(last - 3)) / 4;
     }
     appendMeans(smooth, 4, low.samples);
-    RealTransform transform(std::max<std::int64_t>(spectrumLength(340, {static_cast<int>(low.hertz)}), 64));
+    RealTransform transform(
+        std::max<std::int64_t>(spectrumLength(340, {static_cast<int>(low.hertz)}), 64));
     std::vector<float> spare(transform.length());
     for (Milliseconds at = AudioFeatures::chromaStep * 0.5; at < features.length();
          at = at + AudioFeatures::chromaStep) {
@@ -191,9 +196,12 @@ void addChroma(const Thinned& audio, AudioFeatures& features) {
 template <typename Step>
 void addSteps(std::vector<Step>& own, const std::vector<Step>& other, Milliseconds step,
               std::array<Milliseconds, 3> fromToBy, const auto& addOne) {
-    const auto index = [&](Milliseconds time) { return nearestFrames(time.count / step.count).count; };
+    const auto index = [&](Milliseconds time) {
+        return nearestFrames(time.count / step.count).count;
+    };
     const std::int64_t shift = index(fromToBy[2]);
-    const std::int64_t last = std::min({index(fromToBy[1]), std::int64_t{std::ssize(other)}, index(longestAnalysed) - shift});
+    const std::int64_t last = std::min(
+        {index(fromToBy[1]), std::int64_t{std::ssize(other)}, index(longestAnalysed) - shift});
     for (auto at = std::max({index(fromToBy[0]), -shift, std::int64_t{0}}); at < last; ++at) {
         own.resize(std::max<std::size_t>(own.size(), at + shift + 1));
         addOne(own[at + shift], other[at]);
@@ -207,16 +215,18 @@ double AudioFeatures::meanPower(Milliseconds from, Milliseconds to) const {
         return static_cast<std::ptrdiff_t>(
             std::clamp(time.count / powerStep.count + 0.5, 0.0, static_cast<double>(power.size())));
     };
-    return from < to ? std::accumulate(power.begin() + stepAt(from), power.begin() + stepAt(to), 0.0) *
-                           powerStep.count / (to - from).count
-                     : 0;
+    return from < to
+               ? std::accumulate(power.begin() + stepAt(from), power.begin() + stepAt(to), 0.0) *
+                     powerStep.count / (to - from).count
+               : 0;
 }
 
 void AudioFeatures::add(const AudioFeatures& other, Milliseconds from, Milliseconds to,
                         Milliseconds at, double gain) {
     const auto scaled = [](double by) {
         return [by = static_cast<float>(by)](auto& own, const auto& more) {
-            std::ranges::transform(own, more, own.begin(), [by](float a, float b) { return a + by * b; });
+            std::ranges::transform(own, more, own.begin(),
+                                   [by](float a, float b) { return a + by * b; });
         };
     };
     addSteps(power, other.power, powerStep, {from, to, at},

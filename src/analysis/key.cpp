@@ -14,7 +14,8 @@ namespace {
 std::complex<double> centreOnFifths(const Chroma& chroma) {
     std::complex<double> centre;
     for (std::size_t pitch = 0; pitch < chroma.size(); ++pitch) {
-        centre += std::polar<double>(chroma[pitch], static_cast<double>(7 * pitch) * std::numbers::pi / 6);
+        centre += std::polar<double>(chroma[pitch],
+                                     static_cast<double>(7 * pitch) * std::numbers::pi / 6);
     }
     return centre / std::accumulate(chroma.begin(), chroma.end(), 1e-9);
 }
@@ -30,8 +31,9 @@ bool hasKey(const Chroma& chroma) {
 
 Chroma chromaBetween(const AudioFeatures& features, Milliseconds from, Milliseconds to) {
     const auto stepAt = [&](Milliseconds time) {
-        return static_cast<std::size_t>(std::clamp(time.count / AudioFeatures::chromaStep.count + 0.5, 0.0,
-                                                   static_cast<double>(features.chroma.size())));
+        return static_cast<std::size_t>(
+            std::clamp(time.count / AudioFeatures::chromaStep.count + 0.5, 0.0,
+                       static_cast<double>(features.chroma.size())));
     };
     Chroma sum{};
     for (std::size_t step = stepAt(from); step < stepAt(to); ++step) {

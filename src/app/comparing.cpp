@@ -3,8 +3,8 @@
 #include "app/checking/check_source.hpp"
 #include "app/outputs/named_output.hpp"
 #include "app/outputs/own_files.hpp"
-#include "base/text.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "check/diff/file_diff.hpp"
 #include "check/diff/source_diff.hpp"
 

@@ -36,7 +36,8 @@ bool Source::isAsRead(const std::string& file) const {
     const auto read = stamps_.find(file);
     const std::optional<FileStamp> now = stampOf(toPath(file));
     // Checking a file out changes its permissions, and nothing in it.
-    return read != stamps_.end() && read->second && now && now->bytes == read->second->bytes && now->modified == read->second->modified;
+    return read != stamps_.end() && read->second && now && now->bytes == read->second->bytes &&
+           now->modified == read->second->modified;
 }
 
 bool Source::owns(const std::filesystem::path& file) const {

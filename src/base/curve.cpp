@@ -9,7 +9,9 @@
 namespace segue {
 
 std::string_view nameOf(CurveShape shape) {
-    constexpr std::array names{"log3", "sine", "log1", "inverted-s", "linear", "s", "exp1", "reciprocal-sine", "exp3", "constant"};
+    constexpr std::array names{"log3",   "sine",    "log1", "inverted-s",
+                               "linear", "s",       "exp1", "reciprocal-sine",
+                               "exp3",   "constant"};
     return names.at(static_cast<std::size_t>(shape));
 }
 

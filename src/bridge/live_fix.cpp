@@ -11,9 +11,11 @@ namespace {
 /// WAAPI's reference has no call that makes a fade or moves a rule, and limits a clip's values.
 bool waapiAllows(const UnitChange& change) {
     const auto* number = std::get_if<double>(&change.value);
-    const bool isClipFade = change.property.ends_with("Duration") && change.property.starts_with("Fade");
+    const bool isClipFade =
+        change.property.ends_with("Duration") && change.property.starts_with("Fade");
     return change.kind == UnitChange::Kind::property &&
-           (number == nullptr || ((change.property != "PlayAt" || *number >= 0) && (!isClipFade || *number <= 3600)));
+           (number == nullptr ||
+            ((change.property != "PlayAt" || *number >= 0) && (!isClipFade || *number <= 3600)));
 }
 
 } // namespace
@@ -21,7 +23,8 @@ bool waapiAllows(const UnitChange& change) {
 void requireSaved(const wwise::Authoring& authoring) {
     if (authoring.hasUnsavedEdits()) {
         throw Error({.kind = DiagnosticKind::wwiseUnsaved,
-                     .message = "Wwise has unsaved edits, and a work unit has to be written, so nothing was changed",
+                     .message = "Wwise has unsaved edits, and a work unit has to be written, so "
+                                "nothing was changed",
                      .cure = "save the project first",
                      .options = {"save"}});
     }
@@ -40,8 +43,10 @@ LiveFix fixThroughWwise(const wwise::Authoring& authoring, const FixPlan& plan) 
         }
         ++done.inWwise;
         for (const UnitChange& change : changes) {
-            const bool isOwn = change.property == "Volume" && isUnlinked(readFile(toPath(change.file)), change, score.platform);
-            values.push_back({change.object, change.property, change.value, isOwn ? score.platform : ""});
+            const bool isOwn = change.property == "Volume" &&
+                               isUnlinked(readFile(toPath(change.file)), change, score.platform);
+            values.push_back(
+                {change.object, change.property, change.value, isOwn ? score.platform : ""});
         }
     }
     requireEditable(*plan.source, plan.edits());
@@ -50,7 +55,8 @@ LiveFix fixThroughWwise(const wwise::Authoring& authoring, const FixPlan& plan) 
     }
     // Saving would take the user's own edits with it, unasked.
     done.isSaved = !authoring.hasUnsavedEdits();
-    const std::vector<wwise::PropertyValue> earlier = values.empty() ? values : authoring.setProperties(values, "Segue fix");
+    const std::vector<wwise::PropertyValue> earlier =
+        values.empty() ? values : authoring.setProperties(values, "Segue fix");
     const auto save = [&] {
         if (done.isSaved && !values.empty()) {
             authoring.save();

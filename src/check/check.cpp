@@ -96,8 +96,11 @@ void keepShard(std::vector<Seam>& seams, const CheckSource& source, Shard shard)
 void keepCausesOfSeams(std::vector<Cause>& causes, std::span<const JudgedSeam> seams) {
     std::erase_if(causes, [&](const Cause& cause) {
         return std::ranges::none_of(seams, [&](const JudgedSeam& judged) {
-            const auto isExplained = [&](const Fault& fault) { return cause.explains && cause.explains(judged.seam, fault); };
-            return (cause.spoils && cause.spoils(judged.seam)) || std::ranges::any_of(judged.faults, isExplained);
+            const auto isExplained = [&](const Fault& fault) {
+                return cause.explains && cause.explains(judged.seam, fault);
+            };
+            return (cause.spoils && cause.spoils(judged.seam)) ||
+                   std::ranges::any_of(judged.faults, isExplained);
         });
     });
 }
@@ -133,9 +136,12 @@ CheckReport runCheck(const CheckSource& source, const CheckOptions& asked) {
     const SeamSearch search(source.score, source.media, options.search);
     SearchResult found = listSeams(source, search);
     CheckReport report{.source = source.name};
-    report.coverage = {.found = found.seams.size(), .sampled = std::move(found.sampled), .unplayed = std::move(found.unplayed)};
+    report.coverage = {.found = found.seams.size(),
+                       .sampled = std::move(found.sampled),
+                       .unplayed = std::move(found.unplayed)};
     // Each part of a check needs the causes, so that it names its faults as the whole does.
-    Inspection inspection{source.score, source.media, found.seams, options.search, cache, nodesInScope(source.score, options.search)};
+    Inspection inspection{source.score,   source.media, found.seams,
+                          options.search, cache,        nodesInScope(source.score, options.search)};
     judgeScore(inspection);
     report.loudness = std::move(inspection.loudness);
     CheckReport offSeams;

@@ -37,7 +37,9 @@ struct CheckOptions {
     /// thrown again by runCheck.
     std::function<void(std::size_t done, std::size_t total)> progress;
 
-    bool isWhole() const { return search.nodes.empty() && search.events.empty() && seams.empty() && shard.count == 1; }
+    bool isWhole() const {
+        return search.nodes.empty() && search.events.empty() && seams.empty() && shard.count == 1;
+    }
 };
 
 /// No finding is accepted yet: see Baseline.

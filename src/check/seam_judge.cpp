@@ -1,8 +1,8 @@
 #include "check/seam_judge.hpp"
 
 #include "check/judges/habits.hpp"
-#include "check/window/culprit.hpp"
 #include "check/markers.hpp"
+#include "check/window/culprit.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -22,7 +22,8 @@ Command manPageCommand();
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> list{
-        listCommand(),      renderCommand(),     planCommand(),      checkCommand(), hearCommand(), fixCommand(), acceptCommand(), loopCommand(),
+        listCommand(),      renderCommand(),     planCommand(),      checkCommand(),
+        hearCommand(),      fixCommand(),        acceptCommand(),    loopCommand(),
         diffCommand(),      playCommand(),       uiCommand(),        addonCommand(),
         saveEventCommand(), completionCommand(), fromWwiseCommand(), manPageCommand(),
     };

@@ -10,7 +10,8 @@ namespace segue::cli {
 namespace {
 
 constexpr std::array bareFlags{"--loop",    "--loudness",        "--stems",
-                               "--markers", "--update-baseline", "--no-cache", "--no-intro"};
+                               "--markers", "--update-baseline", "--no-cache",
+                               "--no-intro"};
 
 /// What a flag means when its value is left out.
 std::vector<std::string_view> impliedValues(std::string_view option) {
@@ -150,20 +151,32 @@ std::vector<Option> endingOptions() {
 
 std::vector<Option> logOptions() {
     return {
-        {.name = "--log", .values = "FILE", .help = "Follow a game: rows of time, name and value in a CSV file", .completion = Completion::file},
+        {.name = "--log",
+         .values = "FILE",
+         .help = "Follow a game: rows of time, name and value in a CSV file",
+         .completion = Completion::file},
         {.name = "--log-offset", .values = "TIME", .help = "The time in the log at which to start"},
         {.name = "--fps", .values = "N", .help = "The frames a second of any timecode"},
     };
 }
 
 std::vector<Option> loopOptions() {
-    return {{.name = "--loop", .help = "A file that itself loops: the intro, then one steady pass. With -t, a scene or an ambience that loops at that length"},
-            {.name = "--no-intro", .help = "With --loop: only the pass, from its entry cue, with its tail folded in"}};
+    return {{.name = "--loop",
+             .help = "A file that itself loops: the intro, then one steady pass. With -t, a scene "
+                     "or an ambience that loops at that length"},
+            {.name = "--no-intro",
+             .help = "With --loop: only the pass, from its entry cue, with its tail folded in"}};
 }
 
 std::vector<Option> fileKindOptions() {
-    return {{.name = "--type", .values = "TYPE", .help = "The kind of file, where -o is a folder (default: wav)", .choices = {fileTypeWords.begin(), fileTypeWords.end()}},
-            {.name = "--format", .values = "FORMAT", .help = "The samples in a WAV or a FLAC (default: s24)", .choices = {sampleFormatWords.begin(), sampleFormatWords.end()}}};
+    return {{.name = "--type",
+             .values = "TYPE",
+             .help = "The kind of file, where -o is a folder (default: wav)",
+             .choices = {fileTypeWords.begin(), fileTypeWords.end()}},
+            {.name = "--format",
+             .values = "FORMAT",
+             .help = "The samples in a WAV or a FLAC (default: s24)",
+             .choices = {sampleFormatWords.begin(), sampleFormatWords.end()}}};
 }
 
 Options readOptions(const Arguments& arguments, Options options) {
@@ -220,7 +233,8 @@ std::vector<Option> scopeOptions() {
 }
 
 Option jobsOption() {
-    return {.name = "--jobs", .letter = 'j', .values = "N", .help = "Threads (default: one a core)"};
+    return {
+        .name = "--jobs", .letter = 'j', .values = "N", .help = "Threads (default: one a core)"};
 }
 
 Option rateOption() {

@@ -5,7 +5,8 @@
 namespace segue {
 
 std::string Finding::id() const {
-    return stableId(fmt::format("{}/{}", idHasKind ? nameOf(kind) : "cause", cause.empty() ? object : cause));
+    return stableId(
+        fmt::format("{}/{}", idHasKind ? nameOf(kind) : "cause", cause.empty() ? object : cause));
 }
 
 std::string stableId(std::string_view text) {

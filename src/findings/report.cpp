@@ -33,7 +33,8 @@ std::optional<Severity> CheckReport::worst() const {
 
 bool CheckReport::isOfSeams(const Finding& finding) const {
     const auto index = static_cast<std::size_t>(&finding - findings.data());
-    return !finding.seams.empty() && std::ranges::count(seams[finding.seams.front()].findings, index) > 0;
+    return !finding.seams.empty() &&
+           std::ranges::count(seams[finding.seams.front()].findings, index) > 0;
 }
 
 const JudgedSeam* CheckReport::seam(std::string_view id) const {

@@ -84,7 +84,8 @@ struct CheckReport {
 
     /// The worst severity among the findings that are not accepted.
     std::optional<Severity> worst() const;
-    /// Whether its seams list it, for one of `findings`. If not, it is of the settings or of missing media.
+    /// Whether its seams list it, for one of `findings`. If not, it is of the settings or of
+    /// missing media.
     bool isOfSeams(const Finding& finding) const;
     /// Null for an unknown id.
     const JudgedSeam* seam(std::string_view id) const;

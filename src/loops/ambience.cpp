@@ -29,7 +29,9 @@ Stretch stretchAt(const AudioFeatures& features, std::size_t step, std::size_t l
     const double floor = std::ranges::max(mean) * 1e-3 + 1e-12;
     for (std::size_t band = 0; band < bandCount; ++band) {
         stretch.decibels[band] = powerToDecibels(mean[band] + floor);
-        stretch.eventfulness = std::max(stretch.eventfulness, powerToDecibels((peak[band] + floor) / (std::max(mean[band], masked[band]) + floor)));
+        stretch.eventfulness = std::max(
+            stretch.eventfulness,
+            powerToDecibels((peak[band] + floor) / (std::max(mean[band], masked[band]) + floor)));
     }
     return stretch;
 }
@@ -58,18 +60,25 @@ std::optional<Loop> crossfadeLoop(const Recording& recording, const AudioFeature
         heads.push_back(stretchAt(features, step, length));
         tails.push_back(stretchAt(features, steps - 1 - length - step, length));
     }
-    const auto placeOf = [&](std::size_t step) { return recording.frames(AudioFeatures::bandsStep * static_cast<double>(step)); };
-    Loop loop{.method = Loop::Method::crossfade, .join = Loop::Join::blend, .after = placeOf(length)};
+    const auto placeOf = [&](std::size_t step) {
+        return recording.frames(AudioFeatures::bandsStep * static_cast<double>(step));
+    };
+    Loop loop{
+        .method = Loop::Method::crossfade, .join = Loop::Join::blend, .after = placeOf(length)};
     double least = 1e9;
     for (const Stretch& head : heads) {
         const double ofHead = 0.3 * distanceOf(head, usual);
         for (const Stretch& tail : tails) {
             // Steady noise itself peaks about 5 dB above its mean.
-            const double flaw = distanceOf(head, tail) + 0.5 * std::max(std::max(head.eventfulness, tail.eventfulness) - 5, 0.0);
-            const double lost = 1 - static_cast<double>(tail.step - head.step) / static_cast<double>(steps);
+            const double flaw =
+                distanceOf(head, tail) +
+                0.5 * std::max(std::max(head.eventfulness, tail.eventfulness) - 5, 0.0);
+            const double lost =
+                1 - static_cast<double>(tail.step - head.step) / static_cast<double>(steps);
             if (const double cost = flaw + ofHead + 4 * lost; cost < least) {
                 least = cost;
-                loop.range = {recording.sounding().begin + placeOf(head.step), recording.sounding().begin + placeOf(tail.step)};
+                loop.range = {recording.sounding().begin + placeOf(head.step),
+                              recording.sounding().begin + placeOf(tail.step)};
                 loop.confidence = std::clamp(0.95 - flaw / 8, 0.0, 1.0);
             }
         }

@@ -15,6 +15,7 @@ Tempo exactTempo(const Pulse& pulse, Milliseconds length, std::span<const Millis
 
 /// The likeliest length of a piece that starts on a bar line and dies away from `decayStart`.
 /// With `isSure`, the tempo is the user's, so that only its own bar lines count.
-std::optional<Milliseconds> lastBarLine(Tempo tempo, bool isSure, Milliseconds decayStart, Milliseconds longest);
+std::optional<Milliseconds> lastBarLine(Tempo tempo, bool isSure, Milliseconds decayStart,
+                                        Milliseconds longest);
 
 } // namespace segue

@@ -16,7 +16,8 @@ constexpr Milliseconds shortBlend{20};
 class Finder {
 public:
     Finder(const Recording& recording, const LoopHints& hints, const WrapJudge& isClean, int jobs)
-        : recording_(recording), hints_(hints), isClean_(isClean), sounding_(recording.sounding()), repeats_(findRepeats(recording, jobs)) {}
+        : recording_(recording), hints_(hints), isClean_(isClean), sounding_(recording.sounding()),
+          repeats_(findRepeats(recording, jobs)) {}
 
     std::vector<Loop> find() {
         if (hints_.bpm && hints_.bars) {
@@ -26,13 +27,15 @@ public:
         if (recording_.tagged() && !hints_.bars) {
             addTagged(*recording_.tagged());
         }
-        const auto period = std::ranges::find_if(repeats_, [&](const Repeat& repeat) { return isWholePeriod(repeat); });
+        const auto period = std::ranges::find_if(
+            repeats_, [&](const Repeat& repeat) { return isWholePeriod(repeat); });
         if (period != repeats_.end() && !hints_.bars) {
             addRepeat(*period, 0.99 - std::min(period->residual, 0.1));
         } else if (loops_.empty()) {
             addOnePass();
         }
-        for (auto repeat = repeats_.begin(); repeat != repeats_.end() && loops_.size() < 5; ++repeat) {
+        for (auto repeat = repeats_.begin(); repeat != repeats_.end() && loops_.size() < 5;
+             ++repeat) {
             // A repeated bar is no loop for a whole piece.
             if (repeat->period * 5 > sounding_.length()) {
                 addRepeat(*repeat, 0.55 - std::min(repeat->residual, 0.05));
@@ -53,38 +56,55 @@ private:
             // Two passes and a coda.
             return rest.count > 4000 && matched > period * 0.9 && period > length() * 0.38;
         }
-        const auto powerOf = [&](FramePos end) { return meanSquareOf(recording_.mono({end - recording_.frames({500}), end})); };
+        const auto powerOf = [&](FramePos end) {
+            return meanSquareOf(recording_.mono({end - recording_.frames({500}), end}));
+        };
         const bool fades = powerOf(sounding_.end) < 0.25 * powerOf(sounding_.end - repeat.period);
         // One pass that ends by repeating a section stops on a bar line of that section.
-        const auto stopsOnPart = [&](int parts) { return std::abs(std::remainder(length().count, period.count / parts)) < 3; };
-        const bool stopsOnBar = std::ranges::any_of(std::array{8, 12, 20, 28}, stopsOnPart);
+        const auto stopsOnPart = [&](int parts) {
+            return std::abs(std::remainder(length().count, period.count / parts)) < 3;
+        };
+        const bool stopsOnBar = std::ranges::any_of(std::array{8, 12, 20, 28}, stopsOnPart) ||
+                                std::abs(std::remainder(length().count, period.count)) < 50;
         return fades || !stopsOnBar || (matched.count < 3500 && matched < length() * 0.3);
     }
 
-    std::optional<Tempo> tempoOf(const std::optional<Pulse>& pulse, Milliseconds heard, std::span<const Milliseconds> periods) const {
+    std::optional<Tempo> tempoOf(const std::optional<Pulse>& pulse, Milliseconds heard,
+                                 std::span<const Milliseconds> periods) const {
         if (!hints_.bpm && !pulse) {
             return std::nullopt;
         }
-        return Tempo{hints_.bpm ? *hints_.bpm : exactTempo(*pulse, heard, periods).bpm, hints_.beatsPerBar};
+        return Tempo{hints_.bpm ? *hints_.bpm : exactTempo(*pulse, heard, periods).bpm,
+                     hints_.beatsPerBar};
     }
 
     /// Half a minute is enough to count the beats of a loop whose length is known.
     void addTempo(Loop& loop) {
-        const FrameRange heard = intersection(loop.range, {{}, loop.range.begin + recording_.frames({30'000})});
+        const FrameRange heard =
+            intersection(loop.range, {{}, loop.range.begin + recording_.frames({30'000})});
         if (loops_.empty()) {
-            loop.tempo = tempoOf(pulseOf(recording_.features(heard).onsets), recording_.time(heard.length()), std::array{recording_.time(loop.range.length())});
+            loop.tempo =
+                tempoOf(pulseOf(recording_.features(heard).onsets), recording_.time(heard.length()),
+                        std::array{recording_.time(loop.range.length())});
         } else {
             loop.tempo = loops_.front().tempo;
         }
     }
 
     void addRepeat(const Repeat& repeat, double confidence) {
-        if (std::ranges::count(loops_, repeat.period, [](const Loop& loop) { return loop.range.length(); }) > 0) {
+        if (std::ranges::count(loops_, repeat.period,
+                               [](const Loop& loop) { return loop.range.length(); }) > 0) {
             return;
         }
-        const FramePos begin = std::max(repeat.matched.begin, std::min(sounding_.begin, repeat.matched.end - recording_.frames(shortBlend)));
-        Loop loop{.method = Loop::Method::repeat, .range = {begin, begin + repeat.period}, .first = std::min(begin, sounding_.begin),
-                  .join = Loop::Join::blend, .after = recording_.frames(shortBlend), .confidence = confidence};
+        const FramePos begin =
+            std::max(repeat.matched.begin,
+                     std::min(sounding_.begin, repeat.matched.end - recording_.frames(shortBlend)));
+        Loop loop{.method = Loop::Method::repeat,
+                  .range = {begin, begin + repeat.period},
+                  .first = std::min(begin, sounding_.begin),
+                  .join = Loop::Join::blend,
+                  .after = recording_.frames(shortBlend),
+                  .confidence = confidence};
         addTempo(loop);
         loops_.push_back(loop);
     }
@@ -99,7 +119,8 @@ private:
             const Frames replaced = recording_.frames(before + after);
             if (loop.join == Loop::Join::cut && loop.range.length() > replaced * 4 + Frames{256}) {
                 Loop& other = tries.emplace_back(loop);
-                std::tie(other.join, other.before, other.after) = std::tuple(join, recording_.frames(before), recording_.frames(after));
+                std::tie(other.join, other.before, other.after) =
+                    std::tuple(join, recording_.frames(before), recording_.frames(after));
                 other.confidence -= 0.05;
             }
         };
@@ -120,30 +141,47 @@ private:
     void addTagged(FrameRange tagged) {
         Loop loop{.method = Loop::Method::tagged, .range = tagged, .first = {}, .confidence = 0.95};
         // A slip in the tags shows where the audio goes on past the end as it does past the start.
-        const FrameRange part = intersection({tagged.end, tagged.end + recording_.frames({200})}, sounding_);
+        const FrameRange part =
+            intersection({tagged.end, tagged.end + recording_.frames({200})}, sounding_);
         if (part.length() > recording_.frames({50})) {
-            const Frames period = exactPeriod(recording_, part, tagged.length(), recording_.frames({25}));
-            const auto likenessAt = [&](Frames lag) { return correlationOf(recording_.mono(part), recording_.mono({part.begin - lag, part.end - lag})); };
-            loop.range.end = likenessAt(period) > std::max(0.95, likenessAt(tagged.length()) + 1e-3) ? tagged.begin + period : tagged.end;
+            const Frames period =
+                exactPeriod(recording_, part, tagged.length(), recording_.frames({25}));
+            const auto likenessAt = [&](Frames lag) {
+                return correlationOf(recording_.mono(part),
+                                     recording_.mono({part.begin - lag, part.end - lag}));
+            };
+            loop.range.end = likenessAt(period) > std::max(0.95, likenessAt(tagged.length()) + 1e-3)
+                                 ? tagged.begin + period
+                                 : tagged.end;
         }
         addTempo(loop);
         addIfClean(loop);
     }
 
     /// A bounce starts on its bar line, unless silence was put ahead of it.
-    FramePos firstBarLine() const { return sounding_.begin < FramePos{} + recording_.frames({5}) ? FramePos{} : sounding_.begin; }
+    FramePos firstBarLine() const {
+        return sounding_.begin < FramePos{} + recording_.frames({5}) ? FramePos{} : sounding_.begin;
+    }
 
     Loop foldedAt(Milliseconds line, double confidence, std::optional<Tempo> tempo) const {
-        return {.method = Loop::Method::tail, .range = {firstBarLine(), firstBarLine() + recording_.frames(line)}, .join = Loop::Join::fold, .confidence = confidence, .tempo = tempo};
+        return {.method = Loop::Method::tail,
+                .range = {firstBarLine(), firstBarLine() + recording_.frames(line)},
+                .join = Loop::Join::fold,
+                .confidence = confidence,
+                .tempo = tempo};
     }
 
     /// The user's word settles it, whatever the wrap is like.
     void addBars() {
         const Tempo tempo{*hints_.bpm, hints_.beatsPerBar};
         Loop loop = foldedAt(tempo.bar() * *hints_.bars, 1, tempo);
-        const auto part = [&](FramePos at) { return recording_.mono({at, at + recording_.frames({500})}); };
-        if (loop.range.end + recording_.frames({500}) <= recording_.end() && correlationOf(part(loop.range.begin), part(loop.range.end)) > 0.9) {
-            std::tie(loop.method, loop.join, loop.after) = std::tuple(Loop::Method::repeat, Loop::Join::blend, recording_.frames(shortBlend));
+        const auto part = [&](FramePos at) {
+            return recording_.mono({at, at + recording_.frames({500})});
+        };
+        if (loop.range.end + recording_.frames({500}) <= recording_.end() &&
+            correlationOf(part(loop.range.begin), part(loop.range.end)) > 0.9) {
+            std::tie(loop.method, loop.join, loop.after) =
+                std::tuple(Loop::Method::repeat, Loop::Join::blend, recording_.frames(shortBlend));
         }
         loops_.push_back(loop);
     }
@@ -151,15 +189,23 @@ private:
     void addOnePass() {
         const AudioFeatures features = recording_.features({firstBarLine(), recording_.end()});
         std::vector<Milliseconds> periods;
-        std::ranges::transform(repeats_, std::back_inserter(periods), [&](const Repeat& repeat) { return recording_.time(repeat.period); });
+        std::ranges::transform(repeats_, std::back_inserter(periods), [&](const Repeat& repeat) {
+            return recording_.time(repeat.period);
+        });
         std::ranges::sort(periods, std::greater{});
         const std::optional<Pulse> pulse = pulseOf(features.onsets);
         const std::optional<Tempo> tempo = tempoOf(pulse, length(), periods);
-        const std::optional<Milliseconds> decay = decayStartOf(recording_.features({std::max(firstBarLine(), sounding_.end - recording_.frames({15'000})), sounding_.end}));
-        const Milliseconds decayStart = decay.value_or(Milliseconds{}) + std::max(recording_.time(sounding_.end - firstBarLine()) - Milliseconds{15'000}, Milliseconds{});
+        const std::optional<Milliseconds> decay = decayStartOf(recording_.features(
+            {std::max(firstBarLine(), sounding_.end - recording_.frames({15'000})),
+             sounding_.end}));
+        const Milliseconds decayStart =
+            decay.value_or(Milliseconds{}) +
+            std::max(recording_.time(sounding_.end - firstBarLine()) - Milliseconds{15'000},
+                     Milliseconds{});
         if (hints_.bars && tempo) {
             // The tempo may have been counted at half or twice the user's.
-            const double octaves = std::round(std::log2(tempo->bar().count * *hints_.bars / (decay ? decayStart : length()).count));
+            const double octaves = std::round(std::log2(tempo->bar().count * *hints_.bars /
+                                                        (decay ? decayStart : length()).count));
             const Tempo counted{tempo->bpm * std::exp2(octaves), hints_.beatsPerBar};
             loops_.push_back(foldedAt(counted.bar() * *hints_.bars, 0.95, counted));
             return;
@@ -169,14 +215,18 @@ private:
             return;
         }
         const Milliseconds beat = tempo->bar() * (1.0 / hints_.beatsPerBar);
-        const auto isWholeBeats = [&](Milliseconds time, int beats) { return std::abs(std::remainder(time.count, beats * beat.count)) < 4; };
+        const auto isWholeBeats = [&](Milliseconds time, int beats) {
+            return std::abs(std::remainder(time.count, beats * beat.count)) < 4;
+        };
         // A rest at either edge belongs to a file that is whole bars long.
         const Milliseconds whole = recording_.time(recording_.end() - FramePos{});
-        if (isWholeBeats(whole, decay ? 8 : 2) && !isWholeBeats(length(), 2) && addIfClean({.range = {{}, recording_.end()}, .confidence = 0.9, .tempo = tempo})) {
+        if (isWholeBeats(whole, decay ? 8 : 2) && !isWholeBeats(length(), 2) &&
+            addIfClean({.range = {{}, recording_.end()}, .confidence = 0.9, .tempo = tempo})) {
             return;
         }
         if (decay && !isWholeBeats(length(), 4)) {
-            if (const auto line = lastBarLine(*tempo, hints_.bpm.has_value(), decayStart, features.length() + beat)) {
+            if (const auto line = lastBarLine(*tempo, hints_.bpm.has_value(), decayStart,
+                                              features.length() + beat)) {
                 Loop loop = foldedAt(*line, 0.8, tempo);
                 loop.confidence = isClean_(loop) ? 0.8 : 0.6;
                 loops_.push_back(loop);
@@ -187,28 +237,41 @@ private:
     }
 
     void addTrimmed(Tempo tempo, Milliseconds beat) {
-        const FrameRange trimmed{firstBarLine(), recording_.end() - sounding_.end < recording_.frames({5}) ? recording_.end() : sounding_.end};
+        const FrameRange trimmed{firstBarLine(),
+                                 recording_.end() - sounding_.end < recording_.frames({5})
+                                     ? recording_.end()
+                                     : sounding_.end};
         const Milliseconds was = recording_.time(trimmed.length());
         const bool isWhole = std::abs(std::remainder(was.count, beat.count / 2)) < 25;
-        if (isWhole && (addIfClean({.range = trimmed, .confidence = 0.9, .tempo = tempo}))) {
+        // Silence after a sudden end shows that somebody cut it there.
+        const bool wasCut = trimmed.end < recording_.end();
+        if ((isWhole || wasCut) &&
+            addIfClean({.range = trimmed, .confidence = isWhole ? 0.9 : 0.75, .tempo = tempo}) &&
+            isWhole) {
             return;
         }
         // It stops short of its last beat, or runs on past its last bar.
         const Milliseconds beats = beat * std::round(was.count / beat.count);
         const Milliseconds bars = tempo.bar() * std::floor(was.count / tempo.bar().count + 0.01);
-        for (const Milliseconds wanted : {std::abs(std::remainder(beats.count / beat.count, 2)) < 0.5 ? beats : bars, bars}) {
-            if (addIfClean({.range = {trimmed.begin, trimmed.begin + recording_.frames(wanted)}, .confidence = 0.7, .tempo = tempo})) {
+        for (const Milliseconds wanted :
+             {std::abs(std::remainder(beats.count / beat.count, 2)) < 0.5 ? beats : bars, bars}) {
+            if (addIfClean({.range = {trimmed.begin, trimmed.begin + recording_.frames(wanted)},
+                            .confidence = 0.7,
+                            .tempo = tempo})) {
                 return;
             }
         }
     }
 
     void addWithoutBeat(const AudioFeatures& features, std::optional<Milliseconds> decayStart) {
-        const bool isPadded = recording_.end() - FramePos{} - sounding_.length() > recording_.frames({5});
+        const bool isPadded =
+            recording_.end() - FramePos{} - sounding_.length() > recording_.frames({5});
         if (!decayStart) {
-            addIfClean({.range = isPadded ? sounding_ : FrameRange{{}, recording_.end()}, .confidence = 0.8});
+            addIfClean({.range = isPadded ? sounding_ : FrameRange{{}, recording_.end()},
+                        .confidence = 0.8});
         }
-        if (const auto loop = crossfadeLoop(recording_, features); loop && loop->confidence >= 0.5) {
+        if (const auto loop = crossfadeLoop(recording_, features);
+            loop && loop->confidence >= 0.5) {
             addIfClean(*loop);
         }
         if (decayStart && loops_.empty()) {
@@ -226,7 +289,8 @@ private:
 
 } // namespace
 
-std::vector<Loop> findLoops(const Recording& recording, const LoopHints& hints, const WrapJudge& isClean, int jobs) {
+std::vector<Loop> findLoops(const Recording& recording, const LoopHints& hints,
+                            const WrapJudge& isClean, int jobs) {
     if (recording.sounding().length() < recording.frames(shortestLoop)) {
         return {};
     }

@@ -11,6 +11,7 @@ namespace segue {
 using WrapJudge = std::function<bool(const Loop&)>;
 
 /// The best is first, and its wrap is clean. Empty if nothing loops well.
-std::vector<Loop> findLoops(const Recording& recording, const LoopHints& hints, const WrapJudge& isClean, int jobs);
+std::vector<Loop> findLoops(const Recording& recording, const LoopHints& hints,
+                            const WrapJudge& isClean, int jobs);
 
 } // namespace segue

@@ -34,12 +34,14 @@ private:
 
 } // namespace
 
-Recording::Recording(MediaReader& reader, int jobs) : reader_(reader), mono_(reader.info().length.count) {
+Recording::Recording(MediaReader& reader, int jobs)
+    : reader_(reader), mono_(reader.info().length.count) {
     const std::size_t channels = reader.info().channels;
     const auto block = static_cast<std::size_t>(4 * decodeBlock.count);
     std::vector<float> peaks(mono_.size() / block + 1);
     parallelFor(peaks.size(), jobs, [&](std::size_t index, int) {
-        const auto part = std::span(mono_).subspan(index * block, std::min(block, mono_.size() - index * block));
+        const auto part =
+            std::span(mono_).subspan(index * block, std::min(block, mono_.size() - index * block));
         std::vector<float> samples(part.size() * channels);
         reader.read({static_cast<std::int64_t>(index * block)}, samples);
         float peak = 0;
@@ -51,13 +53,17 @@ Recording::Recording(MediaReader& reader, int jobs) : reader_(reader), mono_(rea
         peaks[index] = peak;
     });
     // Dither, and the smear of a codec ahead of the first note, lie further below the peak.
-    const auto sounds = [floor = std::max(std::ranges::max(peaks) * 0.002F, 1e-4F)](float sample) { return std::abs(sample) > floor; };
-    sounding_ = {{std::ranges::find_if(mono_, sounds) - mono_.begin()}, {mono_.rend() - std::find_if(mono_.rbegin(), mono_.rend(), sounds)}};
+    const auto sounds = [floor = std::max(std::ranges::max(peaks) * 0.002F, 1e-4F)](float sample) {
+        return std::abs(sample) > floor;
+    };
+    sounding_ = {{std::ranges::find_if(mono_, sounds) - mono_.begin()},
+                 {mono_.rend() - std::find_if(mono_.rbegin(), mono_.rend(), sounds)}};
 }
 
 std::span<const float> Recording::mono(FrameRange range) const {
     range = intersection(range, {{}, end()});
-    return range.empty() ? std::span<const float>{} : std::span(mono_).subspan(range.begin.index, range.length().count);
+    return range.empty() ? std::span<const float>{}
+                         : std::span(mono_).subspan(range.begin.index, range.length().count);
 }
 
 std::vector<float> Recording::stereo(FrameRange range) const {
@@ -76,11 +82,14 @@ AudioFeatures Recording::features(FrameRange range) const {
 }
 
 double meanSquareOf(std::span<const float> samples) {
-    return dotProduct(samples.data(), samples.data(), samples.size()) / std::max(static_cast<double>(samples.size()), 1.0);
+    return dotProduct(samples.data(), samples.data(), samples.size()) /
+           std::max(static_cast<double>(samples.size()), 1.0);
 }
 
 double correlationOf(std::span<const float> a, std::span<const float> b) {
-    const auto product = [size = std::min(a.size(), b.size())](auto x, auto y) { return dotProduct(x.data(), y.data(), size); };
+    const auto product = [size = std::min(a.size(), b.size())](auto x, auto y) {
+        return dotProduct(x.data(), y.data(), size);
+    };
     return product(a, b) / (std::sqrt(product(a, a) * product(b, b)) + 1e-20);
 }
 

@@ -64,7 +64,7 @@ Json coverageJson(const CheckReport& report) {
     return {{"source", report.source},         {"found", coverage.found},
             {"judged", coverage.judged},       {"cached", coverage.cached},
             {"notJudged", coverage.notJudged}, {"sampled", coverage.sampled},
-            {"notRendered", notRendered}, {"unplayed", coverage.unplayed}};
+            {"notRendered", notRendered},      {"unplayed", coverage.unplayed}};
 }
 
 Json jsonOf(const CheckReport& report, const SegmentLoudness& row) {
@@ -113,13 +113,12 @@ std::string checkJson(const CheckResult& result) {
         }
         coverage.add(coverageJson(report));
     }
-    return fmt::format(
-        "{{\n  \"version\": 1,\n  \"seams\": {},\n  \"findings\": {},\n"
-        "  \"ranked\": {},\n  \"coverage\": {},\n  \"loudness\": {},\n"
-        "  \"failures\": {},\n  \"diagnostics\": {}\n}}\n",
-        seams.finish(), settings.finish(), ranked.finish(), coverage.finish(), loudness.finish(),
-        toText(diagnosticListJson(result.failures)),
-        toText(diagnosticListJson(result.diagnostics)));
+    return fmt::format("{{\n  \"version\": 1,\n  \"seams\": {},\n  \"findings\": {},\n"
+                       "  \"ranked\": {},\n  \"coverage\": {},\n  \"loudness\": {},\n"
+                       "  \"failures\": {},\n  \"diagnostics\": {}\n}}\n",
+                       seams.finish(), settings.finish(), ranked.finish(), coverage.finish(),
+                       loudness.finish(), toText(diagnosticListJson(result.failures)),
+                       toText(diagnosticListJson(result.diagnostics)));
 }
 
 } // namespace segue

@@ -6,7 +6,8 @@
 
 namespace segue {
 
-std::string fixJson(const FixPlan* plan, std::span<const std::filesystem::path> files, const FixOutcome* outcome) {
+std::string fixJson(const FixPlan* plan, std::span<const std::filesystem::path> files,
+                    const FixOutcome* outcome) {
     const auto listOf = [](std::span<const Finding> findings) {
         Json list = Json::array();
         std::ranges::transform(findings, std::back_inserter(list), findingJson);

@@ -45,9 +45,17 @@ Json editJson(const Edit& edit) {
                                "transition-segment",
                                "transition-fade-out",
                                "transition-fade-in"};
-    constexpr std::array fields{"volume", "time", "play-at", "trim-start", "trim-end", "fade-in-time", "fade-in-curve", "fade-out-time", "fade-out-curve",
-        "loop-start", "loop-end", "loop-crossfade", "play-post-exit", "play-pre-entry", "fade-time", "fade-offset", "fade-curve", "remove-dc-offset",
-        "tempo", "override-time-settings", "position"};
+    constexpr std::array fields{"volume",         "time",
+                                "play-at",        "trim-start",
+                                "trim-end",       "fade-in-time",
+                                "fade-in-curve",  "fade-out-time",
+                                "fade-out-curve", "loop-start",
+                                "loop-end",       "loop-crossfade",
+                                "play-post-exit", "play-pre-entry",
+                                "fade-time",      "fade-offset",
+                                "fade-curve",     "remove-dc-offset",
+                                "tempo",          "override-time-settings",
+                                "position"};
     const auto valueJson = [](const Edit::Value& value) {
         const auto [number, unit] = editedValueJson(value);
         return Json{{"value", number}, {"unit", unit}};
@@ -94,19 +102,21 @@ Json findingJson(const Finding& finding) {
     json.update({{"id", finding.id()},
                  {"guid", finding.guid},
                  {"rule", finding.rule},
-{"property", finding.property},
-{"value", finding.value},
-{"spoils", finding.spoilt},
+                 {"property", finding.property},
+                 {"value", finding.value},
+                 {"spoils", finding.spoilt},
                  {"measurement", finding.measurement},
                  {"details", finding.details},
                  {"cureVerified", finding.isCureVerified()},
                  {"fixable", finding.isFixable},
-{"edits", Json::array()},
-{"advisedEdits", Json::array()},
-{"doubt", finding.edits.empty() ? "" : finding.doubt},
+                 {"edits", Json::array()},
+                 {"advisedEdits", Json::array()},
+                 {"doubt", finding.edits.empty() ? "" : finding.doubt},
                  {"command", finding.command},
                  {"accepted", finding.accepted}});
-    std::ranges::transform(finding.edits, std::back_inserter(json[finding.isCureVerified() ? "edits" : "advisedEdits"]), editJson);
+    std::ranges::transform(
+        finding.edits,
+        std::back_inserter(json[finding.isCureVerified() ? "edits" : "advisedEdits"]), editJson);
     return json;
 }
 

@@ -16,7 +16,8 @@ std::string planJson(const Source& source, const Plan& plan);
 std::string renderJson(const Source& source, std::span<const JobResult> results);
 std::string checkJson(const CheckResult& result);
 /// `plan` is null for an undo, and `outcome` where the source was not checked again.
-std::string fixJson(const FixPlan* plan, std::span<const std::filesystem::path> files, const FixOutcome* outcome);
+std::string fixJson(const FixPlan* plan, std::span<const std::filesystem::path> files,
+                    const FixOutcome* outcome);
 std::string loopJson(std::span<const LoopResult> results);
 std::string diffJson(const DiffResult& result);
 

@@ -104,7 +104,11 @@ Json jsonOfSegments(const Score& score, const Plan& plan) {
 }
 
 Json jsonOfFade(const Fade& fade) {
-    return {{"begin", fade.range.begin.index}, {"end", fade.range.end.index}, {"from", fade.from}, {"to", fade.to}, {"shape", nameOf(fade.shape)}};
+    return {{"begin", fade.range.begin.index},
+            {"end", fade.range.end.index},
+            {"from", fade.from},
+            {"to", fade.to},
+            {"shape", nameOf(fade.shape)}};
 }
 
 Json jsonOfVoices(const Source& source, const Plan& plan) {
@@ -112,15 +116,18 @@ Json jsonOfVoices(const Source& source, const Plan& plan) {
     for (const Voice& voice : plan.timeline.voices) {
         if (plan.hears(voice.span)) {
             const std::filesystem::path file = fileOf(*voice.media);
-            voices.push_back({{"name", source.score().nodeName(voice.node)},
-                              {"id", voice.node},
-                              {"media", voice.media->name},
-                              {"begin", voice.span.begin.index},
-                              {"end", std::min(voice.span.end, plan.range.end).index},
-                              {"path", file.empty() ? Json() : Json(toUtf8(file))},
-                              {"offsetSeconds", fileTimeOf(voice, source.media().info(*voice.media), plan.timeline.rate, voice.span.begin).seconds()},
-                              {"gainDecibels", levelOf(plan.timeline, voice, voice.span.begin).value},
-                              {"fades", arrayOf(voice.fades, jsonOfFade)}});
+            voices.push_back(
+                {{"name", source.score().nodeName(voice.node)},
+                 {"id", voice.node},
+                 {"media", voice.media->name},
+                 {"begin", voice.span.begin.index},
+                 {"end", std::min(voice.span.end, plan.range.end).index},
+                 {"path", file.empty() ? Json() : Json(toUtf8(file))},
+                 {"offsetSeconds", fileTimeOf(voice, source.media().info(*voice.media),
+                                              plan.timeline.rate, voice.span.begin)
+                                       .seconds()},
+                 {"gainDecibels", levelOf(plan.timeline, voice, voice.span.begin).value},
+                 {"fades", arrayOf(voice.fades, jsonOfFade)}});
         }
     }
     return voices;

@@ -161,14 +161,15 @@ void storeClock(Score& score, Node& node, const Edit::Value& value) {
     } else {
         overrides = std::get<bool>(value);
     }
-    const Inherited<Clock> clock =
-        overrides ? Inherited<Clock>{node.ownClock, node.identity.id} : score.nodes.at(node.parent).clock;
+    const Inherited<Clock> clock = overrides ? Inherited<Clock>{node.ownClock, node.identity.id}
+                                             : score.nodes.at(node.parent).clock;
     passClockDown(score, node, clock);
 }
 
 void moveRule(std::vector<TransitionRule>& rules, const Edit::Value& from, const Edit::Value& to) {
     const auto place = [&](const Edit::Value& value) {
-        return rules.begin() + static_cast<std::ptrdiff_t>(std::get<Edit::RulePosition>(value).index);
+        return rules.begin() +
+               static_cast<std::ptrdiff_t>(std::get<Edit::RulePosition>(value).index);
     };
     TransitionRule rule = std::move(*place(from));
     rules.erase(place(from));

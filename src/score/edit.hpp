@@ -69,7 +69,8 @@ struct Edit {
         bool operator==(const RulePosition&) const = default;
     };
     /// The first is for a loop point or a trim that is not set.
-    using Value = std::variant<std::monostate, bool, Decibels, Milliseconds, FramePos, CurveShape, Tempo, RulePosition>;
+    using Value = std::variant<std::monostate, bool, Decibels, Milliseconds, FramePos, CurveShape,
+                               Tempo, RulePosition>;
 
     Object object;
     Field field = Field::volume;

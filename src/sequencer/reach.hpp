@@ -36,7 +36,8 @@ using ValueSet = std::set<std::pair<GroupRef, ShortId>>;
 
 /// The same ways, each by values that a game would set, where it has any: a group's None comes
 /// last, and of `neverSet` only a group's starting value is tried.
-std::vector<Way> waysByLikelyValues(const Score& score, const Node& container, const ValueSet& neverSet);
+std::vector<Way> waysByLikelyValues(const Score& score, const Node& container,
+                                    const ValueSet& neverSet);
 
 /// The nodes that an event plays, itself or through the events that it posts.
 std::vector<ShortId> nodesPlayedBy(const Score& score, ShortId event);

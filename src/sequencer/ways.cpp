@@ -95,8 +95,9 @@ private:
         const ShortId initial = initialValueOf(score_, ref);
         const auto& named = named_[ref];
         std::vector<ShortId> values(initial != 0 ? 1 : 0, initial);
-        std::ranges::copy_if(named, std::back_inserter(values),
-                             [&](ShortId value) { return value != 0 && value != initial && isSet(ref, value); });
+        std::ranges::copy_if(named, std::back_inserter(values), [&](ShortId value) {
+            return value != 0 && value != initial && isSet(ref, value);
+        });
         if (const Group* group = score_.group(ref)) {
             const auto other = std::ranges::find_if(group->values, [&](const Identity& value) {
                 return value.id != initial && !named.contains(value.id) && isSet(ref, value.id);
@@ -158,7 +159,8 @@ std::vector<Way> waysThrough(const Score& score, const Node& container, const Gr
     return WaySearch(score, container).from(container, {.values = given});
 }
 
-std::vector<Way> waysByLikelyValues(const Score& score, const Node& container, const ValueSet& neverSet) {
+std::vector<Way> waysByLikelyValues(const Score& score, const Node& container,
+                                    const ValueSet& neverSet) {
     return WaySearch(score, container, &neverSet).from(container, {});
 }
 

@@ -22,8 +22,11 @@ constexpr std::ptrdiff_t mostSteps = 20;
 
 void requireDone(const std::error_code& error, const fs::path& path) {
     if (error) {
-        throw Error({.kind = DiagnosticKind::unwritable, .message = "cannot be written: " + error.message(), .file = toUtf8(path),
-                     .cure = "free some disk space, or set SEGUE_CONFIG_DIR to a folder that you may write to"});
+        throw Error({.kind = DiagnosticKind::unwritable,
+                     .message = "cannot be written: " + error.message(),
+                     .file = toUtf8(path),
+                     .cure = "free some disk space, or set SEGUE_CONFIG_DIR to a folder that you "
+                             "may write to"});
     }
 }
 
@@ -59,16 +62,23 @@ void writeStep(const fs::path& step, std::span<const FileRewrite> rewrites) {
 
 std::vector<FileRewrite> readStep(const fs::path& step) {
     std::vector<FileRewrite> rewrites;
-    const auto part = [&](std::string_view name) { return step / fmt::format("{}.{}", rewrites.size(), name); };
+    const auto part = [&](std::string_view name) {
+        return step / fmt::format("{}.{}", rewrites.size(), name);
+    };
     for (std::error_code error; fs::exists(part("path"), error);) {
-        rewrites.push_back({toPath(readFile(part("path"))), readFile(part("before")), readFile(part("after"))});
+        rewrites.push_back(
+            {toPath(readFile(part("path"))), readFile(part("before")), readFile(part("after"))});
     }
     return rewrites;
 }
 
 Error editedSince(const fs::path& file, const fs::path& step) {
-    return Error({.kind = DiagnosticKind::changedSince, .message = "has been edited since the fix, so nothing was taken back", .file = toUtf8(file),
-                  .cure = fmt::format("undo that edit first, or merge by hand with the earlier version in {}", toUtf8(step))});
+    return Error({.kind = DiagnosticKind::changedSince,
+                  .message = "has been edited since the fix, so nothing was taken back",
+                  .file = toUtf8(file),
+                  .cure = fmt::format(
+                      "undo that edit first, or merge by hand with the earlier version in {}",
+                      toUtf8(step))});
 }
 
 /// All the new files are written before any takes its place, so a full disk changes nothing.
@@ -90,12 +100,18 @@ void replaceFiles(std::span<const FileRewrite> rewrites, std::string FileRewrite
 
 void requireWritable(const fs::path& file) {
     if (isReadOnly(file)) {
-        throw Error({.kind = DiagnosticKind::unwritable, .message = "is read-only, so nothing was changed", .file = toUtf8(file), .cure = "check it out first"});
+        throw Error({.kind = DiagnosticKind::unwritable,
+                     .message = "is read-only, so nothing was changed",
+                     .file = toUtf8(file),
+                     .cure = "check it out first"});
     }
 }
 
 Error changedSinceCheck(const fs::path& file) {
-    return Error({.kind = DiagnosticKind::changedSince, .message = "has changed since the check, so nothing was touched", .file = toUtf8(file), .cure = "check again"});
+    return Error({.kind = DiagnosticKind::changedSince,
+                  .message = "has changed since the check, so nothing was touched",
+                  .file = toUtf8(file),
+                  .cure = "check again"});
 }
 
 std::vector<fs::path> Journal::steps() const {
@@ -120,7 +136,9 @@ std::vector<fs::path> Journal::takeBackUnfinished() const {
     std::vector<fs::path> files;
     std::ranges::transform(rewrites, std::back_inserter(files), &FileRewrite::file);
     // One that is neither version was saved by the user since, and is theirs.
-    std::erase_if(rewrites, [](const FileRewrite& rewrite) { return !stampOf(rewrite.file) || readFile(rewrite.file) != rewrite.after; });
+    std::erase_if(rewrites, [](const FileRewrite& rewrite) {
+        return !stampOf(rewrite.file) || readFile(rewrite.file) != rewrite.after;
+    });
     replaceFiles(rewrites, &FileRewrite::before);
     removeStep(unfinished());
     return files;
@@ -149,7 +167,8 @@ void Journal::apply(std::span<const FileRewrite> rewrites) const {
     writeStep(draft, rewrites);
     renameStep(draft, unfinished());
     const std::vector<fs::path> earlier = steps();
-    const double last = earlier.empty() ? 0 : parseNumber(toUtf8(earlier.back().filename())).value_or(0);
+    const double last =
+        earlier.empty() ? 0 : parseNumber(toUtf8(earlier.back().filename())).value_or(0);
     try {
         replaceFiles(rewrites, &FileRewrite::after);
         renameStep(unfinished(), folder_ / fmt::format("{:08.0f}", last + 1));
@@ -157,7 +176,8 @@ void Journal::apply(std::span<const FileRewrite> rewrites) const {
         takeBackUnfinished();
         throw;
     }
-    std::for_each(earlier.begin(), earlier.end() - std::min(std::ssize(earlier), mostSteps - 1), removeStep);
+    std::for_each(earlier.begin(), earlier.end() - std::min(std::ssize(earlier), mostSteps - 1),
+                  removeStep);
 }
 
 std::vector<fs::path> Journal::undo() const {

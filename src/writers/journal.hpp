@@ -29,7 +29,8 @@ public:
 
     /// Refuses if a file is read-only, or is no longer as `before` has it.
     void apply(std::span<const FileRewrite> rewrites) const;
-    /// Refuses if a file has been edited since. Returns the files, which are none if no step is left.
+    /// Refuses if a file has been edited since. Returns the files, which are none if no step is
+    /// left.
     std::vector<std::filesystem::path> undo() const;
 
     bool hasUnfinishedStep() const;

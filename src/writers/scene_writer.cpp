@@ -19,11 +19,15 @@ SceneChange cueChange(const Score& score, const Node& segment, const Edit& edit)
     const Milliseconds at = std::get<Milliseconds>(edit.after);
     const double bars = at.count / segment.clock.value.bar().count;
     // With bars, what lies after them rings on.
-    if (edit.object.part == Edit::Part::exitCue && segment.clock.owner == segment.parent && std::abs(bars * 4 - std::round(bars * 4)) < 1e-4) {
+    if (edit.object.part == Edit::Part::exitCue && segment.clock.owner == segment.parent &&
+        std::abs(bars * 4 - std::round(bars * 4)) < 1e-4) {
         return {segment.identity.key, "bars", fmt::format("{:g}", std::round(bars * 4) / 4)};
     }
-    const Clip& clip = score.nodes.at(segment.children.at(0)).as<Track>()->subTracks.at(0).clips.at(0);
-    return {segment.identity.key, edit.object.part == Edit::Part::exitCue ? "loop_end" : "loop_start", timeValue(clip.begin + at)};
+    const Clip& clip =
+        score.nodes.at(segment.children.at(0)).as<Track>()->subTracks.at(0).clips.at(0);
+    return {segment.identity.key,
+            edit.object.part == Edit::Part::exitCue ? "loop_end" : "loop_start",
+            timeValue(clip.begin + at)};
 }
 
 /// An empty key is for an edit that another one's key takes with it.
@@ -34,31 +38,44 @@ std::optional<SceneChange> sceneChangeOf(const Score& score, const Edit& edit) {
     case Edit::Field::volume: {
         const auto volume = node.settings.find(Property::volume);
         const bool isRange = volume != node.settings.end() && volume->second.slider.maxOffset != 0;
-        const bool hasOwnTable = node.parent == 0 || score.nodes.at(node.parent).identity.key != table;
-        return hasOwnTable && !isRange ? std::optional(SceneChange{table, "volume", fmt::format("\"{:g} dB\"", std::get<Decibels>(edit.after).value)}) : std::nullopt;
+        const bool hasOwnTable =
+            node.parent == 0 || score.nodes.at(node.parent).identity.key != table;
+        return hasOwnTable && !isRange
+                   ? std::optional(SceneChange{
+                         table, "volume",
+                         fmt::format("\"{:g} dB\"", std::get<Decibels>(edit.after).value)})
+                   : std::nullopt;
     }
     case Edit::Field::loopStart:
     case Edit::Field::loopEnd:
-        return SceneChange{table, edit.field == Edit::Field::loopStart ? "loop_start" : "loop_end", fmt::format("\"{} frames\"", std::get<FramePos>(edit.after).index)};
+        return SceneChange{table, edit.field == Edit::Field::loopStart ? "loop_start" : "loop_end",
+                           fmt::format("\"{} frames\"", std::get<FramePos>(edit.after).index)};
     case Edit::Field::loopCrossfade:
         return SceneChange{table, "crossfade", timeValue(std::get<Milliseconds>(edit.after))};
     case Edit::Field::fadeTime:
-        return node.as<MusicSwitch>() ? std::optional(SceneChange{table, "crossfade", timeValue(std::get<Milliseconds>(edit.after))}) : std::nullopt;
+        return node.as<MusicSwitch>()
+                   ? std::optional(SceneChange{table, "crossfade",
+                                               timeValue(std::get<Milliseconds>(edit.after))})
+                   : std::nullopt;
     case Edit::Field::time:
         return cueChange(score, node, edit);
     case Edit::Field::tempo:
-        return SceneChange{table, "tempo", fmt::format("{:g}", std::get<Edit::Tempo>(edit.after).perMinute)};
+        return SceneChange{table, "tempo",
+                           fmt::format("{:g}", std::get<Edit::Tempo>(edit.after).perMinute)};
     case Edit::Field::fadeOffset:
     case Edit::Field::fadeCurve:
     case Edit::Field::overrideClock:
         return SceneChange{};
     default:
-        return edit.field == Edit::Field::trimEnd && edit.object.part == Edit::Part::clip ? std::optional(SceneChange{}) : std::nullopt;
+        return edit.field == Edit::Field::trimEnd && edit.object.part == Edit::Part::clip
+                   ? std::optional(SceneChange{})
+                   : std::nullopt;
     }
 }
 
 const TomlValue* findTable(const TomlValue& within, const std::string& key) {
-    for (const TomlValue& entry : within.isTable() ? within.entries() : std::span<const TomlValue>{}) {
+    for (const TomlValue& entry :
+         within.isTable() ? within.entries() : std::span<const TomlValue>{}) {
         if (const TomlValue* found = entry.fullKey() == key ? &entry : findTable(entry, key)) {
             return found;
         }
@@ -86,18 +103,27 @@ void setKey(std::string& text, const std::filesystem::path& file, const SceneCha
     const TomlValue* table = findTable(top, change.table);
     const auto isPlain = [](const TomlValue& entry) { return !entry.isTable(); };
     if (table == nullptr || (table->isTable() && std::ranges::none_of(table->entries(), isPlain))) {
-        throw Error({.kind = DiagnosticKind::changedSince, .message = "no longer has " + change.table, .file = toUtf8(file), .cure = "check again"});
+        throw Error({.kind = DiagnosticKind::changedSince,
+                     .message = "no longer has " + change.table,
+                     .file = toUtf8(file),
+                     .cure = "check again"});
     }
     const std::string line = fmt::format("{} = {}", change.key, change.value);
-    const auto rangeOf = [&](const TomlValue& value) { return std::pair(byteAt(text, value.begin()), byteAt(text, value.end())); };
+    const auto rangeOf = [&](const TomlValue& value) {
+        return std::pair(byteAt(text, value.begin()), byteAt(text, value.end()));
+    };
     if (!table->isTable()) {
         // A piece that is only its files.
         const auto [from, to] = rangeOf(*table);
-        text.replace(from, to - from, fmt::format("{{ {} = {}, {} }}", table->isList() ? "files" : "file", text.substr(from, to - from), line));
+        text.replace(from, to - from,
+                     fmt::format("{{ {} = {}, {} }}", table->isList() ? "files" : "file",
+                                 text.substr(from, to - from), line));
     } else if (const TomlValue* old = table->find(change.key)) {
         const auto [from, to] = rangeOf(*old);
         text.replace(from, to - from, change.value);
-    } else if (const TomlValue& last = *std::find_if(table->entries().rbegin(), table->entries().rend(), isPlain); table->isInline()) {
+    } else if (const TomlValue& last =
+                   *std::find_if(table->entries().rbegin(), table->entries().rend(), isPlain);
+               table->isInline()) {
         text.insert(rangeOf(last).second, ", " + line);
     } else {
         // It takes the indentation of its neighbour, and the dotted names ahead of that one's key.
@@ -110,14 +136,17 @@ void setKey(std::string& text, const std::filesystem::path& file, const SceneCha
 
 } // namespace
 
-std::optional<std::vector<SceneChange>> sceneChangesOf(const Score& score, std::span<const Edit> edits) {
+std::optional<std::vector<SceneChange>> sceneChangesOf(const Score& score,
+                                                       std::span<const Edit> edits) {
     std::vector<SceneChange> changes;
     for (const Edit& edit : edits) {
         const std::optional<SceneChange> change = sceneChangeOf(score, edit);
         if (!change) {
             return std::nullopt;
         }
-        const auto isSame = [&](const SceneChange& other) { return other.table == change->table && other.key == change->key; };
+        const auto isSame = [&](const SceneChange& other) {
+            return other.table == change->table && other.key == change->key;
+        };
         if (!change->key.empty() && std::ranges::none_of(changes, isSame)) {
             changes.push_back(*change);
         }
@@ -125,14 +154,16 @@ std::optional<std::vector<SceneChange>> sceneChangesOf(const Score& score, std::
     return changes.empty() && !edits.empty() ? std::nullopt : std::optional(changes);
 }
 
-std::string editScene(std::string text, const std::filesystem::path& file, std::span<const SceneChange> changes) {
+std::string editScene(std::string text, const std::filesystem::path& file,
+                      std::span<const SceneChange> changes) {
     for (const SceneChange& change : changes) {
         setKey(text, file, change);
     }
     return text;
 }
 
-std::optional<std::string> sceneValue(std::string_view text, const std::filesystem::path& file, const std::string& table, std::string_view key) {
+std::optional<std::string> sceneValue(std::string_view text, const std::filesystem::path& file,
+                                      const std::string& table, std::string_view key) {
     const TomlValue top = TomlValue::parse(text, file);
     const TomlValue* found = findTable(top, table);
     const TomlValue* value = found != nullptr && found->isTable() ? found->find(key) : nullptr;

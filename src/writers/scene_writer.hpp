@@ -21,12 +21,15 @@ struct SceneChange {
 
 /// The keys that come nearest to the edits, so read the result again to know what it does. Nothing
 /// if a scene has no key for one of them.
-std::optional<std::vector<SceneChange>> sceneChangesOf(const Score& score, std::span<const Edit> edits);
+std::optional<std::vector<SceneChange>> sceneChangesOf(const Score& score,
+                                                       std::span<const Edit> edits);
 
 /// Changes no other byte, so comments stay. Throws Error.
-std::string editScene(std::string text, const std::filesystem::path& file, std::span<const SceneChange> changes);
+std::string editScene(std::string text, const std::filesystem::path& file,
+                      std::span<const SceneChange> changes);
 
 /// As it is written. Nothing if the table lacks the key.
-std::optional<std::string> sceneValue(std::string_view text, const std::filesystem::path& file, const std::string& table, std::string_view key);
+std::optional<std::string> sceneValue(std::string_view text, const std::filesystem::path& file,
+                                      const std::string& table, std::string_view key);
 
 } // namespace segue

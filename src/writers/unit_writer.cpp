@@ -15,22 +15,30 @@ namespace segue {
 namespace {
 
 /// The children of a TransitionInfo, in the order in which Wwise writes them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> fadeElements{{{"SourceFadeOut", "Source Fade-out"},
-    {"DestinationFadeIn", "Destination Fade-in"}, {"TransitionFadeIn", "Transition Fade-in"}, {"TransitionFadeOut", "Transition Fade-out"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> fadeElements{
+    {{"SourceFadeOut", "Source Fade-out"},
+     {"DestinationFadeIn", "Destination Fade-in"},
+     {"TransitionFadeIn", "Transition Fade-in"},
+     {"TransitionFadeOut", "Transition Fade-out"}}};
 
 std::string newGuid() {
     std::random_device device;
     const auto half = [&] { return device() & 0xFFFFU; };
-    return fmt::format("{{{:08X}-{:04X}-4{:03X}-{:04X}-{:04X}{:08X}}}", device(), half(), half() >> 4, 0x8000U | (half() >> 2), half(), device());
+    return fmt::format("{{{:08X}-{:04X}-4{:03X}-{:04X}-{:04X}{:08X}}}", device(), half(),
+                       half() >> 4, 0x8000U | (half() >> 2), half(), device());
 }
 
 pugi::xml_node objectIn(const XmlText& unit, const std::string& guid, const std::string& file) {
     const pugi::xml_node found = unit.root().find_node([&](pugi::xml_node element) {
-        return equalsIgnoringCase(element.attribute("ID").value(), guid) && !std::string_view(element.name()).ends_with("Ref") &&
+        return equalsIgnoringCase(element.attribute("ID").value(), guid) &&
+               !std::string_view(element.name()).ends_with("Ref") &&
                std::string_view(element.name()) != "ActiveSource";
     });
     if (!found) {
-        throw Error({.kind = DiagnosticKind::changedSince, .message = fmt::format("no longer has the object {}", guid), .file = file, .cure = "check again"});
+        throw Error({.kind = DiagnosticKind::changedSince,
+                     .message = fmt::format("no longer has the object {}", guid),
+                     .file = file,
+                     .cure = "check again"});
     }
     return found;
 }
@@ -42,7 +50,9 @@ pugi::xml_node propertyIn(pugi::xml_node object, const std::string& name) {
 /// The value that holds for a platform, in a property that can be unlinked. May be null.
 pugi::xml_node valueFor(pugi::xml_node property, std::string_view platform) {
     const auto withPlatform = [&](std::string_view wanted) {
-        return property.child("ValueList").find_child([&](pugi::xml_node value) { return value.attribute("Platform").value() == wanted; });
+        return property.child("ValueList").find_child([&](pugi::xml_node value) {
+            return value.attribute("Platform").value() == wanted;
+        });
     };
     const pugi::xml_node own = withPlatform(platform);
     const pugi::xml_node linked = withPlatform("");
@@ -51,7 +61,8 @@ pugi::xml_node valueFor(pugi::xml_node property, std::string_view platform) {
 
 class UnitEditor {
 public:
-    UnitEditor(std::string text, const std::string& file, std::string_view platform) : unit_(std::move(text), file), file_(file), platform_(platform) {}
+    UnitEditor(std::string text, const std::string& file, std::string_view platform)
+        : unit_(std::move(text), file), file_(file), platform_(platform) {}
 
     const std::string& text() const { return unit_.text(); }
 
@@ -59,7 +70,8 @@ public:
         if (change.kind == UnitChange::Kind::moveRule) {
             unit_.moveAhead(object(change.object), object(change.place));
         } else {
-            setProperty(change.kind == UnitChange::Kind::property ? change.object : fadeOf(change), change);
+            setProperty(change.kind == UnitChange::Kind::property ? change.object : fadeOf(change),
+                        change);
         }
     }
 
@@ -76,16 +88,20 @@ private:
         if (const pugi::xml_node fade = wrapper.child("MusicFade")) {
             return fade.attribute("ID").value();
         }
-        const auto* kind = std::ranges::find(fadeElements, change.place, [](const auto& each) { return each.first; });
+        const auto* kind = std::ranges::find(fadeElements, change.place,
+                                             [](const auto& each) { return each.first; });
         const pugi::xml_node next = info.find_child([&](pugi::xml_node child) {
-            return std::any_of(kind + 1, fadeElements.end(), [&](const auto& later) { return later.first == child.name(); });
+            return std::any_of(kind + 1, fadeElements.end(),
+                               [&](const auto& later) { return later.first == child.name(); });
         });
         std::string guid = newGuid();
-        const std::string fade = fmt::format(R"(<MusicFade Name="{}" ID="{}"/>)", kind->second, guid);
+        const std::string fade =
+            fmt::format(R"(<MusicFade Name="{}" ID="{}"/>)", kind->second, guid);
         if (wrapper) {
             unit_.insert(wrapper, {}, {fade});
         } else {
-            unit_.insert(info, next, {"<" + change.place + ">", "\t" + fade, "</" + change.place + ">"});
+            unit_.insert(info, next,
+                         {"<" + change.place + ">", "\t" + fade, "</" + change.place + ">"});
         }
         if (change.place.ends_with("Out")) {
             setProperty(guid, {.property = "FadeType", .value = 1});
@@ -99,7 +115,8 @@ private:
         }
         // Wwise writes 15 digits. What lies below a billionth is only the error of a subtraction.
         const auto* number = std::get_if<double>(&change.value);
-        return number != nullptr ? fmt::format("{:.15g}", std::round(*number * 1e9) / 1e9 + 0) : std::to_string(std::get<int>(change.value));
+        return number != nullptr ? fmt::format("{:.15g}", std::round(*number * 1e9) / 1e9 + 0)
+                                 : std::to_string(std::get<int>(change.value));
     }
 
     void setProperty(const std::string& guid, const UnitChange& change) {
@@ -107,7 +124,8 @@ private:
         const pugi::xml_node property = propertyIn(object(guid), change.property);
         const pugi::xml_node listed = valueFor(property, platform_);
         const char* old = listed ? listed.child_value() : property.attribute("Value").value();
-        if (trim(old) == value || (parseNumber(old) && parseNumber(old) == parseNumber(value)) || (!property && change.isDefault)) {
+        if (trim(old) == value || (parseNumber(old) && parseNumber(old) == parseNumber(value)) ||
+            (!property && change.isDefault)) {
             return;
         }
         if (listed) {
@@ -115,7 +133,8 @@ private:
         } else if (const pugi::xml_node list = property.child("ValueList")) {
             unit_.insert(list, list.child("Value"), {"<Value>" + value + "</Value>"});
         } else if (property && !property.attribute("Value") && change.property == "Volume") {
-            unit_.insert(property, property.first_child(), {"<ValueList>", "\t<Value>" + value + "</Value>", "</ValueList>"});
+            unit_.insert(property, property.first_child(),
+                         {"<ValueList>", "\t<Value>" + value + "</Value>", "</ValueList>"});
         } else if (property) {
             unit_.setAttribute(property, "Value", value);
         } else {
@@ -126,18 +145,25 @@ private:
     void addProperty(const std::string& guid, const UnitChange& change, const std::string& value) {
         if (const pugi::xml_node owner = object(guid); !owner.child("PropertyList")) {
             const pugi::xml_node first = owner.find_child([](pugi::xml_node child) {
-                return child.type() == pugi::node_element && std::string_view(child.name()) != "Comment";
+                return child.type() == pugi::node_element &&
+                       std::string_view(child.name()) != "Comment";
             });
             unit_.insert(owner, first, {"<PropertyList/>"});
         }
         const pugi::xml_node list = object(guid).child("PropertyList");
-        const pugi::xml_node next = list.find_child([&](pugi::xml_node other) { return other.attribute("Name").value() > change.property; });
+        const pugi::xml_node next = list.find_child([&](pugi::xml_node other) {
+            return other.attribute("Name").value() > change.property;
+        });
         constexpr std::array types{"bool", "int16", "Real64"};
-        const std::string start = fmt::format(R"(<Property Name="{}" Type="{}")", change.property, types.at(change.value.index()));
+        const std::string start = fmt::format(R"(<Property Name="{}" Type="{}")", change.property,
+                                              types.at(change.value.index()));
         // Wwise keeps a list for each property that can be unlinked.
         unit_.insert(list, next,
-                     change.property == "Volume" ? std::vector<std::string>{start + ">", "\t<ValueList>", "\t\t<Value>" + value + "</Value>", "\t</ValueList>", "</Property>"}
-                                                 : std::vector{fmt::format(R"({} Value="{}"/>)", start, value)});
+                     change.property == "Volume"
+                         ? std::vector<std::string>{start + ">", "\t<ValueList>",
+                                                    "\t\t<Value>" + value + "</Value>",
+                                                    "\t</ValueList>", "</Property>"}
+                         : std::vector{fmt::format(R"({} Value="{}"/>)", start, value)});
     }
 
     XmlText unit_;
@@ -147,7 +173,8 @@ private:
 
 } // namespace
 
-std::string editWorkUnit(std::string text, const std::string& file, std::span<const UnitChange> changes, std::string_view platform) {
+std::string editWorkUnit(std::string text, const std::string& file,
+                         std::span<const UnitChange> changes, std::string_view platform) {
     UnitEditor editor(std::move(text), file, platform);
     for (const UnitChange& change : changes) {
         if (change.file == file) {
@@ -159,7 +186,10 @@ std::string editWorkUnit(std::string text, const std::string& file, std::span<co
 
 bool isUnlinked(std::string text, const UnitChange& change, std::string_view platform) {
     const XmlText unit(std::move(text), change.file);
-    return valueFor(propertyIn(objectIn(unit, change.object, change.file), change.property), platform).attribute("Platform").value() == platform;
+    return valueFor(propertyIn(objectIn(unit, change.object, change.file), change.property),
+                    platform)
+               .attribute("Platform")
+               .value() == platform;
 }
 
 } // namespace segue

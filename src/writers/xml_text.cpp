@@ -8,15 +8,21 @@
 
 namespace segue {
 
-XmlText::XmlText(std::string text, std::string file) : text_(std::move(text)), file_(std::move(file)) {
+XmlText::XmlText(std::string text, std::string file)
+    : text_(std::move(text)), file_(std::move(file)) {
     requireUtf8Text(text_, toPath(file_));
     parse();
 }
 
 void XmlText::parse() {
     // With no conversion, each node's offset is its place in the text.
-    if (!document_.load_buffer(text_.data(), text_.size(), pugi::parse_cdata | pugi::parse_comments | pugi::parse_pi, pugi::encoding_utf8)) {
-        throw Error({.kind = DiagnosticKind::brokenXml, .message = "is not well-formed XML", .file = file_, .cure = "restore the file from version control"});
+    if (!document_.load_buffer(text_.data(), text_.size(),
+                               pugi::parse_cdata | pugi::parse_comments | pugi::parse_pi,
+                               pugi::encoding_utf8)) {
+        throw Error({.kind = DiagnosticKind::brokenXml,
+                     .message = "is not well-formed XML",
+                     .file = file_,
+                     .cure = "restore the file from version control"});
     }
 }
 
@@ -38,7 +44,9 @@ std::size_t XmlText::endOfStartTag(pugi::xml_node element) const {
 }
 
 std::size_t XmlText::endOf(pugi::xml_node node) const {
-    const auto past = [&](std::string_view close, std::size_t from) { return text_.find(close, from) + close.size(); };
+    const auto past = [&](std::string_view close, std::size_t from) {
+        return text_.find(close, from) + close.size();
+    };
     const auto start = static_cast<std::size_t>(node.offset_debug());
     switch (node.type()) {
     case pugi::node_pcdata:
@@ -51,16 +59,20 @@ std::size_t XmlText::endOf(pugi::xml_node node) const {
         return past("?>", start);
     default:
         const std::size_t open = endOfStartTag(node);
-        return text_[open - 2] == '/' ? open : past(">", node.last_child() ? endOf(node.last_child()) : open);
+        return text_[open - 2] == '/'
+                   ? open
+                   : past(">", node.last_child() ? endOf(node.last_child()) : open);
     }
 }
 
 std::string XmlText::leadOf(std::size_t place) const {
-    const std::size_t last = place > 0 ? text_.find_last_not_of(" \t", place - 1) : std::string::npos;
+    const std::size_t last =
+        place > 0 ? text_.find_last_not_of(" \t", place - 1) : std::string::npos;
     if (last == std::string::npos || (text_[last] != '\n' && text_[last] != '\r')) {
         return {};
     }
-    const std::size_t from = last - (text_[last] == '\n' && last > 0 && text_[last - 1] == '\r' ? 1 : 0);
+    const std::size_t from =
+        last - (text_[last] == '\n' && last > 0 && text_[last - 1] == '\r' ? 1 : 0);
     return text_.substr(from, place - from);
 }
 
@@ -83,16 +95,22 @@ void XmlText::setText(pugi::xml_node element, std::string_view value) {
         replace(open - 2, open, fmt::format(">{}</{}>", value, element.name()));
         return;
     }
-    const std::string_view old = trim(std::string_view(text_).substr(open, text_.rfind('<', endOf(element) - 1) - open));
-    const std::size_t from = old.empty() ? open : static_cast<std::size_t>(old.data() - text_.data());
+    const std::string_view old =
+        trim(std::string_view(text_).substr(open, text_.rfind('<', endOf(element) - 1) - open));
+    const std::size_t from =
+        old.empty() ? open : static_cast<std::size_t>(old.data() - text_.data());
     replace(from, from + old.size(), value);
 }
 
-void XmlText::insert(pugi::xml_node parent, pugi::xml_node next, const std::vector<std::string>& lines) {
+void XmlText::insert(pugi::xml_node parent, pugi::xml_node next,
+                     const std::vector<std::string>& lines) {
     const std::string outer = leadOf(beginOf(parent));
     const std::string above = parent != root() ? leadOf(beginOf(parent.parent())) : outer;
-    const std::string level = outer.size() > above.size() && !above.empty() ? outer.substr(above.size()) : "";
-    const pugi::xml_node sibling = next ? next : parent.find_child([](pugi::xml_node child) { return child.type() == pugi::node_element; });
+    const std::string level =
+        outer.size() > above.size() && !above.empty() ? outer.substr(above.size()) : "";
+    const pugi::xml_node sibling = next ? next : parent.find_child([](pugi::xml_node child) {
+        return child.type() == pugi::node_element;
+    });
     const std::string lead = sibling ? leadOf(beginOf(sibling)) : outer + level;
     std::string added;
     for (const std::string& line : lines) {
@@ -104,7 +122,8 @@ void XmlText::insert(pugi::xml_node parent, pugi::xml_node next, const std::vect
         added += line.substr(depth);
     }
     if (const std::size_t open = endOfStartTag(parent); text_[open - 2] == '/') {
-        replace(text_.find_last_not_of(' ', open - 3) + 1, open, fmt::format(">{}{}</{}>", added, outer, parent.name()));
+        replace(text_.find_last_not_of(' ', open - 3) + 1, open,
+                fmt::format(">{}{}</{}>", added, outer, parent.name()));
     } else {
         const std::size_t place = next ? beginOf(next) : text_.rfind('<', endOf(parent) - 1);
         const std::size_t at = place - leadOf(place).size();

@@ -203,7 +203,8 @@ void Authoring::remove(const std::string& object) const {
               {{"object", object}}, {});
 }
 
-std::vector<PropertyValue> Authoring::setProperties(std::span<const PropertyValue> values, const std::string& name) const {
+std::vector<PropertyValue> Authoring::setProperties(std::span<const PropertyValue> values,
+                                                    const std::string& name) const {
     const auto set = [&](const PropertyValue& each) {
         const json value = std::visit([](auto plain) { return json(plain); }, each.value);
         json arguments{{"object", each.object}, {"property", each.property}, {"value", value}};
@@ -217,9 +218,13 @@ std::vector<PropertyValue> Authoring::setProperties(std::span<const PropertyValu
         if (!each.platform.empty()) {
             options["platform"] = each.platform;
         }
-        return ask(endpoint_, "core.object.get", {{"from", {{"id", json::array({each.object})}}}}, options,
-                   [&](const json& result) {
-                       std::visit([&](auto& value) { result.at("return").at(0).at("@" + each.property).get_to(value); }, each.value);
+        return ask(endpoint_, "core.object.get", {{"from", {{"id", json::array({each.object})}}}},
+                   options, [&](const json& result) {
+                       std::visit(
+                           [&](auto& value) {
+                               result.at("return").at(0).at("@" + each.property).get_to(value);
+                           },
+                           each.value);
                        return each;
                    });
     };

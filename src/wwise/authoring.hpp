@@ -84,7 +84,8 @@ public:
 
     /// As one step of Wwise's Undo, which it shows as `name`. If one fails, none is kept. Returns
     /// the values that they had.
-    std::vector<PropertyValue> setProperties(std::span<const PropertyValue> values, const std::string& name) const;
+    std::vector<PropertyValue> setProperties(std::span<const PropertyValue> values,
+                                             const std::string& name) const;
     /// An empty name means the platform that is chosen in Wwise.
     Platform platform(std::string_view name) const;
     /// Writes a bank that has no object in the project, with all that `events` (GUIDs) need.

@@ -2,6 +2,7 @@
 #ifndef _WIN32
 
 #include "bank_writer/demo_banks.hpp"
+#include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "rendered.hpp"
@@ -57,6 +58,42 @@ TEST(InstalledLibrary, ProgramsOutsideTheTreeBuildAndRender) {
                 testing::HasSubstr("96000\tEntry: 12\n"));
     EXPECT_THAT(samplesIn(scratch / "b.wav"), testing::SizeIs(2 * 144000));
     EXPECT_TRUE(samplesIn(scratch / "a.wav") == samplesIn(scratch / "b.wav"));
+}
+
+TEST(InstalledLibrary, CSharpPullsASessionThatSoundsLikeItsRender) {
+    if (!std::string_view(SEGUE_SANITIZERS).empty()) {
+        GTEST_SKIP() << "Mono cannot load a library that needs a sanitizer";
+    }
+    const ScratchFolder scratch;
+    const auto run = [&](std::vector<std::string> arguments) {
+        const ProcessResult result =
+            runProcess({std::move(arguments),
+                        scratch.path(),
+                        {{"LD_LIBRARY_PATH", toUtf8(scratch / "prefix" / SEGUE_LIBDIR)}}});
+        EXPECT_EQ(result.status, 0) << result.output << result.errors;
+        return result.output;
+    };
+    writeDemoBanks(scratch / "banks");
+    std::filesystem::copy(sourceFolder() / "examples" / "csharp", scratch.path());
+    run({SEGUE_CMAKE, "--install", toUtf8(buildFolder()), "--component", "library", "--prefix",
+         toUtf8(scratch / "prefix")});
+    run({"mcs", "-warnaserror", "Render.cs", "Segue.cs"});
+    run({"mcs", "-warnaserror", "Session.cs", "Segue.cs"});
+    EXPECT_THAT(run({"mono", "Render.exe", "banks", "Play_Music", "4s", "a.wav"}),
+                testing::HasSubstr("96000\tEntry"));
+    const auto change = static_cast<std::size_t>(std::stol(
+        run({"mono", "Session.exe", "banks", "Play_Music", "Mood", "Fight", "pulled.raw"})));
+    EXPECT_NEAR(static_cast<double>(change), 48'000, 4800);
+
+    const std::vector<float> rendered = samplesIn(scratch / "a.wav");
+    std::vector<float> pulled(rendered.size());
+    ASSERT_EQ(InputFile(scratch / "pulled.raw").read(0, std::as_writable_bytes(std::span(pulled))),
+              4 * rendered.size());
+    const auto parting = std::ranges::mismatch(pulled, rendered, [](float a, float b) {
+                             return std::abs(a - b) < 1e-4;
+                         }).in1;
+    EXPECT_GE(parting - pulled.begin(), static_cast<std::ptrdiff_t>(2 * change));
+    EXPECT_NE(parting, pulled.end());
 }
 
 } // namespace

@@ -1,6 +1,6 @@
+#include "analysis/hearing.hpp"
 #include "base/random.hpp"
 #include "check/audio/faults.hpp"
-#include "analysis/hearing.hpp"
 #include "sounds.hpp"
 
 #include <fmt/format.h>

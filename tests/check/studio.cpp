@@ -39,8 +39,17 @@ void Studio::record(const std::string& name, const Audio& audio) const {
 
 void Studio::segment(const std::string& name, double audioSeconds, double exitSeconds) {
     add(name).body = Segment{.exit = fromSeconds(exitSeconds)};
+    addTrack(name, name, audioSeconds);
+}
+
+void Studio::stem(const std::string& segment, const std::string& name, const Audio& audio) {
+    record(name, audio);
+    addTrack(segment, name, static_cast<double>(audio.frames()) / audio.hertz);
+}
+
+void Studio::addTrack(const std::string& segment, const std::string& name, double audioSeconds) {
     Node& track = add(name + " track");
-    track.parent = hashName(name);
+    track.parent = hashName(segment);
     Track clips;
     clips.subTracks.emplace_back().clips.push_back(
         {.media = addMedia(name), .end = fromSeconds(audioSeconds)});

@@ -18,6 +18,8 @@ public:
     /// One track that plays all of NAME.wav, which need not exist.
     void segment(const std::string& name, double audioSeconds, double exitSeconds);
     void segment(const std::string& name, const Audio& audio, double exitSeconds);
+    /// Another track in the segment, which clips() knows by `name`.
+    void stem(const std::string& segment, const std::string& name, const Audio& audio);
     /// Plays the segments in turn, for ever. Returns its one rule.
     TransitionRule& playlist(const std::string& name, const std::vector<std::string>& segments);
     /// On the switch "Mood", whose values are named after the targets. Returns its one rule.
@@ -50,6 +52,7 @@ public:
 
 private:
     Node& add(const std::string& name);
+    void addTrack(const std::string& segment, const std::string& name, double audioSeconds);
     MediaIndex addMedia(const std::string& name);
 
     ScratchFolder folder_;

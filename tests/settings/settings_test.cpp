@@ -1,6 +1,7 @@
 #include "check/judges/judges.hpp"
 
 #include "base/files.hpp"
+#include "check/inspections/inspection.hpp"
 #include "media/audio_writer.hpp"
 #include "support/lantern.hpp"
 
@@ -15,11 +16,21 @@ using ::testing::IsEmpty;
 
 class SettingsCheck : public ::testing::Test, protected Lantern {
 protected:
+    std::vector<Finding> inspect(MediaStore& media, std::span<const Seam> seams,
+                                 const SearchOptions& options) const {
+        VerdictCache cache({}, media);
+        Inspection inspection{score, media, seams, options, cache, nodesInScope(score, options)};
+        judgeScore(inspection);
+        std::vector<Finding> found;
+        std::ranges::transform(inspection.causes, std::back_inserter(found), &Cause::finding);
+        return found;
+    }
+
     /// The kinds of the errors and warnings.
     std::vector<std::string> faults(const SearchOptions& options = {}) {
         finishScore(score);
         MediaStore media;
-        findings = judgeScore(score, media, findSeams(score, media, options).seams, options);
+        findings = inspect(media, SeamSearch(score, media, options).all().seams, options);
         std::erase_if(findings, [](const Finding& one) { return one.severity == Severity::note; });
         std::vector<std::string> kinds;
         kinds.reserve(findings.size());
@@ -106,7 +117,7 @@ TEST_F(SettingsCheck, TooManyCombinationsToTryAreSaidToBeUntried) {
     score.nodes.emplace(7, wide);
     finishScore(score);
     MediaStore media;
-    const auto found = judgeScore(score, media, {}, {.nodes = {7}});
+    const auto found = inspect(media, {}, {.nodes = {7}});
     ASSERT_EQ(found.size(), 1U);
     EXPECT_THAT(found[0].message, HasSubstr("too many combinations"));
 }

@@ -33,6 +33,12 @@ json objectsFor(const State& state, const json& from) {
         return {{{"id", "{00000000-0000-0000-0000-0000000000A0}"}, {"name", "Ambience"}},
                 {{"id", defaultUnitGuid}, {"name", "Default Work Unit"}}};
     }
+    if (from.contains("id")) {
+        return json::array({{{"@Volume", -14},
+                             {"@TimeMs", 12'890},
+                             {"@EndTrimOffset", 12'800},
+                             {"@PlaySourcePostExit", false}}});
+    }
     json objects = json::array();
     for (const json& type : from.at("ofType")) {
         objects.push_back({{"filePath", type == "Project" ? state.projectFile : "Z:\\unit.wwu"},
@@ -76,6 +82,8 @@ StandInWwise::Reply normalReply(int year, State& state, const StandInWwise::Call
         }
     } else if (call.function == "core.project.save") {
         state.dirty = false;
+    } else if (call.function == "core.object.setProperty") {
+        state.dirty = true;
     } else if (call.function == "core.object.create") {
         result = createIn(state, call.arguments);
     } else if (call.function == "core.object.delete" &&

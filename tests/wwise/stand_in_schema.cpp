@@ -93,6 +93,15 @@ std::map<std::string, Rule> argumentRules(int year) {
          record({{"waql", isText}, {"from", from}, {"transform", listOf(step)}})},
         {"core.object.create", createRule()},
         {"core.object.delete", record({{"object", isObjectArgument}}, {"object"})},
+        {"core.object.setProperty",
+         record({{"object", isObjectArgument},
+                 {"property", isText},
+                 {"platform", isText},
+                 {"value", [](const json& value) { return value.is_primitive(); }}},
+                {"object", "property", "value"})},
+        {"core.undo.beginGroup", record({})},
+        {"core.undo.cancelGroup", record({})},
+        {"core.undo.endGroup", record({{"displayName", isText}}, {"displayName"})},
         {"core.soundbank.generate", generateRule()},
         {"ui.getSelectedObjects", record({})},
         {"ui.bringToForeground", record({})},
@@ -119,11 +128,15 @@ std::string schemaViolation(int year, const std::string& function, const json& a
     if (!rule->second(arguments)) {
         return "bad arguments for " + function + ": " + arguments.dump();
     }
-    const Rule field = oneOf({"id", "name", "type", "path", "shortId", "filePath",
-                              "workunitIsDirty", "workunit:isDirty"});
+    const Rule builtIn = oneOf({"id", "name", "type", "path", "shortId", "filePath",
+                                "workunitIsDirty", "workunit:isDirty"});
+    const Rule field = [&](const json& value) {
+        return builtIn(value) || (value.is_string() && value.get<std::string>().starts_with('@'));
+    };
     const bool returnsObjects =
         function == "core.object.get" || function == "ui.getSelectedObjects";
-    const Rule optionRule = returnsObjects ? record({{"return", listOf(field)}}) : record({});
+    const Rule optionRule =
+        returnsObjects ? record({{"return", listOf(field)}, {"platform", isText}}) : record({});
     return optionRule(options) ? "" : "bad options for " + function + ": " + options.dump();
 }
 

@@ -39,7 +39,8 @@ Severity severityOf(const Json& entry, const std::filesystem::path& path) {
 } // namespace
 
 bool canBeAccepted(const Finding& finding) {
-    return finding.kind != DiagnosticKind::nothingJudged && finding.kind != DiagnosticKind::lowCoverage;
+    return finding.kind != DiagnosticKind::nothingJudged &&
+           finding.kind != DiagnosticKind::lowCoverage;
 }
 
 Baseline::Baseline(std::filesystem::path file)
@@ -68,11 +69,11 @@ Baseline::Baseline(std::filesystem::path file)
         for (const Json& entry : json.at("accepted").get_ref<const Json::array_t&>()) {
             place = fmt::format("in {:.80}, ", textOf(entry));
             const std::string id = toLower(trim(entry.at("id").get_ref<const std::string&>()));
-            entries_.emplace(id, Entry{entry.value("source", ""), severityOf(entry, path),
-                                       entry.contains("size")
-                                           ? std::optional(entry["size"].get<double>())
-                                           : std::nullopt,
-                                       textOf(entry), false, entry.value("faults", std::set<std::string>{})});
+            entries_.emplace(
+                id, Entry{entry.value("source", ""), severityOf(entry, path),
+                          entry.contains("size") ? std::optional(entry["size"].get<double>())
+                                                 : std::nullopt,
+                          textOf(entry), false, entry.value("faults", std::set<std::string>{})});
         }
         json["accepted"].clear();
         json_ = textOf(json);
@@ -103,10 +104,13 @@ void Baseline::update(const std::filesystem::path& file,
     writeFile(file, textOf(json, 2) + '\n');
 }
 
-void Baseline::accept(const Finding& finding, const std::filesystem::path& source, std::string_view reason) {
+void Baseline::accept(const Finding& finding, const std::filesystem::path& source,
+                      std::string_view reason) {
     const std::string key = keyOf(source);
     const std::vector<Entry*> known = entriesFor(finding, key);
-    const bool isKnown = std::ranges::any_of(known, [&](const Entry* entry) { return entry->covers(finding); }) || coversSymptoms(finding, key);
+    const bool isKnown =
+        std::ranges::any_of(known, [&](const Entry* entry) { return entry->covers(finding); }) ||
+        coversSymptoms(finding, key);
     if (!canBeAccepted(finding) || (isKnown && reason.empty())) {
         return;
     }
@@ -145,7 +149,8 @@ void Baseline::forget(const Finding& finding, const std::filesystem::path& sourc
     std::vector<Entry*> known = entriesFor(finding, key);
     for (const Symptom& symptom : finding.symptoms) {
         // An entry that only lists it is another finding's.
-        std::ranges::copy_if(entriesFor(symptom, key), std::back_inserter(known), [](const Entry* entry) { return entry->faults.empty(); });
+        std::ranges::copy_if(entriesFor(symptom, key), std::back_inserter(known),
+                             [](const Entry* entry) { return entry->faults.empty(); });
     }
     std::erase_if(entries_,
                   [&](const auto& entry) { return std::ranges::count(known, &entry.second) > 0; });
@@ -197,8 +202,9 @@ bool Baseline::coversSymptoms(const Finding& finding, const std::string& key) {
             const bool isListed = entry->faults.contains(symptom.id);
             entry->isMet = entry->isMet || symptom.severity != Severity::note || !isListed;
             // An entry's size is that of its own kind of fault, and its own finding is held to it.
-            const bool holds = isListed ? symptom.severity <= entry->severity && entriesFor(finding, key).empty()
-                                        : entry->covers(symptom.kind, symptom.severity, symptom.size);
+            const bool holds =
+                isListed ? symptom.severity <= entry->severity && entriesFor(finding, key).empty()
+                         : entry->covers(symptom.kind, symptom.severity, symptom.size);
             accepted = holds ? std::max(accepted, std::optional(entry->severity)) : accepted;
         }
         hasAll = hasAll && (accepted || symptom.severity == Severity::note);
@@ -207,7 +213,8 @@ bool Baseline::coversSymptoms(const Finding& finding, const std::string& key) {
     return hasAll && hasAny;
 }
 
-bool Baseline::Entry::covers(DiagnosticKind kind, Severity now, const std::optional<Amount>& amount) const {
+bool Baseline::Entry::covers(DiagnosticKind kind, Severity now,
+                             const std::optional<Amount>& amount) const {
     if (now > severity || !size || !amount) {
         return now <= severity;
     }
@@ -215,8 +222,7 @@ bool Baseline::Entry::covers(DiagnosticKind kind, Severity now, const std::optio
         return time->count <= *size * 1.5 + 5;
     }
     // A click and a tail are measured against the music around them, which a new mix moves.
-    const bool isRelative =
-        kind == DiagnosticKind::click || kind == DiagnosticKind::tail;
+    const bool isRelative = kind == DiagnosticKind::click || kind == DiagnosticKind::tail;
     return numberOf(*amount) <= *size + (isRelative ? 6 : 3);
 }
 

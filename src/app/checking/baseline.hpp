@@ -22,7 +22,8 @@ public:
                        const std::function<void(Baseline&)>& change);
 
     /// As bad as it is now: if it grows clearly worse, it counts again.
-    void accept(const Finding& finding, const std::filesystem::path& source, std::string_view reason = {});
+    void accept(const Finding& finding, const std::filesystem::path& source,
+                std::string_view reason = {});
     void forget(const Finding& finding, const std::filesystem::path& source);
     /// Sets `accepted` on each of the report's findings.
     void apply(CheckReport& report, const std::filesystem::path& source);
@@ -42,7 +43,9 @@ private:
         std::set<std::string> faults;
 
         bool covers(DiagnosticKind kind, Severity now, const std::optional<Amount>& amount) const;
-        bool covers(const Finding& finding) const { return covers(finding.kind, finding.severity, finding.size); }
+        bool covers(const Finding& finding) const {
+            return covers(finding.kind, finding.severity, finding.size);
+        }
     };
 
     std::string keyOf(const std::filesystem::path& source) const;

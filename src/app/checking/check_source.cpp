@@ -17,21 +17,28 @@ std::pair<std::string_view, std::string_view> keyAndCureOf(const Finding& findin
     if (finding.kind == DiagnosticKind::fadeFit) {
         return {"crossfade", "shorten the crossfade"};
     }
-    if (finding.property.starts_with("Fade") || finding.kind == DiagnosticKind::keyClash || finding.kind == DiagnosticKind::flam) {
-        return {"crossfade", finding.property.empty() ? "shorten the crossfade" : "give it a longer crossfade"};
+    if (finding.property.starts_with("Fade") || finding.kind == DiagnosticKind::keyClash ||
+        finding.kind == DiagnosticKind::flam) {
+        return {"crossfade",
+                finding.property.empty() ? "shorten the crossfade" : "give it a longer crossfade"};
     }
     if (finding.property.ends_with("Cue") || finding.property == "loop points") {
         return {"loop_end", {}};
     }
-    return {finding.kind == DiagnosticKind::clip || finding.kind == DiagnosticKind::level ? "volume" : "file", {}};
+    return {finding.kind == DiagnosticKind::clip || finding.kind == DiagnosticKind::level ? "volume"
+                                                                                          : "file",
+            {}};
 }
 
 } // namespace
 
 CheckSource checkSourceOf(const Source& source) {
-    CheckSource checked{toUtf8(source.path()), source.score(), source.media(), source.kind() == SourceKind::audioFile, source.diagnostics()};
+    CheckSource checked{toUtf8(source.path()), source.score(), source.media(),
+                        source.kind() == SourceKind::audioFile, source.diagnostics()};
     if (source.kind() == SourceKind::scene) {
-        checked.rewrite = [&source](std::span<const Edit> edits) { return editedScore(source, edits); };
+        checked.rewrite = [&source](std::span<const Edit> edits) {
+            return editedScore(source, edits);
+        };
     }
     return checked;
 }
@@ -46,7 +53,9 @@ std::optional<Score> editedScore(const Source& source, std::span<const Edit> edi
     try {
         Diagnostics ignored;
         const std::filesystem::path& file = source.place();
-        return changes ? std::optional(parseScene(editScene(readFile(file), file, *changes), file, source.media(), ignored)) : std::nullopt;
+        return changes ? std::optional(parseScene(editScene(readFile(file), file, *changes), file,
+                                                  source.media(), ignored))
+                       : std::nullopt;
     } catch (const Error&) {
         // Some keys cannot go together, which the reader alone knows.
         return std::nullopt;
@@ -73,7 +82,8 @@ void speakOfKeys(const Source& scene, Finding& finding) {
         finding.cure = cure.empty() ? finding.cure : cure;
     }
     finding.property = first.table + "." + first.key;
-    finding.value = sceneValue(readFile(scene.place()), scene.place(), first.table, first.key).value_or(first.key == "file" ? "" : "not set");
+    finding.value = sceneValue(readFile(scene.place()), scene.place(), first.table, first.key)
+                        .value_or(first.key == "file" ? "" : "not set");
 }
 
 } // namespace segue

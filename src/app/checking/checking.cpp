@@ -3,13 +3,13 @@
 #include "app/checking/baseline.hpp"
 #include "app/checking/check_source.hpp"
 #include "app/checking/seam_command.hpp"
-#include "app/names/binding.hpp"
 #include "app/checking/team_file.hpp"
 #include "app/fixing/fixing.hpp"
 #include "app/fixing/journal_place.hpp"
+#include "app/looping/file_cure.hpp"
+#include "app/names/binding.hpp"
 #include "app/outputs/named_output.hpp"
 #include "app/sources/locate.hpp"
-#include "app/looping/file_cure.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
@@ -62,13 +62,14 @@ SearchOptions searchOptionsOf(const Source& source, const CheckRequest& request,
 
 Error noBaseline() {
     return Error({.kind = DiagnosticKind::usage,
-                     .message = "there is no baseline to update",
-                     .cure = "name its file",
-                     .options = {"baseline"}});
+                  .message = "there is no baseline to update",
+                  .cure = "name its file",
+                  .options = {"baseline"}});
 }
 
 /// Of the source as it is, or of an edited copy of its Score.
-CheckReport reportOn(const Source& source, const Score* edited, const CheckRequest& request, const TeamFile& team, Diagnostics& notes, const Progress& progress) {
+CheckReport reportOn(const Source& source, const Score* edited, const CheckRequest& request,
+                     const TeamFile& team, Diagnostics& notes, const Progress& progress) {
     CheckOptions options{
         searchOptionsOf(source, request, notes), request.shard, request.seams,
         request.usesCache ? cacheFolder() / "verdicts" : fs::path(),
@@ -79,7 +80,11 @@ CheckReport reportOn(const Source& source, const Score* edited, const CheckReque
         }};
     options.search.neverSet = team.neverSet;
     const CheckSource plain = checkSourceOf(source);
-    CheckReport report = runCheck(edited == nullptr ? plain : CheckSource{plain.name, *edited, plain.media, plain.isAudioFile, plain.diagnostics}, options);
+    CheckReport report =
+        runCheck(edited == nullptr ? plain
+                                   : CheckSource{plain.name, *edited, plain.media,
+                                                 plain.isAudioFile, plain.diagnostics},
+                 options);
     team.apply(report);
     return report;
 }
@@ -95,8 +100,11 @@ void judgeSubject(Subject& subject, const CheckRequest& request, const Progress&
         throw noBaseline();
     }
     if (journalOf(source.place()).hasUnfinishedStep()) {
-        notes.add({.severity = Severity::warning, .kind = DiagnosticKind::unfinishedFix, .message = "a fix was cut short, so only some of its files may have changed",
-                   .file = toUtf8(source.path()), .cure = "take it back with `segue fix --undo`"});
+        notes.add({.severity = Severity::warning,
+                   .kind = DiagnosticKind::unfinishedFix,
+                   .message = "a fix was cut short, so only some of its files may have changed",
+                   .file = toUtf8(source.path()),
+                   .cure = "take it back with `segue fix --undo`"});
     }
     CheckReport report = reportOn(source, nullptr, request, team, notes, progress);
     if (source.kind() == SourceKind::audioFile) {
@@ -137,15 +145,15 @@ void requireBaseline(const CheckRequest& request) {
     const Baseline readable(request.baseline);
 }
 
-void applyBaseline(const fs::path& file, std::span<Subject* const> checked, const CheckRequest& request,
-                   CheckResult& result) {
+void applyBaseline(const fs::path& file, std::span<Subject* const> checked,
+                   const CheckRequest& request, CheckResult& result) {
     if (request.updatesBaseline && !checked.empty()) {
         Baseline::update(file, [&](Baseline& baseline) {
             for (const Subject* subject : checked) {
                 for (const Finding& finding : subject->report->findings) {
                     if (!finding.ignored) {
- baseline.accept(finding, subject->place);
-}
+                        baseline.accept(finding, subject->place);
+                    }
                 }
             }
         });
@@ -229,7 +237,8 @@ void openAndJudge(Subject& subject, const CheckRequest& request, const Progress&
         }
         judgeSubject(subject, request, progress);
     } catch (const Error& error) {
-        if (isCancellation(error) || error.diagnostic.kind == DiagnosticKind::outputIsSource || error.diagnostic.options == noBaseline().diagnostic.options) {
+        if (isCancellation(error) || error.diagnostic.kind == DiagnosticKind::outputIsSource ||
+            error.diagnostic.options == noBaseline().diagnostic.options) {
             throw;
         }
         Diagnostic& failure = subject.diagnostics.emplace_back(error.diagnostic);
@@ -281,32 +290,44 @@ CheckResult checkSource(std::shared_ptr<const Source> source, const CheckRequest
     return conclude({&subject, 1}, request, {});
 }
 
-CheckReport checkEdited(const Source& source, const Score& edited, const CheckRequest& request, const Progress& progress) {
+CheckReport checkEdited(const Source& source, const Score& edited, const CheckRequest& request,
+                        const Progress& progress) {
     Diagnostics ignored;
     return reportOn(source, &edited, request, readTeamFile(source, ignored), ignored, progress);
 }
 
 const Finding& findingWithId(const CheckReport& report, std::string_view id) {
-    const std::string typed = toLower(trim(id.substr(0, id.find(']')).substr(id.starts_with('[') ? 1 : 0)));
-    const auto isMeant = [&](const Finding& finding) { return typed.size() >= 4 && finding.id().starts_with(typed); };
+    const std::string typed =
+        toLower(trim(id.substr(0, id.find(']')).substr(id.starts_with('[') ? 1 : 0)));
+    const auto isMeant = [&](const Finding& finding) {
+        return typed.size() >= 4 && finding.id().starts_with(typed);
+    };
     if (const auto count = std::ranges::count_if(report.findings, isMeant); count != 1) {
         throw Error({.kind = DiagnosticKind::noFinding,
-                     .message = fmt::format("{} the id \"{}\"", count == 0 ? "no finding has" : "several findings start with", id),
+                     .message = fmt::format(
+                         "{} the id \"{}\"",
+                         count == 0 ? "no finding has" : "several findings start with", id),
                      .file = report.source,
-                     .cure = count == 0 ? "check again: it may be mended, or have another id now" : "give more of its digits"});
+                     .cure = count == 0 ? "check again: it may be mended, or have another id now"
+                                        : "give more of its digits"});
     }
     return *std::ranges::find_if(report.findings, isMeant);
 }
 
-Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request, std::span<const std::string> ids, std::string_view reason, const Progress& progress) {
+Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request,
+                          std::span<const std::string> ids, std::string_view reason,
+                          const Progress& progress) {
     const bool isNamed = !request.baseline.empty();
     Acceptance done{isNamed ? std::exchange(request.baseline, {}) : usualBaselineOf(*source)};
     requireRoomFor(OutputKind::baseline, done.baseline);
     const CheckResult checked = checkSource(source, request, progress);
     for (const std::string& id : ids) {
-        const Finding& finding = done.findings.emplace_back(findingWithId(checked.reports.front(), id));
+        const Finding& finding =
+            done.findings.emplace_back(findingWithId(checked.reports.front(), id));
         if (!canBeAccepted(finding)) {
-            throw Error({.kind = DiagnosticKind::usage, .message = fmt::format("{} cannot be accepted", nameOf(finding.kind)), .cure = finding.cure});
+            throw Error({.kind = DiagnosticKind::usage,
+                         .message = fmt::format("{} cannot be accepted", nameOf(finding.kind)),
+                         .cure = finding.cure});
         }
     }
     Baseline::update(done.baseline, [&](Baseline& baseline) {

@@ -52,7 +52,8 @@ CheckResult checkSource(std::shared_ptr<const Source> source, const CheckRequest
                         const Progress& progress);
 
 /// What a check would find if the source's Score were `edited`. No baseline is applied.
-CheckReport checkEdited(const Source& source, const Score& edited, const CheckRequest& request, const Progress& progress);
+CheckReport checkEdited(const Source& source, const Score& edited, const CheckRequest& request,
+                        const Progress& progress);
 
 /// `id` may be its first four digits or more. Throws Error unless exactly one has it.
 const Finding& findingWithId(const CheckReport& report, std::string_view id);
@@ -65,6 +66,8 @@ struct Acceptance {
 };
 
 /// Adds findings to the request's baseline, or else to the team's. Throws Error.
-Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request, std::span<const std::string> ids, std::string_view reason, const Progress& progress);
+Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request,
+                          std::span<const std::string> ids, std::string_view reason,
+                          const Progress& progress);
 
 } // namespace segue

@@ -31,7 +31,8 @@ TeamFile readTeamFile(const Source& source, Diagnostics& diagnostics);
 /// The one that the team's file names; else the usual one, beside the source.
 std::filesystem::path usualBaselineOf(const Source& source);
 
-/// Has the team's file name the usual baseline, if it names none. Returns whether it wrote that file.
+/// Has the team's file name the usual baseline, if it names none. Returns whether it wrote that
+/// file.
 bool nameUsualBaseline(const Source& source);
 
 } // namespace segue

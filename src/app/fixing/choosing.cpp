@@ -20,8 +20,10 @@ std::vector<Edit> editsOf(std::span<const Finding> cures) {
 bool conflict(const Finding& a, const Finding& b) {
     return std::ranges::any_of(a.edits, [&](const Edit& one) {
         return std::ranges::any_of(b.edits, [&](const Edit& other) {
-            const bool bothMove = one.field == Edit::Field::position && one.object.node == other.object.node;
-            return one.field == other.field && (bothMove || (one.object == other.object && one.after != other.after));
+            const bool bothMove =
+                one.field == Edit::Field::position && one.object.node == other.object.node;
+            return one.field == other.field &&
+                   (bothMove || (one.object == other.object && one.after != other.after));
         });
     });
 }
@@ -29,9 +31,11 @@ bool conflict(const Finding& a, const Finding& b) {
 /// A cure that was found after rules had moved knows them by other positions than the source does.
 bool followsMove(const Finding& later, const Finding& made) {
     return std::ranges::any_of(made.edits, [&](const Edit& move) {
-        return move.field == Edit::Field::position && std::ranges::any_of(later.edits, [&](const Edit& edit) {
-            return edit.object.node == move.object.node && edit.object.part >= Edit::Part::rule;
-        });
+        return move.field == Edit::Field::position &&
+               std::ranges::any_of(later.edits, [&](const Edit& edit) {
+                   return edit.object.node == move.object.node &&
+                          edit.object.part >= Edit::Part::rule;
+               });
     });
 }
 
@@ -39,7 +43,8 @@ bool followsMove(const Finding& later, const Finding& made) {
 /// goes on in rounds, each with a check of all that it has so far.
 class CureChooser {
 public:
-    CureChooser(FixPlan& plan, const FixRequest& request, const Progress& progress) : plan_(plan), request_(request), progress_(progress) {}
+    CureChooser(FixPlan& plan, const FixRequest& request, const Progress& progress)
+        : plan_(plan), request_(request), progress_(progress) {}
 
     void choose(std::vector<Finding> wanted) {
         for (const Finding& finding : wanted) {
@@ -56,7 +61,10 @@ public:
         }
         for (Finding& finding : wanted) {
             // Another cure may have taken it along.
-            const bool isGone = after_ && std::ranges::none_of(after_->findings, [&](const Finding& left) { return left.needsWork() && left.id() == finding.id(); });
+            const bool isGone =
+                after_ && std::ranges::none_of(after_->findings, [&](const Finding& left) {
+                    return left.needsWork() && left.id() == finding.id();
+                });
             if (!isGone && std::ranges::count(plan_.cures, finding.id(), &Finding::id) == 0) {
                 std::string reason = reasons_.at(finding.id());
                 plan_.skipped.push_back({std::move(finding), std::move(reason)});
@@ -66,18 +74,25 @@ public:
 
 private:
     bool takesAdvice(const Finding& finding) const {
-        return request_.takesAdvice && std::ranges::any_of(request_.ids, [&](const std::string& id) { return findingWithId(plan_.before, id).id() == finding.id(); });
+        return request_.takesAdvice &&
+               std::ranges::any_of(request_.ids, [&](const std::string& id) {
+                   return findingWithId(plan_.before, id).id() == finding.id();
+               });
     }
 
     /// Those that are wanted, can be written, and have not had their turn.
     std::vector<Finding> readyAmong(std::span<const Finding> findings) {
         std::vector<Finding> ready;
         for (const Finding& finding : findings) {
-            if (!reasons_.contains(finding.id()) || tried_.contains(finding.id()) || !whyOnlyAdvice(*plan_.source, finding, takesAdvice(finding)).empty()) {
+            if (!reasons_.contains(finding.id()) || tried_.contains(finding.id()) ||
+                !whyOnlyAdvice(*plan_.source, finding, takesAdvice(finding)).empty()) {
                 continue;
             }
             const auto conflicts = [&](const Finding& other) { return conflict(finding, other); };
-            if (std::ranges::any_of(ready, conflicts) || std::ranges::any_of(plan_.cures, [&](const Finding& other) { return followsMove(finding, other); })) {
+            if (std::ranges::any_of(ready, conflicts) ||
+                std::ranges::any_of(plan_.cures, [&](const Finding& other) {
+                    return followsMove(finding, other);
+                })) {
                 reasons_[finding.id()] = "another cure changes the same value or rule";
             } else {
                 tried_.insert(finding.id());
@@ -94,7 +109,8 @@ private:
         }
     }
 
-    /// Adds them to the plan if a check of the result has none of them and nothing new. Else says why not.
+    /// Adds them to the plan if a check of the result has none of them and nothing new. Else says
+    /// why not.
     std::string tryWith(std::span<const Finding> more) {
         std::vector<Finding> cures = plan_.cures;
         cures.insert(cures.end(), more.begin(), more.end());
@@ -103,10 +119,14 @@ private:
             return "a scene cannot hold it beside the other cures";
         }
         CheckReport after = checkEdited(*plan_.source, *edited, request_.check, progress_);
-        if (const std::vector<Finding> appeared = findingsBeyond(after, plan_.before); !appeared.empty()) {
+        if (const std::vector<Finding> appeared = findingsBeyond(after, plan_.before);
+            !appeared.empty()) {
             return "a check of the result finds something new: " + appeared.front().message;
         }
-        const auto remains = [&](const Finding& finding) { return finding.severity != Severity::note && std::ranges::count(cures, finding.id(), &Finding::id) > 0; };
+        const auto remains = [&](const Finding& finding) {
+            return finding.severity != Severity::note &&
+                   std::ranges::count(cures, finding.id(), &Finding::id) > 0;
+        };
         if (std::ranges::any_of(after.findings, remains)) {
             return "a check of the result still has a finding that was to go";
         }
@@ -130,9 +150,10 @@ private:
 std::vector<Finding> findingsBeyond(const CheckReport& these, const CheckReport& those) {
     std::vector<Finding> beyond;
     std::ranges::copy_if(these.findings, std::back_inserter(beyond), [&](const Finding& finding) {
-        return finding.severity != Severity::note && !finding.ignored && std::ranges::none_of(those.findings, [&](const Finding& other) {
-            return other.id() == finding.id() && other.severity >= finding.severity;
-        });
+        return finding.severity != Severity::note && !finding.ignored &&
+               std::ranges::none_of(those.findings, [&](const Finding& other) {
+                   return other.id() == finding.id() && other.severity >= finding.severity;
+               });
     });
     return beyond;
 }
@@ -141,7 +162,8 @@ std::vector<Edit> FixPlan::edits() const {
     return editsOf(cures);
 }
 
-void chooseCures(std::vector<Finding> wanted, FixPlan& plan, const FixRequest& request, const Progress& progress) {
+void chooseCures(std::vector<Finding> wanted, FixPlan& plan, const FixRequest& request,
+                 const Progress& progress) {
     CureChooser(plan, request, progress).choose(std::move(wanted));
 }
 

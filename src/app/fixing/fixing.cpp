@@ -46,17 +46,25 @@ std::string whyOnlyAdvice(const Source& source, const Finding& finding, bool tak
     return source.kind() == SourceKind::project ? whyNotInUnits(finding.edits) : "";
 }
 
-std::shared_ptr<const Source> openForFix(const std::filesystem::path& path, const SourceOptions& options, bool isDryRun, Diagnostics& notes) {
+std::shared_ptr<const Source> openForFix(const std::filesystem::path& path,
+                                         const SourceOptions& options, bool isDryRun,
+                                         Diagnostics& notes) {
     if (!isDryRun && !journalOf(onlySourceAt(path).path).recover().empty()) {
-        notes.add({.severity = Severity::warning, .kind = DiagnosticKind::unfinishedFix, .message = "an earlier fix was cut short, and has been taken back", .file = toUtf8(path)});
+        notes.add({.severity = Severity::warning,
+                   .kind = DiagnosticKind::unfinishedFix,
+                   .message = "an earlier fix was cut short, and has been taken back",
+                   .file = toUtf8(path)});
     }
     return std::make_shared<const Source>(path, options);
 }
 
-FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request, const Progress& progress) {
+FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request,
+                const Progress& progress) {
     FixPlan plan{source, std::move(checkSource(source, request.check, progress).reports.front())};
     std::vector<Finding> wanted;
-    const auto isWanted = [&](const Finding& finding) { return std::ranges::count(wanted, finding.id(), &Finding::id) > 0; };
+    const auto isWanted = [&](const Finding& finding) {
+        return std::ranges::count(wanted, finding.id(), &Finding::id) > 0;
+    };
     for (const std::string& id : request.ids) {
         if (const Finding& finding = findingWithId(plan.before, id); !isWanted(finding)) {
             wanted.push_back(finding);
@@ -71,10 +79,15 @@ FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request,
     chooseCures(wanted, plan, request, progress);
     for (const auto& [finding, reason] : plan.skipped) {
         if (std::ranges::count(std::span(wanted).first(named), finding.id(), &Finding::id) > 0) {
-            const bool canBeForced = whyOnlyAdvice(*source, finding, true).empty() && !request.takesAdvice;
-            throw Error({.kind = DiagnosticKind::noCure, .message = fmt::format("the cure of {} is only advice, since {}", finding.id(), reason),
-                         .file = toUtf8(source->path()), .cure = finding.cure,
-                         .options = canBeForced ? std::vector<std::string>{"unverified"} : std::vector<std::string>{}});
+            const bool canBeForced =
+                whyOnlyAdvice(*source, finding, true).empty() && !request.takesAdvice;
+            throw Error({.kind = DiagnosticKind::noCure,
+                         .message = fmt::format("the cure of {} is only advice, since {}",
+                                                finding.id(), reason),
+                         .file = toUtf8(source->path()),
+                         .cure = finding.cure,
+                         .options = canBeForced ? std::vector<std::string>{"unverified"}
+                                                : std::vector<std::string>{}});
         }
     }
     return plan;
@@ -83,13 +96,16 @@ FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request,
 std::vector<std::string> describeEdits(const Source& source, std::span<const Edit> edits) {
     std::vector<std::string> lines;
     if (source.kind() != SourceKind::scene) {
-        std::ranges::transform(edits, std::back_inserter(lines), [](const Edit& edit) { return describe(edit); });
+        std::ranges::transform(edits, std::back_inserter(lines),
+                               [](const Edit& edit) { return describe(edit); });
         return lines;
     }
     const std::string text = readFile(source.place());
     for (const SceneChange& change : keysOf(source, edits)) {
-        lines.push_back(fmt::format("{}: {} from {} to {}", change.table, change.key,
-                                    sceneValue(text, source.place(), change.table, change.key).value_or("not set"), change.value));
+        lines.push_back(fmt::format(
+            "{}: {} from {} to {}", change.table, change.key,
+            sceneValue(text, source.place(), change.table, change.key).value_or("not set"),
+            change.value));
     }
     return lines;
 }
@@ -105,13 +121,16 @@ void requireEditable(const Source& source, std::span<const Edit> edits) {
 
 std::vector<std::filesystem::path> writeEdits(const Source& source, std::span<const Edit> edits) {
     const bool isScene = source.kind() == SourceKind::scene;
-    const std::vector<UnitChange> changes = isScene ? std::vector<UnitChange>{} : unitChangesOf(source.score(), edits);
+    const std::vector<UnitChange> changes =
+        isScene ? std::vector<UnitChange>{} : unitChangesOf(source.score(), edits);
     std::vector<FileRewrite> rewrites;
     std::vector<std::filesystem::path> files;
     for (const std::string& file : filesOf(edits)) {
         const std::filesystem::path& path = files.emplace_back(toPath(file));
         const std::string text = readFile(path);
-        rewrites.push_back({path, text, isScene ? editScene(text, path, keysOf(source, edits)) : editWorkUnit(text, file, changes, source.score().platform)});
+        rewrites.push_back({path, text,
+                            isScene ? editScene(text, path, keysOf(source, edits))
+                                    : editWorkUnit(text, file, changes, source.score().platform)});
     }
     if (!rewrites.empty()) {
         journalOf(source.place()).apply(rewrites);
@@ -120,21 +139,27 @@ std::vector<std::filesystem::path> writeEdits(const Source& source, std::span<co
 }
 
 FixOutcome checkAfterFix(const FixPlan& plan, const FixRequest& request, const Progress& progress) {
-    FixOutcome outcome{checkSource(std::make_shared<const Source>(plan.source->path(), plan.source->options()), request.check, progress)};
+    FixOutcome outcome{
+        checkSource(std::make_shared<const Source>(plan.source->path(), plan.source->options()),
+                    request.check, progress)};
     const CheckReport& after = outcome.check.reports.front();
     outcome.appeared = findingsBeyond(after, plan.before);
-    std::ranges::copy_if(plan.before.findings, std::back_inserter(outcome.gone), [&](const Finding& finding) {
-        return finding.severity != Severity::note && std::ranges::none_of(after.findings, [&](const Finding& other) {
-            return other.severity != Severity::note && other.id() == finding.id();
+    std::ranges::copy_if(
+        plan.before.findings, std::back_inserter(outcome.gone), [&](const Finding& finding) {
+            return finding.severity != Severity::note &&
+                   std::ranges::none_of(after.findings, [&](const Finding& other) {
+                       return other.severity != Severity::note && other.id() == finding.id();
+                   });
         });
-    });
     return outcome;
 }
 
 std::vector<std::filesystem::path> undoFix(const std::filesystem::path& path) {
     std::vector<std::filesystem::path> files = journalOf(onlySourceAt(path).path).undo();
     if (files.empty()) {
-        throw Error({.kind = DiagnosticKind::nothingToUndo, .message = "has no fix to take back", .file = toUtf8(path),
+        throw Error({.kind = DiagnosticKind::nothingToUndo,
+                     .message = "has no fix to take back",
+                     .file = toUtf8(path),
                      .cure = "for a fix that was made through Wwise, use Undo there"});
     }
     return files;

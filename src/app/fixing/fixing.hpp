@@ -10,7 +10,8 @@ struct FixRequest {
     /// Of the whole source.
     CheckRequest check;
     std::vector<std::string> ids;
-    /// Every verified cure of an error or a warning that is not accepted, as far as they hold together.
+    /// Every verified cure of an error or a warning that is not accepted, as far as they hold
+    /// together.
     bool takesAll = false;
     /// For `ids`: edits that did not pass their trial too.
     bool takesAdvice = false;
@@ -31,11 +32,14 @@ struct FixPlan {
 };
 
 /// First takes back a fix that was cut short, unless `isDryRun`. Throws Error.
-std::shared_ptr<const Source> openForFix(const std::filesystem::path& path, const SourceOptions& options, bool isDryRun, Diagnostics& notes);
+std::shared_ptr<const Source> openForFix(const std::filesystem::path& path,
+                                         const SourceOptions& options, bool isDryRun,
+                                         Diagnostics& notes);
 
 /// Checks the source and chooses the cures. It writes nothing. Throws Error if one of `ids` cannot
 /// be applied.
-FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request, const Progress& progress);
+FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request,
+                const Progress& progress);
 
 /// Why Segue cannot write the finding's cure. Empty if it can.
 std::string whyOnlyAdvice(const Source& source, const Finding& finding, bool takesAdvice = false);

@@ -17,9 +17,16 @@ namespace {
 /// Where the cure has done away with it, the same recipe shows what happens instead.
 Seam findAgain(const Source& edited, const Seam& seam) {
     const SeamSearch search(edited.score(), edited.media(), {});
-    const std::vector<Seam> found = search.some(edited.score(), [&](ShortId owner, std::size_t, std::initializer_list<ShortId> sides) {
-        return seam.kind == Seam::Kind::soundStep ? owner == seam.owner : std::ranges::count(sides, seam.from) > 0 && std::ranges::count(sides, seam.to) > 0;
-    }).seams;
+    const std::vector<Seam> found =
+        search
+            .some(edited.score(),
+                  [&](ShortId owner, std::size_t, std::initializer_list<ShortId> sides) {
+                      return seam.kind == Seam::Kind::soundStep
+                                 ? owner == seam.owner
+                                 : std::ranges::count(sides, seam.from) > 0 &&
+                                       std::ranges::count(sides, seam.to) > 0;
+                  })
+            .seams;
     const auto same = std::ranges::find(found, seam.key, &Seam::key);
     if (same != found.end() || edited.kind() != SourceKind::audioFile || found.empty()) {
         return same != found.end() ? *same : seam;
@@ -27,7 +34,8 @@ Seam findAgain(const Source& edited, const Seam& seam) {
     return found.front();
 }
 
-std::vector<Diagnostic> writeSeamsToReaper(const std::filesystem::path& path, std::span<const ReelSeam> seams) {
+std::vector<Diagnostic> writeSeamsToReaper(const std::filesystem::path& path,
+                                           std::span<const ReelSeam> seams) {
     constexpr Milliseconds side{8000};
     ReaperProject project(seams.front().seam.recipe.rate);
     for (const auto& [source, seam, label] : seams) {
@@ -35,7 +43,8 @@ std::vector<Diagnostic> writeSeamsToReaper(const std::filesystem::path& path, st
         const Frames reach = toFrames(side, plan.timeline.rate);
         plan.range = {std::max(seam.at - reach, FramePos{}), seam.at + reach};
         auto& markers = plan.timeline.markers;
-        markers.insert(std::ranges::upper_bound(markers, seam.at, {}, &Marker::at), {seam.at, Marker::Kind::cue, label});
+        markers.insert(std::ranges::upper_bound(markers, seam.at, {}, &Marker::at),
+                       {seam.at, Marker::Kind::cue, label});
         project.append(*source, plan);
     }
     return project.write(path);
@@ -46,38 +55,49 @@ std::vector<Diagnostic> writeSeamsToReaper(const std::filesystem::path& path, st
 std::optional<CuredSeam> withCure(const Source& source, const Finding& finding) {
     if (finding.loop) {
         const auto looped = loopedCopy(source, *finding.loop);
-        return CuredSeam{looped, SeamSearch(looped->score(), looped->media(), {}).all().seams.at(0)};
+        return CuredSeam{looped,
+                         SeamSearch(looped->score(), looped->media(), {}).all().seams.at(0)};
     }
-    std::optional<Score> score = finding.edits.empty() ? std::nullopt : editedScore(source, finding.edits);
+    std::optional<Score> score =
+        finding.edits.empty() ? std::nullopt : editedScore(source, finding.edits);
     if (!score || !finding.example) {
         return std::nullopt;
     }
-    const auto edited = std::make_shared<const Source>(std::move(*score), source.kind(), source.path());
+    const auto edited =
+        std::make_shared<const Source>(std::move(*score), source.kind(), source.path());
     return CuredSeam{edited, findAgain(*edited, *finding.example)};
 }
 
-HeardFinding hearFinding(const Source& source, const Finding& finding, const std::filesystem::path& output, const Progress& progress) {
+HeardFinding hearFinding(const Source& source, const Finding& finding,
+                         const std::filesystem::path& output, const Progress& progress) {
     if (!finding.example) {
-        throw Error({.kind = DiagnosticKind::noSeam, .message = "there is nothing to hear, since " + finding.id() + " lies in no seam", .cure = finding.cure});
+        throw Error(
+            {.kind = DiagnosticKind::noSeam,
+             .message = "there is nothing to hear, since " + finding.id() + " lies in no seam",
+             .cure = finding.cure});
     }
     HeardFinding heard{finding, output};
     if (output.empty()) {
-        heard.file = FileNamer(source, {}).name(finding.id().substr(0, 6), ".wav", heard.diagnostics);
+        heard.file =
+            FileNamer(source, {}).name(finding.id().substr(0, 6), ".wav", heard.diagnostics);
     }
     source.refuseAsOutput(heard.file);
     const bool toReaper = isReaperProject(heard.file);
     requireRoomFor(toReaper ? OutputKind::reaperProject : OutputKind::audio, heard.file);
     // A looped copy is not among the original clips.
-    const std::optional<CuredSeam> cured = toReaper && finding.loop ? std::nullopt : withCure(source, finding);
+    const std::optional<CuredSeam> cured =
+        toReaper && finding.loop ? std::nullopt : withCure(source, finding);
     const Seam& seam = *finding.example;
-    const std::string title = seam.kind == Seam::Kind::marker ? seam.place : describe(seam, source.score());
+    const std::string title =
+        seam.kind == Seam::Kind::marker ? seam.place : describe(seam, source.score());
     std::vector<ReelSeam> seams{{&source, seam, "Seam: before the cure, " + title}};
     if (cured) {
         seams.push_back({cured->source.get(), cured->seam, "Seam: after the cure, " + title});
     }
     heard.hasAfter = cured.has_value();
     if (toReaper) {
-        std::ranges::copy(writeSeamsToReaper(heard.file, seams), std::back_inserter(heard.diagnostics));
+        std::ranges::copy(writeSeamsToReaper(heard.file, seams),
+                          std::back_inserter(heard.diagnostics));
     } else {
         writeSeams(heard.file, seams, progress);
     }

@@ -22,6 +22,7 @@ struct HeardFinding {
 
 /// Writes the finding's worst seam as it is, and then as its cure leaves it. An empty `output` is
 /// named after the finding. Throws Error.
-HeardFinding hearFinding(const Source& source, const Finding& finding, const std::filesystem::path& output, const Progress& progress);
+HeardFinding hearFinding(const Source& source, const Finding& finding,
+                         const std::filesystem::path& output, const Progress& progress);
 
 } // namespace segue

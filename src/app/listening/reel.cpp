@@ -79,7 +79,8 @@ std::vector<float> reelSlot(const ReelSeam& item, SampleRate rate, Frames side) 
 
 } // namespace
 
-std::size_t writeReel(const std::filesystem::path& path, const CheckResult& result, std::size_t limit, const Progress& progress) {
+std::size_t writeReel(const std::filesystem::path& path, const CheckResult& result,
+                      std::size_t limit, const Progress& progress) {
     std::vector<ReelSeam> seams;
     for (const ReelItem& item : reelItems(result, limit)) {
         seams.push_back({item.from, item.seam->seam, reelLabel(*item.seam)});
@@ -90,7 +91,8 @@ std::size_t writeReel(const std::filesystem::path& path, const CheckResult& resu
     return seams.size();
 }
 
-void writeSeams(const std::filesystem::path& path, std::span<const ReelSeam> items, const Progress& progress) {
+void writeSeams(const std::filesystem::path& path, std::span<const ReelSeam> items,
+                const Progress& progress) {
     OutputSpec spec{.path = path, .rate = items.front().seam.recipe.rate};
     const Frames side = toFrames(reelSide, spec.rate);
     const Frames slot = side * 2 + toFrames(reelPause, spec.rate);

@@ -22,14 +22,19 @@ Recording recordingOf(const Source& file) {
     const MediaInfo& info = reader.info();
     if (!canBeLooped(file)) {
         throw Error({.kind = DiagnosticKind::limit,
-                     .message = info.channels > 2 ? fmt::format("has {} channels, and loops are made in stereo", info.channels) : "is longer than the limit of an hour at 48 kHz",
+                     .message = info.channels > 2
+                                    ? fmt::format("has {} channels, and loops are made in stereo",
+                                                  info.channels)
+                                    : "is longer than the limit of an hour at 48 kHz",
                      .file = toUtf8(file.path()),
-                     .cure = info.channels > 2 ? "mix it down first" : "cut out the part that should loop"});
+                     .cure = info.channels > 2 ? "mix it down first"
+                                               : "cut out the part that should loop"});
     }
     return {reader, file.options().jobs};
 }
 
-Decibels writeBaked(const Recording& recording, const Loop& loop, const std::filesystem::path& path, SampleFormat format) {
+Decibels writeBaked(const Recording& recording, const Loop& loop, const std::filesystem::path& path,
+                    SampleFormat format) {
     std::vector<float> stereo = bake(recording, loop);
     const auto [lowest, highest] = std::ranges::minmax(stereo);
     const float peak = std::max(-lowest, highest);
@@ -57,10 +62,12 @@ std::shared_ptr<const Source> bakedSource(const Recording& recording, const Loop
 }
 
 bool hasCleanWrap(const Source& baked) {
-    return std::ranges::none_of(runCheck(checkSourceOf(baked), {}).findings, [](const Finding& finding) {
-        // These two lie in the audio, wherever it wraps.
-        return finding.needsWork() && finding.kind != DiagnosticKind::repeats && finding.kind != DiagnosticKind::clip;
-    });
+    return std::ranges::none_of(
+        runCheck(checkSourceOf(baked), {}).findings, [](const Finding& finding) {
+            // These two lie in the audio, wherever it wraps.
+            return finding.needsWork() && finding.kind != DiagnosticKind::repeats &&
+                   finding.kind != DiagnosticKind::clip;
+        });
 }
 
 } // namespace segue

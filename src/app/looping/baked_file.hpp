@@ -12,7 +12,8 @@ bool canBeLooped(const Source& file);
 Recording recordingOf(const Source& file);
 
 /// Returns by how much it was turned down, so that a folded tail or a codec's peaks do not clip.
-Decibels writeBaked(const Recording& recording, const Loop& loop, const std::filesystem::path& path, SampleFormat format);
+Decibels writeBaked(const Recording& recording, const Loop& loop, const std::filesystem::path& path,
+                    SampleFormat format);
 
 std::shared_ptr<const Source> bakedSource(const Recording& recording, const Loop& loop);
 

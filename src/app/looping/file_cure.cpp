@@ -12,7 +12,8 @@ namespace segue {
 
 void addLoopCures(const Source& file, CheckReport& report) {
     const auto isAtWrap = [](const Finding& finding) {
-        return finding.needsWork() && !finding.isCureVerified() && finding.kind != DiagnosticKind::repeats && finding.kind != DiagnosticKind::clip &&
+        return finding.needsWork() && !finding.isCureVerified() &&
+               finding.kind != DiagnosticKind::repeats && finding.kind != DiagnosticKind::clip &&
                finding.example && finding.example->kind == Seam::Kind::soundLoop;
     };
     if (std::ranges::none_of(report.findings, isAtWrap) || !canBeLooped(file)) {
@@ -27,13 +28,17 @@ void addLoopCures(const Source& file, CheckReport& report) {
             continue;
         }
         if (loops.empty()) {
-            finding.cure = "nothing in it loops well, so export it again, or give `segue loop` its tempo and its bars";
+            finding.cure = "nothing in it loops well, so export it again, or give `segue loop` its "
+                           "tempo and its bars";
             finding.edits.clear();
             continue;
         }
         finding.loop = loops.front();
-        finding.cure = fmt::format("{}: {}. `segue loop` with -o writes that", describeLoop(score.media.front(), rate, loops.front().range), describeMethod(loops.front(), rate));
-        finding.edits = setLoopPoints(score, score.nodes.begin()->second, rate, loops.front().range);
+        finding.cure = fmt::format("{}: {}. `segue loop` with -o writes that",
+                                   describeLoop(score.media.front(), rate, loops.front().range),
+                                   describeMethod(loops.front(), rate));
+        finding.edits =
+            setLoopPoints(score, score.nodes.begin()->second, rate, loops.front().range);
         finding.doubt = isClean ? "" : "its wrap still has a fault";
     }
 }

@@ -33,15 +33,20 @@ std::vector<LoopInput> audioFilesIn(const LoopRequest& request) {
             continue;
         }
         std::set<fs::path> files;
-        for (fs::recursive_directory_iterator at(path, error), end; at != end; at.increment(error)) {
-            if (toUtf8(at->path().filename()).starts_with('.') || (!request.output.empty() && realPathOf(at->path()) == realPathOf(request.output))) {
+        for (fs::recursive_directory_iterator at(path, error), end; at != end;
+             at.increment(error)) {
+            if (toUtf8(at->path().filename()).starts_with('.') ||
+                (!request.output.empty() && realPathOf(at->path()) == realPathOf(request.output))) {
                 at.disable_recursion_pending();
             } else if (hasAudioExtension(at->path()) && !at->is_directory()) {
                 files.insert(at->path());
             }
         }
         if (files.empty() || error) {
-            throw Error({.kind = DiagnosticKind::noSource, .message = error ? "cannot be read: " + error.message() : "has no audio file", .file = toUtf8(path)});
+            throw Error(
+                {.kind = DiagnosticKind::noSource,
+                 .message = error ? "cannot be read: " + error.message() : "has no audio file",
+                 .file = toUtf8(path)});
         }
         for (const fs::path& file : files) {
             inputs.push_back({file, file.parent_path().lexically_relative(path)});
@@ -51,24 +56,31 @@ std::vector<LoopInput> audioFilesIn(const LoopRequest& request) {
 }
 
 std::vector<Loop> loopsOf(const Recording& recording, const LoopHints& hints, int jobs) {
-    return findLoops(recording, hints, [&](const Loop& loop) { return hasCleanWrap(*bakedSource(recording, loop)); }, jobs);
+    return findLoops(
+        recording, hints,
+        [&](const Loop& loop) { return hasCleanWrap(*bakedSource(recording, loop)); }, jobs);
 }
 
 class LoopMaker {
 public:
-    explicit LoopMaker(const LoopRequest& request) : request_(request), inputs_(audioFilesIn(request)) {
+    explicit LoopMaker(const LoopRequest& request)
+        : request_(request), inputs_(audioFilesIn(request)) {
         std::error_code error;
         toFolder_ = fs::is_directory(request.output, error) || !hasAudioExtension(request.output);
         if (!toFolder_ && inputs_.size() > 1) {
-            throw Error({.kind = DiagnosticKind::usage, .message = "is one file, and there are several to write", .file = toUtf8(request.output),
-                         .cure = "name a folder, and choose the kind of file apart", .options = {"type"}});
+            throw Error({.kind = DiagnosticKind::usage,
+                         .message = "is one file, and there are several to write",
+                         .file = toUtf8(request.output),
+                         .cure = "name a folder, and choose the kind of file apart",
+                         .options = {"type"}});
         }
     }
 
     std::vector<LoopResult> run(const Progress& progress) {
         std::vector<LoopResult> results;
         for (const LoopInput& input : inputs_) {
-            if (progress && !progress(static_cast<double>(results.size()) / static_cast<double>(inputs_.size()))) {
+            if (progress && !progress(static_cast<double>(results.size()) /
+                                      static_cast<double>(inputs_.size()))) {
                 throw cancelled();
             }
             LoopResult& result = results.emplace_back(LoopResult{input.file});
@@ -85,7 +97,10 @@ private:
     void make(const LoopInput& input, LoopResult& result) {
         const Source source(input.file, {.jobs = request_.jobs});
         if (source.kind() != SourceKind::audioFile) {
-            throw Error({.kind = DiagnosticKind::usage, .message = "is not an audio file", .file = toUtf8(input.file), .cure = "for a loop of a project or a scene, use `segue render --loop`"});
+            throw Error({.kind = DiagnosticKind::usage,
+                         .message = "is not an audio file",
+                         .file = toUtf8(input.file),
+                         .cure = "for a loop of a project or a scene, use `segue render --loop`"});
         }
         const Recording recording = recordingOf(source);
         if (const std::vector<Diagnostic> damage = source.media().lateProblems(); !damage.empty()) {
@@ -94,26 +109,39 @@ private:
         result.rate = recording.rate();
         result.loops = loopsOf(recording, request_.hints, request_.jobs);
         if (result.loops.empty()) {
-            throw Error({.kind = DiagnosticKind::noLoop, .message = "has nothing that loops well", .file = toUtf8(input.file),
-                         .cure = "if it is music, give its tempo and its bars", .options = {"tempo", "bars"}});
+            throw Error({.kind = DiagnosticKind::noLoop,
+                         .message = "has nothing that loops well",
+                         .file = toUtf8(input.file),
+                         .cure = "if it is music, give its tempo and its bars",
+                         .options = {"tempo", "bars"}});
         }
         if (!request_.output.empty()) {
             const fs::path output = outputFor(source, input, result.diagnostics);
             std::error_code ignored;
             fs::create_directories(output.parent_path(), ignored);
-            if (const Decibels by = writeBaked(recording, result.loops.front(), output, request_.format); by.value < -0.05) {
-                result.diagnostics.push_back({.severity = Severity::note, .kind = DiagnosticKind::clipping,
-                                              .message = fmt::format("is turned down by {:.1f} dB, so that it does not clip", -by.value), .file = toUtf8(output)});
+            if (const Decibels by =
+                    writeBaked(recording, result.loops.front(), output, request_.format);
+                by.value < -0.05) {
+                result.diagnostics.push_back(
+                    {.severity = Severity::note,
+                     .kind = DiagnosticKind::clipping,
+                     .message = fmt::format("is turned down by {:.1f} dB, so that it does not clip",
+                                            -by.value),
+                     .file = toUtf8(output)});
             }
             noteOwnFile(output);
             result.written = output;
         }
     }
 
-    fs::path outputFor(const Source& source, const LoopInput& input, std::vector<Diagnostic>& diagnostics) {
+    fs::path outputFor(const Source& source, const LoopInput& input,
+                       std::vector<Diagnostic>& diagnostics) {
         const auto isInput = [&](const fs::path& path) {
             std::error_code error;
-            return fs::exists(path, error) && std::ranges::any_of(inputs_, [&](const LoopInput& each) { return fs::equivalent(each.file, path, error); });
+            return fs::exists(path, error) &&
+                   std::ranges::any_of(inputs_, [&](const LoopInput& each) {
+                       return fs::equivalent(each.file, path, error);
+                   });
         };
         if (!toFolder_) {
             source.refuseAsOutput(request_.output);
@@ -122,7 +150,8 @@ private:
         }
         FileNamer namer(source, (request_.output / input.folder).lexically_normal());
         for (;;) {
-            fs::path output = namer.name(toUtf8(input.file.stem()), request_.extension, diagnostics);
+            fs::path output =
+                namer.name(toUtf8(input.file.stem()), request_.extension, diagnostics);
             if (!isInput(output) && named_.insert(foldName(toUtf8(output))).second) {
                 return output;
             }
@@ -150,15 +179,19 @@ std::shared_ptr<const Source> loopedCopy(const Source& file, const Loop& loop) {
 }
 
 std::string describeMethod(const Loop& loop, SampleRate rate) {
-    constexpr std::array methods{"its loop points", "the music repeats", "all that sounds", "its tail folded onto its start", "a crossfade"};
+    constexpr std::array methods{"its loop points", "the music repeats", "all that sounds",
+                                 "its tail folded onto its start", "a crossfade"};
     std::string text = methods.at(static_cast<std::size_t>(loop.method));
     const auto time = [&](Frames length) { return toMilliseconds(length, rate); };
     if (loop.method == Loop::Method::crossfade) {
         text += fmt::format(" of {:.2f} s", time(loop.after).seconds());
     } else if (loop.method != Loop::Method::repeat && loop.after.count > 0) {
-        text += fmt::format(", with {:.0f} ms mended at the wrap", time(loop.before + loop.after).count);
+        text += fmt::format(", with {:.0f} ms mended at the wrap",
+                            time(loop.before + loop.after).count);
     }
-    return loop.first < loop.range.begin ? text + ", after an intro of " + formatTime(time(loop.range.begin - loop.first)) : text;
+    return loop.first < loop.range.begin
+               ? text + ", after an intro of " + formatTime(time(loop.range.begin - loop.first))
+               : text;
 }
 
 } // namespace segue

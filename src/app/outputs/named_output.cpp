@@ -44,8 +44,10 @@ constexpr std::array<OutputTraits, 7> outputTraits{{
     {"a baseline", ".json", [](const fs::path&, std::string_view) { return true; }},
     {"a script", ".toml", holdsScript},
     // One that REAPER has saved since holds the user's work.
-    {"a REAPER project as Segue wrote it", ".rpp", [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
-    {"a video that Segue wrote", ".mp4", [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
+    {"a REAPER project as Segue wrote it", ".rpp",
+     [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
+    {"a video that Segue wrote", ".mp4",
+     [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
 }};
 
 /// An extension that says nothing, such as ".out", suits any kind.

@@ -200,14 +200,15 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
     }
     const Extent extent = findExtent(programme, options, notes, progress);
     Performance performance(programme);
-    Plan plan{.target = target,
-              .script = programme.script,
-              .range = {extent.begin.value_or(FramePos{} + toFrames(script.from, rate)), extent.end},
-              .ending = extent.ending,
-              .loop = extent.loop,
-              .wrapCrossfade = extent.wrapCrossfade,
-              .framesPerSecond = options.framesPerSecond,
-              .assumed = performance.assumed()};
+    Plan plan{
+        .target = target,
+        .script = programme.script,
+        .range = {extent.begin.value_or(FramePos{} + toFrames(script.from, rate)), extent.end},
+        .ending = extent.ending,
+        .loop = extent.loop,
+        .wrapCrossfade = extent.wrapCrossfade,
+        .framesPerSecond = options.framesPerSecond,
+        .assumed = performance.assumed()};
     if (plan.range.empty()) {
         throw Error({.kind = DiagnosticKind::usage,
                      .message = "there is no time between its start and its end",
@@ -223,7 +224,8 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
     plan.diagnostics = performance.diagnostics();
     // A post-exit may hold clips that have not begun yet.
     const Frames longestTail = toFrames(fromSeconds(extent.lastPassEnd ? 300 : 0), rate);
-    performance.advanceTo(plan.range.end + longestTail + plan.wrapCrossfade + Mixer::lookAhead(source.score(), rate));
+    performance.advanceTo(plan.range.end + longestTail + plan.wrapCrossfade +
+                          Mixer::lookAhead(source.score(), rate));
     plan.timeline = performance.takeTimeline();
     if (extent.lastPassEnd) {
         ringOut(plan.timeline, source.media(), *extent.lastPassEnd);

@@ -9,31 +9,38 @@ namespace segue {
 
 Decibels levelOf(const Timeline& timeline, const Voice& voice, FramePos at) {
     const auto valueOf = [&](SignalIndex signal) {
-        return signal == voiceSeconds ? voice.pace.elapsedAt(at) / timeline.rate.hertz : timeline.signals[signal].at(at);
+        return signal == voiceSeconds ? voice.pace.elapsedAt(at) / timeline.rate.hertz
+                                      : timeline.signals[signal].at(at);
     };
     double sum = 0;
-    for (const Strip* strip = &voice; strip != nullptr; strip = strip->bus != noIndex ? &timeline.busses[strip->bus] : nullptr) {
+    for (const Strip* strip = &voice; strip != nullptr;
+         strip = strip->bus != noIndex ? &timeline.busses[strip->bus] : nullptr) {
         sum += strip->decibels.evaluate(valueOf) + strip->outputDecibels.evaluate(valueOf);
     }
     return {std::max(sum, silence.value)};
 }
 
 double streamFrameOf(const Voice& voice, const MediaInfo& info, SampleRate rate, FramePos at) {
-    return static_cast<double>(voice.sourceOffset.count) + voice.pace.elapsedAt(at) * info.rate.hertz / rate.hertz;
+    return static_cast<double>(voice.sourceOffset.count) +
+           voice.pace.elapsedAt(at) * info.rate.hertz / rate.hertz;
 }
 
-Milliseconds trimmedTimeOf(const Voice& voice, const MediaInfo& info, SampleRate rate, FramePos at) {
+Milliseconds trimmedTimeOf(const Voice& voice, const MediaInfo& info, SampleRate rate,
+                           FramePos at) {
     double frame = streamFrameOf(voice, info, rate, at);
     if (const auto& loop = voice.loop; loop && !loop->region.empty()) {
         const auto period = static_cast<double>(loop->region.length().count);
-        const double wraps = std::max(std::floor((frame - static_cast<double>(loop->region.begin.index)) / period), 0.0);
-        frame -= period * (loop->passes > 0 ? std::min(wraps, static_cast<double>(loop->passes - 1)) : wraps);
+        const double wraps = std::max(
+            std::floor((frame - static_cast<double>(loop->region.begin.index)) / period), 0.0);
+        frame -= period * (loop->passes > 0 ? std::min(wraps, static_cast<double>(loop->passes - 1))
+                                            : wraps);
     }
     return fromSeconds(frame / info.rate.hertz);
 }
 
 Milliseconds fileTimeOf(const Voice& voice, const MediaInfo& info, SampleRate rate, FramePos at) {
-    const Frames trimmed = toFrames(voice.media->edits.trimBegin.value_or(Milliseconds{}), info.rate);
+    const Frames trimmed =
+        toFrames(voice.media->edits.trimBegin.value_or(Milliseconds{}), info.rate);
     return trimmedTimeOf(voice, info, rate, at) + toMilliseconds(trimmed, info.rate);
 }
 

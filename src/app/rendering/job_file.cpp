@@ -9,8 +9,9 @@ namespace segue {
 namespace {
 
 constexpr std::size_t mostJobs = 100'000;
-constexpr std::array optionKeys{"rate",  "resample", "format",   "type",     "loop",
-                                "stems", "markers",  "loudness", "normalize", "no_intro", "group", "log", "log_offset", "fps", "timestamp", "video"};
+constexpr std::array optionKeys{"rate",       "resample", "format",    "type",     "loop",  "stems",
+                                "markers",    "loudness", "normalize", "no_intro", "group", "log",
+                                "log_offset", "fps",      "timestamp", "video"};
 
 /// Those of a job that may also stand at the top of the file, for every job.
 std::vector<std::string> sharedJobKeys(std::initializer_list<std::string> more) {
@@ -34,7 +35,10 @@ void readSharedJobKeys(const TomlValue& table, Job& job) {
         const TomlValue* values = table.find(key);
         for (const TomlValue& value :
              values != nullptr ? values->items() : std::span<const TomlValue>{}) {
-            std::string text = key == "log" || key == "video" ? toUtf8(values->path()) : (key == "markers" || key == "group" ? value : *values).asText();
+            std::string text =
+                key == "log" || key == "video"
+                    ? toUtf8(values->path())
+                    : (key == "markers" || key == "group" ? value : *values).asText();
             std::string name(key);
             std::ranges::replace(name, '_', '-');
             if (key == "stems" && value.isBoolean()) {

@@ -155,7 +155,8 @@ private:
     }
 
     void overlay(std::span<const float> opening, FramePos at, std::span<float> stereo) const {
-        const auto rest = opening.subspan(std::min<std::size_t>(2 * inFile(at).index, opening.size()));
+        const auto rest =
+            opening.subspan(std::min<std::size_t>(2 * inFile(at).index, opening.size()));
         std::ranges::copy(rest.first(std::min(rest.size(), stereo.size())), stereo.begin());
     }
 
@@ -166,7 +167,8 @@ private:
         Mixer(plan_.timeline, source_.media(), std::move(mix))
             .stream(plan_.range, order, [&](FramePos at, std::span<const float> stereo) {
                 const Frames length{static_cast<std::int64_t>(stereo.size() / 2)};
-                if (gain_ == 1 && at >= plan_.range.begin + plan_.wrapCrossfade && (!fade || at + length <= fade->range.begin)) {
+                if (gain_ == 1 && at >= plan_.range.begin + plan_.wrapCrossfade &&
+                    (!fade || at + length <= fade->range.begin)) {
                     sink(at, stereo);
                 } else {
                     std::vector<float> scaled(stereo.begin(), stereo.end());
@@ -205,8 +207,11 @@ std::vector<Part> partsOf(const Source& source, const Plan& plan, const RenderOp
     std::vector<Stem> stems = divideIntoStems(source.score(), plan, options.stems, options.groups);
     for (const StemGroup& group : options.groups) {
         if (std::ranges::count(stems, group.name, &Stem::name) == 0) {
-            diagnostics.push_back({.severity = Severity::warning, .kind = DiagnosticKind::optionUnused, .message = fmt::format("nothing that sounds fits the group {}", group.name),
-                                   .cure = "`segue plan --voices` shows the names"});
+            diagnostics.push_back(
+                {.severity = Severity::warning,
+                 .kind = DiagnosticKind::optionUnused,
+                 .message = fmt::format("nothing that sounds fits the group {}", group.name),
+                 .cure = "`segue plan --voices` shows the names"});
         }
     }
     for (Stem& stem : stems) {
@@ -270,24 +275,33 @@ std::vector<Diagnostic> damageIn(const Plan& plan, MediaStore& media) {
     return problems;
 }
 
-RenderResult writeReaperProject(const Source& source, const Plan& plan, const RenderOptions& options) {
+RenderResult writeReaperProject(const Source& source, const Plan& plan,
+                                const RenderOptions& options) {
     if (options.normalizeTo || options.measureLoudness || !options.sidecars.empty()) {
-        throw Error({.kind = DiagnosticKind::usage, .message = "holds the original clips, so it has no loudness and no marker file", .file = toUtf8(options.output), .cure = "render audio for those"});
+        throw Error(
+            {.kind = DiagnosticKind::usage,
+             .message = "holds the original clips, so it has no loudness and no marker file",
+             .file = toUtf8(options.output),
+             .cure = "render audio for those"});
     }
     requireRoomFor(OutputKind::reaperProject, options.output);
     std::error_code ignored;
     std::filesystem::create_directories(options.output.parent_path(), ignored);
     ReaperProject project(plan.timeline.rate);
     project.append(source, plan);
-    RenderResult result{{{{options.output, plan.timeline.rate, options.format, plan.range.length()}}}, plan.diagnostics};
+    RenderResult result{
+        {{{options.output, plan.timeline.rate, options.format, plan.range.length()}}},
+        plan.diagnostics};
     for (const Marker& marker : plan.markers()) {
-        result.files.front().spec.labels.push_back({FramePos{} + (marker.at - plan.range.begin), marker.label()});
+        result.files.front().spec.labels.push_back(
+            {FramePos{} + (marker.at - plan.range.begin), marker.label()});
     }
     std::ranges::copy(project.write(options.output), std::back_inserter(result.diagnostics));
     return result;
 }
 
-RenderResult renderAudio(const Source& source, const Plan& plan, const RenderOptions& options, const Progress& progress) {
+RenderResult renderAudio(const Source& source, const Plan& plan, const RenderOptions& options,
+                         const Progress& progress) {
     // Much below it, the measure's filters lie past half the rate and give nonsense.
     constexpr SampleRate lowestForLoudness{8000};
     if ((options.measureLoudness || options.normalizeTo) &&
@@ -304,7 +318,10 @@ RenderResult renderAudio(const Source& source, const Plan& plan, const RenderOpt
         addSidecars(part, options, result.diagnostics);
     }
     if (options.timestamp && !parts.empty() && extensionOf(parts.front().path) != ".wav") {
-        throw Error({.kind = DiagnosticKind::usage, .message = "cannot carry a time stamp", .file = toUtf8(parts.front().path), .cure = "write a WAV"});
+        throw Error({.kind = DiagnosticKind::usage,
+                     .message = "cannot carry a time stamp",
+                     .file = toUtf8(parts.front().path),
+                     .cure = "write a WAV"});
     }
     const auto passes = static_cast<std::int64_t>(parts.size()) + (options.normalizeTo ? 1 : 0);
     FrameCounter counter(progress, plan.range.length() * passes);
@@ -335,11 +352,16 @@ RenderResult renderAudio(const Source& source, const Plan& plan, const RenderOpt
 
 } // namespace
 
-RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOptions& options, const Progress& progress) {
+RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOptions& options,
+                        const Progress& progress) {
     if (!options.video.empty()) {
-        return renderUnderVideo(options, [&](const RenderOptions& audio) { return renderAudio(source, plan, audio, progress); });
+        return renderUnderVideo(options, [&](const RenderOptions& audio) {
+            return renderAudio(source, plan, audio, progress);
+        });
     }
-    return isReaperProject(options.output) && options.stems == Stems::none ? writeReaperProject(source, plan, options) : renderAudio(source, plan, options, progress);
+    return isReaperProject(options.output) && options.stems == Stems::none
+               ? writeReaperProject(source, plan, options)
+               : renderAudio(source, plan, options, progress);
 }
 
 } // namespace segue

@@ -25,7 +25,8 @@ Batch batchOf(const Source& source, const RenderRequest& request) {
     const bool isSingle = batch.jobs.size() == 1 && !request.all;
     const bool hasStems = request.job.renderOptions.stems != Stems::none;
     if ((!isSingle || hasStems) && !isFolder &&
-        (std::ranges::count(fileTypeWords, extensionOf(request.output).substr(1)) > 0 || isReaperProject(request.output) || !request.job.renderOptions.video.empty())) {
+        (std::ranges::count(fileTypeWords, extensionOf(request.output).substr(1)) > 0 ||
+         isReaperProject(request.output) || !request.job.renderOptions.video.empty())) {
         throw Error({.kind = DiagnosticKind::usage,
                      .message = "is one file, and there are several to write",
                      .file = toUtf8(request.output),

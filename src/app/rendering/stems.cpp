@@ -36,7 +36,8 @@ bool fitsPattern(std::string_view name, std::string_view pattern) {
     const std::string folded = foldName(name);
     const std::string wanted = foldName(pattern);
     const std::vector<std::string_view> parts = split(wanted, '*');
-    if (parts.size() > 1 && (!folded.starts_with(parts.front()) || !folded.ends_with(parts.back()))) {
+    if (parts.size() > 1 &&
+        (!folded.starts_with(parts.front()) || !folded.ends_with(parts.back()))) {
         return false;
     }
     std::size_t from = 0;
@@ -49,7 +50,8 @@ bool fitsPattern(std::string_view name, std::string_view pattern) {
 
 std::string groupOf(const std::string& name, std::span<const StemGroup> groups) {
     const auto group = std::ranges::find_if(groups, [&](const StemGroup& each) {
-        return std::ranges::any_of(each.patterns, [&](const std::string& pattern) { return fitsPattern(name, pattern); });
+        return std::ranges::any_of(
+            each.patterns, [&](const std::string& pattern) { return fitsPattern(name, pattern); });
     });
     return group != groups.end() ? group->name : name;
 }
@@ -67,7 +69,8 @@ std::string trackNameOf(const Score& score, const Timeline& timeline, const Voic
     return score.nodeName(isNote ? midiTrackOf(score, timeline, voice) : voice.node);
 }
 
-std::vector<Stem> divideIntoStems(const Score& score, const Plan& plan, Stems by, std::span<const StemGroup> groups) {
+std::vector<Stem> divideIntoStems(const Score& score, const Plan& plan, Stems by,
+                                  std::span<const StemGroup> groups) {
     const Timeline& timeline = plan.timeline;
     std::vector<Stem> stems;
     std::map<std::string, std::size_t> byName;
@@ -78,7 +81,10 @@ std::vector<Stem> divideIntoStems(const Score& score, const Plan& plan, Stems by
             if (plan.hears(voice.span) != heard) {
                 continue;
             }
-            const std::string name = groupOf(by == Stems::byBus ? busNameOf(timeline, voice) : trackNameOf(score, timeline, voice), groups);
+            const std::string name =
+                groupOf(by == Stems::byBus ? busNameOf(timeline, voice)
+                                           : trackNameOf(score, timeline, voice),
+                        groups);
             if (heard && byName.try_emplace(name, stems.size()).second) {
                 stems.push_back({name, std::vector<bool>(timeline.voices.size())});
             }

@@ -28,13 +28,18 @@ std::string runFfmpeg(std::vector<std::string> arguments, const fs::path& about)
         throw;
     }
     if (result.status != 0) {
-        throw Error({.kind = DiagnosticKind::unreadable, .message = fmt::format("{} failed: {}", arguments.front(), trim(split(trim(result.errors), '\n').front())), .file = toUtf8(about)});
+        throw Error({.kind = DiagnosticKind::unreadable,
+                     .message = fmt::format("{} failed: {}", arguments.front(),
+                                            trim(split(trim(result.errors), '\n').front())),
+                     .file = toUtf8(about)});
     }
     return result.output;
 }
 
 std::string probe(const fs::path& video, const std::string& entries) {
-    return runFfmpeg({"ffprobe", "-show_entries", entries, "-of", "default=noprint_wrappers=1:nokey=1", asLocalFile(video)}, video);
+    return runFfmpeg({"ffprobe", "-show_entries", entries, "-of",
+                      "default=noprint_wrappers=1:nokey=1", asLocalFile(video)},
+                     video);
 }
 
 void copyInto(const fs::path& from, const fs::path& to) {
@@ -52,21 +57,32 @@ void copyInto(const fs::path& from, const fs::path& to) {
 Milliseconds lengthOfVideo(const fs::path& video) {
     const std::optional<double> seconds = parseNumber(trim(probe(video, "format=duration")));
     if (!seconds) {
-        throw Error({.kind = DiagnosticKind::unreadable, .message = "does not say how long it is", .file = toUtf8(video), .cure = "give a length", .options = {"length"}});
+        throw Error({.kind = DiagnosticKind::unreadable,
+                     .message = "does not say how long it is",
+                     .file = toUtf8(video),
+                     .cure = "give a length",
+                     .options = {"length"}});
     }
     return fromSeconds(*seconds);
 }
 
-RenderResult renderUnderVideo(const RenderOptions& options, const std::function<RenderResult(const RenderOptions&)>& render) {
+RenderResult renderUnderVideo(const RenderOptions& options,
+                              const std::function<RenderResult(const RenderOptions&)>& render) {
     std::error_code error;
     if (fs::equivalent(options.video, options.output, error)) {
-        throw Error({.kind = DiagnosticKind::outputIsSource, .message = "is the capture itself, so it is not replaced", .file = toUtf8(options.output), .cure = "name another file"});
+        throw Error({.kind = DiagnosticKind::outputIsSource,
+                     .message = "is the capture itself, so it is not replaced",
+                     .file = toUtf8(options.output),
+                     .cure = "name another file"});
     }
     if (options.stems != Stems::none || !options.sidecars.empty()) {
-        throw Error({.kind = DiagnosticKind::usage, .message = "a video has no stems and no marker file", .cure = "render audio for those"});
+        throw Error({.kind = DiagnosticKind::usage,
+                     .message = "a video has no stems and no marker file",
+                     .cure = "render audio for those"});
     }
     requireRoomFor(OutputKind::video, options.output);
-    const bool hasSound = probe(options.video, "stream=codec_type").find("audio") != std::string::npos;
+    const bool hasSound =
+        probe(options.video, "stream=codec_type").find("audio") != std::string::npos;
 
     const TemporaryFolder folder;
     RenderOptions audio = options;
@@ -75,9 +91,13 @@ RenderResult renderUnderVideo(const RenderOptions& options, const std::function<
     RenderResult result = render(audio);
     const fs::path made = folder.path() / toPath("video" + extensionOf(options.output));
     // The capture's sound may start after its picture, or end before it.
-    runFfmpeg({"ffmpeg", "-nostdin", "-i", asLocalFile(options.video), "-i", asLocalFile(audio.output), "-filter_complex",
-               hasSound ? "[0:a:0]aresample=async=1:first_pts=0[own];[1:a][own]amix=inputs=2:normalize=0[sound]" : "[1:a]anull[sound]",
-               "-map", "0:v:0", "-map", "[sound]", "-c:v", "copy", "-b:a", "256k", asLocalFile(made)},
+    runFfmpeg({"ffmpeg", "-nostdin", "-i", asLocalFile(options.video), "-i",
+               asLocalFile(audio.output), "-filter_complex",
+               hasSound ? "[0:a:0]aresample=async=1:first_pts=0[own];[1:a][own]amix=inputs=2:"
+                          "normalize=0[sound]"
+                        : "[1:a]anull[sound]",
+               "-map", "0:v:0", "-map", "[sound]", "-c:v", "copy", "-b:a", "256k",
+               asLocalFile(made)},
               options.video);
     fs::create_directories(options.output.parent_path(), error);
     copyInto(made, options.output);

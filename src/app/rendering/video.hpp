@@ -9,6 +9,7 @@ Milliseconds lengthOfVideo(const std::filesystem::path& video);
 
 /// Writes `options.video` to `options.output` with its picture untouched, and with what `render`
 /// makes added to its own sound.
-RenderResult renderUnderVideo(const RenderOptions& options, const std::function<RenderResult(const RenderOptions&)>& render);
+RenderResult renderUnderVideo(const RenderOptions& options,
+                              const std::function<RenderResult(const RenderOptions&)>& render);
 
 } // namespace segue

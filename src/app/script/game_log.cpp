@@ -16,10 +16,13 @@ struct Record {
     int line = 0;
     std::vector<std::string> cells;
 
-    std::string_view cell(std::size_t column) const { return column < cells.size() ? std::string_view(cells[column]) : ""; }
+    std::string_view cell(std::size_t column) const {
+        return column < cells.size() ? std::string_view(cells[column]) : "";
+    }
 };
 
-/// As RFC 4180 has them, without blank lines and comments. A space as the separator is any run of them.
+/// As RFC 4180 has them, without blank lines and comments. A space as the separator is any run of
+/// them.
 std::vector<Record> recordsOf(std::string_view text, char separator) {
     std::vector<Record> records{{1, {""}}};
     bool isQuoted = false;
@@ -42,12 +45,16 @@ std::vector<Record> recordsOf(std::string_view text, char separator) {
         }
     }
     for (Record& record : records) {
-        std::ranges::for_each(record.cells, [](std::string& cell) { cell = std::string(trim(cell)); });
+        std::ranges::for_each(record.cells,
+                              [](std::string& cell) { cell = std::string(trim(cell)); });
         while (!record.cells.empty() && record.cells.back().empty()) {
             record.cells.pop_back();
         }
     }
-    std::erase_if(records, [](const Record& record) { return record.cells.empty() || record.cells[0].starts_with('#') || record.cells[0].starts_with("sep="); });
+    std::erase_if(records, [](const Record& record) {
+        return record.cells.empty() || record.cells[0].starts_with('#') ||
+               record.cells[0].starts_with("sep=");
+    });
     return records;
 }
 
@@ -66,25 +73,32 @@ std::optional<Columns> columnsNamedIn(const Record& header) {
     const auto find = [&](std::initializer_list<std::string_view> words, std::size_t other) {
         for (const std::string_view word : words) {
             for (std::size_t column = 0; column < header.cells.size(); ++column) {
-                if (column != other && toLower(header.cells[column]).find(word) != std::string::npos) {
+                if (column != other &&
+                    toLower(header.cells[column]).find(word) != std::string::npos) {
                     return column;
                 }
             }
         }
         return header.cells.size();
     };
-    if (std::ranges::any_of(header.cells, [](const std::string& cell) { return cell.empty() ? false : std::isdigit(static_cast<unsigned char>(cell[0])) != 0; })) {
+    if (std::ranges::any_of(header.cells, [](const std::string& cell) {
+            return cell.empty() ? false : std::isdigit(static_cast<unsigned char>(cell[0])) != 0;
+        })) {
         return std::nullopt;
     }
     const std::size_t none = header.cells.size();
-    Columns columns{.time = find({"time", "second", "frame"}, none), .count = std::max<std::size_t>(none, 3)};
+    Columns columns{.time = find({"time", "second", "frame"}, none),
+                    .count = std::max<std::size_t>(none, 3)};
     columns.value = find({"value"}, columns.time);
     columns.name = find({"name", "event", "parameter", "group"}, columns.value);
-    if (columns.time == none || columns.name == none || columns.name == columns.time || (columns.value == none && none > 2)) {
+    if (columns.time == none || columns.name == none || columns.name == columns.time ||
+        (columns.value == none && none > 2)) {
         columns = {};
     }
     const std::string label = toLower(header.cell(columns.time));
-    if (label.find("milli") != std::string::npos || label.ends_with("ms") || label.find("ms)") != std::string::npos || label.find("ms]") != std::string::npos || label.find("msec") != std::string::npos) {
+    if (label.find("milli") != std::string::npos || label.ends_with("ms") ||
+        label.find("ms)") != std::string::npos || label.find("ms]") != std::string::npos ||
+        label.find("msec") != std::string::npos) {
         columns.unit = Columns::Unit::milliseconds;
     } else if (label.find("frame") != std::string::npos) {
         columns.unit = Columns::Unit::frames;
@@ -109,20 +123,27 @@ struct LogTable {
         // A decimal comma among commas makes a cell too many, or a name of the fraction. A short id
         // has more digits, and a quote that is never closed takes in the lines after it.
         const bool isFraction = name.size() < 7 && parseNumber(name);
-        const bool runsOn = (std::string(name) + std::string(record.cell(columns.value))).find_first_of("\r\n") != std::string::npos;
-        return parseTimecode(record.cell(columns.time)) && !name.empty() && !isFraction && !runsOn && record.cells.size() <= columns.count;
+        const bool runsOn =
+            (std::string(name) + std::string(record.cell(columns.value))).find_first_of("\r\n") !=
+            std::string::npos;
+        return parseTimecode(record.cell(columns.time)) && !name.empty() && !isFraction &&
+               !runsOn && record.cells.size() <= columns.count;
     }
     std::ptrdiff_t readable() const {
-        return std::ranges::count_if(records, [&](const Record& record) { return isReadable(record); });
+        return std::ranges::count_if(records,
+                                     [&](const Record& record) { return isReadable(record); });
     }
 };
 
-Milliseconds timeIn(const Record& record, const Columns& columns, std::optional<double> framesPerSecond) {
+Milliseconds timeIn(const Record& record, const Columns& columns,
+                    std::optional<double> framesPerSecond) {
     std::string text(record.cell(columns.time));
     std::ranges::replace(text, ',', '.');
     const std::optional<double> number = parseNumber(text);
     if (number && columns.unit != Columns::Unit::seconds) {
-        return columns.unit == Columns::Unit::frames ? Timecode{.frames = number}.time(framesPerSecond) : Milliseconds{*number};
+        return columns.unit == Columns::Unit::frames
+                   ? Timecode{.frames = number}.time(framesPerSecond)
+                   : Milliseconds{*number};
     }
     return parseTimecode(text).value_or(Timecode{}).time(framesPerSecond);
 }
@@ -132,19 +153,28 @@ Change changeIn(const Record& record, const Columns& columns) {
     std::string number = value;
     std::ranges::replace(number, ',', '.');
     const std::string_view name = record.cell(columns.name);
-    return value.empty() ? parseChange(name) : Change{std::string(name), parseNumber(number) ? number : value};
+    return value.empty() ? parseChange(name)
+                         : Change{std::string(name), parseNumber(number) ? number : value};
 }
 
 } // namespace
 
-std::vector<LogRow> parseGameLog(std::string_view text, const std::filesystem::path& file, std::optional<double> framesPerSecond) {
+std::vector<LogRow> parseGameLog(std::string_view text, const std::filesystem::path& file,
+                                 std::optional<double> framesPerSecond) {
     requireUtf8Text(text, file);
     text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     // The comma comes after those with which it would be a decimal mark.
-    const LogTable table = std::ranges::max({LogTable(text, '\t'), LogTable(text, ';'), LogTable(text, '|'), LogTable(text, ','), LogTable(text, ' ')}, {}, &LogTable::readable);
+    const LogTable table =
+        std::ranges::max({LogTable(text, '\t'), LogTable(text, ';'), LogTable(text, '|'),
+                          LogTable(text, ','), LogTable(text, ' ')},
+                         {}, &LogTable::readable);
     const auto refusal = [&](int line, std::string message) {
-        return Error({.kind = DiagnosticKind::syntax, .message = std::move(message), .file = toUtf8(file), .line = line,
-                      .cure = "write rows such as 12.5,Gameplay,Combat, or name the columns time, name and value in the first"});
+        return Error({.kind = DiagnosticKind::syntax,
+                      .message = std::move(message),
+                      .file = toUtf8(file),
+                      .line = line,
+                      .cure = "write rows such as 12.5,Gameplay,Combat, or name the columns time, "
+                              "name and value in the first"});
     };
     if (table.records.empty()) {
         throw refusal(0, "has no rows");
@@ -154,10 +184,13 @@ std::vector<LogRow> parseGameLog(std::string_view text, const std::filesystem::p
     Milliseconds pastMidnight;
     for (const Record& record : table.records) {
         if (!table.isReadable(record)) {
-            throw refusal(record.line, fmt::format("cannot read a time, a name and at most one value in \"{}\"", fmt::join(record.cells, " | ")));
+            throw refusal(record.line,
+                          fmt::format("cannot read a time, a name and at most one value in \"{}\"",
+                                      fmt::join(record.cells, " | ")));
         }
         const Milliseconds at = timeIn(record, table.columns, framesPerSecond);
-        if (!rows.empty() && record.cell(table.columns.time).find(':') != std::string::npos && rows.back().at - pastMidnight - at > day * 0.75) {
+        if (!rows.empty() && record.cell(table.columns.time).find(':') != std::string::npos &&
+            rows.back().at - pastMidnight - at > day * 0.75) {
             pastMidnight = pastMidnight + day;
         }
         rows.push_back({record.line, at + pastMidnight, changeIn(record, table.columns)});

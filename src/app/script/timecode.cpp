@@ -12,14 +12,19 @@ namespace segue {
 namespace {
 
 std::optional<Timecode> parseDateAndTime(std::string_view text) {
-    const auto field = [&](std::size_t at, std::size_t digits) { return static_cast<int>(parseNumber(text.substr(at, digits)).value_or(0)); };
+    const auto field = [&](std::size_t at, std::size_t digits) {
+        return static_cast<int>(parseNumber(text.substr(at, digits)).value_or(0));
+    };
     const auto date = std::chrono::year(field(0, 4)) / field(5, 2) / field(8, 2);
     // All the rows of a log are in one zone.
     const auto time = parseTime(text.substr(11, text.find_first_of("Z+- ", 11) - 11));
     if (!date.ok() || !time || text.ends_with('M')) {
         return std::nullopt;
     }
-    return Timecode{fromSeconds(86'400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count())) + *time};
+    return Timecode{
+        fromSeconds(86'400.0 *
+                    static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count())) +
+        *time};
 }
 
 } // namespace
@@ -31,20 +36,27 @@ Milliseconds Timecode::time(std::optional<double> framesPerSecond) const {
     const double counted = std::round(framesPerSecond.value_or(0));
     if (!framesPerSecond || (clock.count > 0 && *frames >= counted)) {
         throw Error({.kind = DiagnosticKind::usage,
-                     .message = framesPerSecond ? fmt::format("there is no frame {} at {} frames a second", *frames, *framesPerSecond) : "a time in frames needs a frame rate",
-                     .cure = "give the frames a second", .options = {"fps"}});
+                     .message = framesPerSecond
+                                    ? fmt::format("there is no frame {} at {} frames a second",
+                                                  *frames, *framesPerSecond)
+                                    : "a time in frames needs a frame rate",
+                     .cure = "give the frames a second",
+                     .options = {"fps"}});
     }
     const double minutes = std::floor(clock.seconds() / 60);
-    const double dropped = dropsFrames ? std::round(counted / 15) * (minutes - std::floor(minutes / 10)) : 0;
+    const double dropped =
+        dropsFrames ? std::round(counted / 15) * (minutes - std::floor(minutes / 10)) : 0;
     const bool isSlowed = std::abs(*framesPerSecond - counted / 1.001) < 0.005;
-    return fromSeconds((clock.seconds() * counted + *frames - dropped) / (isSlowed ? counted / 1.001 : *framesPerSecond));
+    return fromSeconds((clock.seconds() * counted + *frames - dropped) /
+                       (isSlowed ? counted / 1.001 : *framesPerSecond));
 }
 
 std::optional<Timecode> parseTimecode(std::string_view typed) {
     std::string text(trim(typed));
     // "1,234.5" is left with two points, and so is refused.
     std::ranges::replace(text, ',', '.');
-    if (text.size() >= 19 && text[4] == '-' && text[7] == '-' && (text[10] == 'T' || text[10] == ' ')) {
+    if (text.size() >= 19 && text[4] == '-' && text[7] == '-' &&
+        (text[10] == 'T' || text[10] == ' ')) {
         return parseDateAndTime(text);
     }
     const bool dropsFrames = text.find(';') != std::string::npos;
@@ -52,7 +64,8 @@ std::optional<Timecode> parseTimecode(std::string_view typed) {
     if (std::ranges::count(text, ':') == 3) {
         const auto clock = parseTime(text.substr(0, text.rfind(':')));
         const auto frames = parseNumber(text.substr(text.rfind(':') + 1));
-        return clock && frames >= 0 ? std::optional(Timecode{*clock, frames, dropsFrames}) : std::nullopt;
+        return clock && frames >= 0 ? std::optional(Timecode{*clock, frames, dropsFrames})
+                                    : std::nullopt;
     }
     if (const auto seconds = parseNumber(text)) {
         return Timecode{fromSeconds(*seconds)};

@@ -9,7 +9,8 @@ struct Timecode {
     /// All of it but the frames.
     Milliseconds clock;
     std::optional<double> frames;
-    /// Written with a semicolon: numbers are skipped, so that 29.97 frames a second keep to the clock.
+    /// Written with a semicolon: numbers are skipped, so that 29.97 frames a second keep to the
+    /// clock.
     bool dropsFrames = false;
 
     /// Throws Error if it has frames, and the rate is missing or too low for them.

@@ -31,18 +31,22 @@ std::vector<Fault> judgeAudio(Excerpt& mix) {
 bool isEdgeOfGap(const Fault& fault, std::span<const Fault> all, SampleRate rate) {
     const Frames margin = toFrames(Milliseconds{15}, rate);
     return fault.kind == DiagnosticKind::tail && std::ranges::any_of(all, [&](const Fault& gap) {
-        return gap.kind == DiagnosticKind::gap && gap.offset - margin <= fault.offset && fault.offset <= gap.offset + toFrames(gap.length(), rate) + margin;
-    });
+               return gap.kind == DiagnosticKind::gap && gap.offset - margin <= fault.offset &&
+                      fault.offset <= gap.offset + toFrames(gap.length(), rate) + margin;
+           });
 }
 
 void tidyFaults(std::vector<Fault>& faults, SampleRate rate) {
     const auto gap = std::ranges::find(faults, DiagnosticKind::gap, &Fault::kind);
     if (std::ranges::count(faults, DiagnosticKind::polarity, &Fault::kind) > 0) {
-        std::erase_if(faults, [](const Fault& fault) { return fault.kind == DiagnosticKind::level || fault.kind == DiagnosticKind::gap; });
+        std::erase_if(faults, [](const Fault& fault) {
+            return fault.kind == DiagnosticKind::level || fault.kind == DiagnosticKind::gap;
+        });
     } else if (gap != faults.end() && gap->severity != Severity::note) {
         const Fault whole = *gap;
         std::erase_if(faults, [&](const Fault& fault) {
-            return isEdgeOfGap(fault, {&whole, 1}, rate) || (fault.kind == DiagnosticKind::level && whole.length().count > 200);
+            return isEdgeOfGap(fault, {&whole, 1}, rate) ||
+                   (fault.kind == DiagnosticKind::level && whole.length().count > 200);
         });
     }
     std::ranges::stable_sort(faults, std::greater{}, [](const Fault& fault) {

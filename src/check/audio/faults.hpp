@@ -25,8 +25,8 @@ enum class Rests { unexpected, expected };
 /// A hole at the seam, unless the music around it has others like it.
 std::optional<Fault> judgeGap(Excerpt& mix, Rests rests);
 
-/// In steady sound a gap is heard from about 2 ms (Plomp 1964). Between unlike sounds it has to last
-/// ten times as long (Phillips and others 1997; Formby and others 1998).
+/// In steady sound a gap is heard from about 2 ms (Plomp 1964). Between unlike sounds it has to
+/// last ten times as long (Phillips and others 1997; Formby and others 1998).
 Milliseconds shortestHeardGap(Excerpt& mix, const Fault& gap);
 
 /// A moment at the seam that is softer than any around it, though no hole. It is only ever a note,

@@ -1,5 +1,5 @@
-#include "check/audio/faults.hpp"
 #include "analysis/hearing.hpp"
+#include "check/audio/faults.hpp"
 
 #include <fmt/format.h>
 
@@ -250,11 +250,13 @@ std::optional<Fault> judgeHole(Excerpt& mix, Rests rests) {
 Milliseconds shortestHeardGap(Excerpt& mix, const Fault& gap) {
     const FrameOffset length = spectrumLength(23, mix.rate());
     const auto bandsFrom = [&](FrameOffset from) {
-        return meanOf(bandPowersOverTime(mix.stereo(from, from + 2 * length), mix.rate(), length, length / 2));
+        return meanOf(bandPowersOverTime(mix.stereo(from, from + 2 * length), mix.rate(), length,
+                                         length / 2));
     };
     const Bands before = bandsFrom(gap.offset.count - 2 * length);
     const Bands after = bandsFrom(gap.offset.count + mix.frames(gap.length().count));
-    const double floor = std::max(std::ranges::max(before), std::ranges::max(after)) * decibelsToPower(-40);
+    const double floor =
+        std::max(std::ranges::max(before), std::ranges::max(after)) * decibelsToPower(-40);
     double difference = 0;
     double heard = 0;
     for (std::size_t band = 0; band < bandCount; ++band) {
@@ -278,16 +280,22 @@ std::optional<Fault> judgeDip(Excerpt& mix) {
     std::vector<double> around = mix.envelope(mix.first(), -5 * step, step);
     std::ranges::copy(mix.envelope(5 * step, mix.last(), step), std::back_inserter(around));
     const double ceiling = quantile(around, 0.05) / 4;
-    const auto steps = std::ranges::count_if(close, [&](double power) { return power < 2 * ceiling; });
+    const auto steps =
+        std::ranges::count_if(close, [&](double power) { return power < 2 * ceiling; });
     if (lowest > ceiling || ceiling < decibelsToPower(quietDecibels - 10)) {
         return std::nullopt;
     }
-    return Fault{.kind = DiagnosticKind::gap,
-                 .severity = Severity::note,
-                 .offset = Frames{(std::ranges::find_if(close, [&](double power) { return power < 2 * ceiling; }) - close.begin() - 5) * step},
-                 .amount = Milliseconds{mix.milliseconds(steps * step)},
-                 .message = "a dip",
-                 .measurement = fmt::format("{:.0f} dB under the softest moments around it", powerToDecibels(4 * ceiling / (lowest + 1e-12)))};
+    return Fault{
+        .kind = DiagnosticKind::gap,
+        .severity = Severity::note,
+        .offset =
+            Frames{(std::ranges::find_if(close, [&](double power) { return power < 2 * ceiling; }) -
+                    close.begin() - 5) *
+                   step},
+        .amount = Milliseconds{mix.milliseconds(steps * step)},
+        .message = "a dip",
+        .measurement = fmt::format("{:.0f} dB under the softest moments around it",
+                                   powerToDecibels(4 * ceiling / (lowest + 1e-12)))};
 }
 
 std::optional<Fault> judgeGap(Excerpt& mix, Rests rests) {

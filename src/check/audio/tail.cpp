@@ -1,5 +1,5 @@
-#include "check/audio/faults.hpp"
 #include "analysis/hearing.hpp"
+#include "check/audio/faults.hpp"
 
 #include <fmt/format.h>
 

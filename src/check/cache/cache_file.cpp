@@ -69,8 +69,7 @@ void CacheFile::save() const {
     for (const bool used : {true, false}) {
         for (const std::uint64_t key : order_) {
             const Earlier& entry = earlier_.at(key);
-            if (entry.used == used && !added_.contains(key) &&
-                (used || unused < mostUnusedBytes)) {
+            if (entry.used == used && !added_.contains(key) && (used || unused < mostUnusedBytes)) {
                 entries.emplace_back(key, entry.bytes);
                 unused += used ? 0 : entry.bytes.size() + overheadBytes;
             }

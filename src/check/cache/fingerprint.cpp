@@ -100,9 +100,9 @@ std::uint64_t fingerprintOf(const SeamWindow& window,
                             const std::function<std::uint64_t(const MediaSource&)>& ofMedia) {
     WindowHasher hasher(window);
     // The judges treat all seams between segments alike.
-    hasher.hash.add(window.kind == Seam::Kind::clipEdge, window.kind == Seam::Kind::soundLoop, window.kind == Seam::Kind::soundStep,
-                    window.continuous, window.ownsOverlap, window.timeline.rate.hertz,
-                    window.parts.size());
+    hasher.hash.add(window.kind == Seam::Kind::clipEdge, window.kind == Seam::Kind::soundLoop,
+                    window.kind == Seam::Kind::soundStep, window.continuous, window.ownsOverlap,
+                    window.timeline.rate.hertz, window.parts.size());
     for (const FrameRange range : {window.range, window.context}) {
         hasher.addTime(range.empty() ? window.at : range.begin);
         hasher.addTime(range.empty() ? window.at : range.end);

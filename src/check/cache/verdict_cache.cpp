@@ -22,8 +22,10 @@ void serialize(auto& archive, Milliseconds& time) {
 
 void serialize(auto& archive, Fault& fault) {
     // This fails to compile once a Fault gains a field.
-    auto& [kind, severity, audibility, offset, amount, message, measurement, blame, culprit] = fault;
-    archive(kind, severity, audibility, offset.count, amount, message, measurement, blame, culprit.kind, culprit.side);
+    auto& [kind, severity, audibility, offset, amount, message, measurement, blame, culprit] =
+        fault;
+    archive(kind, severity, audibility, offset.count, amount, message, measurement, blame,
+            culprit.kind, culprit.side);
 }
 
 void serialize(auto& archive, Onset& onset) {
@@ -36,7 +38,8 @@ void serialize(auto& archive, AudioFeatures& features) {
 }
 
 template <typename Value>
-std::pair<Value, bool> VerdictCache::remember(std::uint64_t key, const std::function<Value()>& make) {
+std::pair<Value, bool> VerdictCache::remember(std::uint64_t key,
+                                              const std::function<Value()>& make) {
     if (const std::optional<CacheFile::Hit> hit = file_.find(key)) {
         return {unpack<Value>(hit->bytes), hit->fromEarlierCheck};
     }
@@ -49,7 +52,8 @@ std::pair<Value, bool> VerdictCache::remember(std::uint64_t key, const std::func
 }
 
 std::uint64_t VerdictCache::fingerprintOfWindow(const SeamWindow& window) {
-    return fingerprintOf(window, [this](const MediaSource& source) { return fingerprintOfMedia(source); });
+    return fingerprintOf(window,
+                         [this](const MediaSource& source) { return fingerprintOfMedia(source); });
 }
 
 VerdictCache::Verdict VerdictCache::recall(const SeamWindow& window,
@@ -58,8 +62,9 @@ VerdictCache::Verdict VerdictCache::recall(const SeamWindow& window,
     return {std::move(faults), fromEarlierCheck};
 }
 
-std::optional<double> VerdictCache::recallLoudness(const SeamWindow& window,
-                                                   const std::function<std::optional<double>()>& measure) {
+std::optional<double>
+VerdictCache::recallLoudness(const SeamWindow& window,
+                             const std::function<std::optional<double>()>& measure) {
     return remember(Hasher().add("loudness", fingerprintOfWindow(window)).value(), measure).first;
 }
 
@@ -70,7 +75,8 @@ const AudioFeatures& VerdictCache::features(const MediaSource& source) {
     lock.unlock();
     std::call_once(analysed.known, [&] {
         if (std::holds_alternative<MediaFile>(source.content)) {
-            analysed.features = remember<AudioFeatures>(key, [&] { return analyse(media_.reader(source)); }).first;
+            analysed.features =
+                remember<AudioFeatures>(key, [&] { return analyse(media_.reader(source)); }).first;
         }
     });
     return analysed.features;

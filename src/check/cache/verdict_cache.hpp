@@ -6,9 +6,9 @@
 
 namespace segue {
 
-/// What the mix judges heard and what the analysis found, by the content of a window's audio and not by its files' names or
-/// dates. So it survives a fresh checkout, and never takes new audio for old. Any thread may use
-/// it.
+/// What the mix judges heard and what the analysis found, by the content of a window's audio and
+/// not by its files' names or dates. So it survives a fresh checkout, and never takes new audio for
+/// old. Any thread may use it.
 class VerdictCache {
 public:
     struct Verdict {

@@ -31,7 +31,9 @@ double frequencyOfOccasion(const Seam& seam) {
     if (seam.returnsToNone) {
         return 0.01;
     }
-    const bool isAskedFor = seam.fromTarget != 0 || seam.toTarget != 0 || seam.kind == Seam::Kind::stinger || seam.kind == Seam::Kind::trackSwitch;
+    const bool isAskedFor = seam.fromTarget != 0 || seam.toTarget != 0 ||
+                            seam.kind == Seam::Kind::stinger ||
+                            seam.kind == Seam::Kind::trackSwitch;
     return isAskedFor ? 0.25 : 1;
 }
 
@@ -46,7 +48,8 @@ std::vector<double> frequenciesOf(std::span<const JudgedSeam> seams) {
     std::vector<double> frequencies;
     frequencies.reserve(seams.size());
     for (const JudgedSeam& judged : seams) {
-        frequencies.push_back(frequencyOfOccasion(judged.seam) / std::max(counts[occasionOf(judged.seam)], 1.0));
+        frequencies.push_back(frequencyOfOccasion(judged.seam) /
+                              std::max(counts[occasionOf(judged.seam)], 1.0));
     }
     return frequencies;
 }

@@ -12,7 +12,8 @@ namespace {
 
 /// Stored baselines hold ids that are made of this, so it must never change. A rule is known by its
 /// two sides, since its number changes when another is put above it.
-std::string symptomKeyOf(const Score& score, const Seam& seam, DiagnosticKind kind, SeamSide blame) {
+std::string symptomKeyOf(const Score& score, const Seam& seam, DiagnosticKind kind,
+                         SeamSide blame) {
     const ShortId culprit = blame == SeamSide::outgoing ? seam.from : seam.to;
     if (blame == SeamSide::both || culprit == 0) {
         return seam.family;
@@ -34,11 +35,13 @@ std::string symptomKeyOf(const Score& score, const Seam& seam, DiagnosticKind ki
 } // namespace
 
 Amount sizeOf(const Fault& fault) {
-    return fault.kind == DiagnosticKind::level ? Decibels{std::abs(fault.level().value)} : fault.amount;
+    return fault.kind == DiagnosticKind::level ? Decibels{std::abs(fault.level().value)}
+                                               : fault.amount;
 }
 
 void addSymptom(const Score& score, const Seam& seam, const Fault& fault, Finding& finding) {
-    const std::string id = stableId(fmt::format("{}/{}", nameOf(fault.kind), symptomKeyOf(score, seam, fault.kind, fault.blame)));
+    const std::string id = stableId(fmt::format(
+        "{}/{}", nameOf(fault.kind), symptomKeyOf(score, seam, fault.kind, fault.blame)));
     const auto known = std::ranges::find(finding.symptoms, id, &Symptom::id);
     if (known == finding.symptoms.end()) {
         finding.symptoms.push_back({id, fault.kind, fault.severity, sizeOf(fault)});

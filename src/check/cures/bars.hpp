@@ -7,6 +7,7 @@ namespace segue {
 
 /// Says so if the edits leave a segment or a loop less whole in its bars or its beats than it was.
 /// Else it is empty.
-std::string brokenBars(const CheckSource& source, const Score& edited, std::span<const Edit> edits, VerdictCache& cache);
+std::string brokenBars(const CheckSource& source, const Score& edited, std::span<const Edit> edits,
+                       VerdictCache& cache);
 
 } // namespace segue

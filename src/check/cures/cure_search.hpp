@@ -11,6 +11,7 @@ struct SeamFault {
 
 /// Gives the finding the least intrusive edits that remove its faults, and says why if they do not
 /// hold. It starts from any edits that the finding has. Returns their retrial, if there are any.
-std::optional<Retrial> findCure(const Score& score, CureTrial& trial, std::vector<SeamFault> faults, Finding& finding);
+std::optional<Retrial> findCure(const Score& score, CureTrial& trial, std::vector<SeamFault> faults,
+                                Finding& finding);
 
 } // namespace segue

@@ -15,7 +15,8 @@ struct Remedy {
 
 /// Those that restore what was meant come before those that hide the fault, and the small before
 /// the large. The seam is not a marker.
-std::vector<Remedy> remediesFor(const Score& score, MediaStore& media, const Seam& seam, const Fault& fault);
+std::vector<Remedy> remediesFor(const Score& score, MediaStore& media, const Seam& seam,
+                                const Fault& fault);
 
 /// What the remedies for one fault are made from.
 struct RemedyList {

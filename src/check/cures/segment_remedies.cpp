@@ -20,7 +20,8 @@ struct ClipAtFault {
 std::vector<ClipAtFault> clipsAtFault(const RemedyList& remedies) {
     const SeamWindow& window = remedies.window;
     const auto isThere = [&](FramePos edge) {
-        return std::abs((edge - remedies.seam.at - remedies.fault.offset).count) <= window.frames(1).count;
+        return std::abs((edge - remedies.seam.at - remedies.fault.offset).count) <=
+               window.frames(1).count;
     };
     std::vector<ClipAtFault> clips;
     for (std::size_t index = 0; index < window.parts.size(); ++index) {
@@ -30,7 +31,10 @@ std::vector<ClipAtFault> clipsAtFault(const RemedyList& remedies) {
         const bool stops = window.parts[index].ownStop && isThere(voice.span.end);
         if (track != nullptr && voice.clip != nullptr && !voice.clip->isMidi && (starts || stops)) {
             const auto clip = voice.clip - track->subTracks.at(voice.subTrack).clips.data();
-            clips.push_back({{voice.node, Edit::Part::clip, static_cast<std::size_t>(clip), voice.subTrack}, voice.clip, starts});
+            clips.push_back(
+                {{voice.node, Edit::Part::clip, static_cast<std::size_t>(clip), voice.subTrack},
+                 voice.clip,
+                 starts});
         }
     }
     return clips;
@@ -46,19 +50,25 @@ void untrimClips(RemedyList& remedies, std::span<const ClipAtFault> clips) {
             edits.push_back(remedies.edit(each.object, Edit::Field::trimEnd, whole));
         }
     }
-    remedies.add("let the clips that end there play to the end of their files, as post-exit", {edits});
+    remedies.add("let the clips that end there play to the end of their files, as post-exit",
+                 {edits});
 }
 
-void fadeClips(RemedyList& remedies, std::span<const ClipAtFault> clips, Milliseconds out, Milliseconds in) {
+void fadeClips(RemedyList& remedies, std::span<const ClipAtFault> clips, Milliseconds out,
+               Milliseconds in) {
     using enum Edit::Field;
     std::vector<Edit> edits;
     std::set<std::string> phrases;
     for (const ClipAtFault& each : clips) {
         if (const Milliseconds length = each.starts ? in : out; length.count > 0) {
-            edits.push_back(remedies.edit(each.object, each.starts ? fadeInTime : fadeOutTime, length));
-            edits.push_back(remedies.edit(each.object, each.starts ? fadeInCurve : fadeOutCurve, CurveShape::linear));
-            phrases.insert(fmt::format(fmt::runtime(each.starts ? "a fade-in on each clip that starts there, of {:g} ms"
-                                                                : "a fade-out on each clip that ends there, of {:g} ms"), length.count));
+            edits.push_back(
+                remedies.edit(each.object, each.starts ? fadeInTime : fadeOutTime, length));
+            edits.push_back(remedies.edit(each.object, each.starts ? fadeInCurve : fadeOutCurve,
+                                          CurveShape::linear));
+            phrases.insert(fmt::format(
+                fmt::runtime(each.starts ? "a fade-in on each clip that starts there, of {:g} ms"
+                                         : "a fade-out on each clip that ends there, of {:g} ms"),
+                length.count));
         }
     }
     remedies.add(fmt::format("put {}", fmt::join(phrases, " and ")), {edits});
@@ -74,7 +84,8 @@ void moveCue(RemedyList& remedies, const Node& node, Edit::Part cue, Millisecond
     const Milliseconds to = (isExit ? segment.exit : segment.entry) + by;
     // A cue that is further off was put there to leave a pause.
     if (by.count != 0 && std::abs(by.count) <= (segment.exit - segment.entry).count / 2) {
-        remedies.add(fmt::format("move the {} cue of {} {}, to {:.5f} s", isExit ? "exit" : "entry", node.identity.name, movement(by), to.seconds()),
+        remedies.add(fmt::format("move the {} cue of {} {}, to {:.5f} s", isExit ? "exit" : "entry",
+                                 node.identity.name, movement(by), to.seconds()),
                      {{remedies.edit({node.identity.id, cue}, Edit::Field::time, to)}});
     }
 }
@@ -86,18 +97,22 @@ void closeGapBefore(RemedyList& remedies, const Node& node, Milliseconds by) {
     Milliseconds end;
     for (const PlacedClip& placed : clips) {
         end = placed.end() < exit ? std::max(end, placed.end()) : end;
-        if (placed.end() < exit && placed.end() > exit + by - Milliseconds{5} && placed.fileEnd() > exit - Milliseconds{0.05}) {
+        if (placed.end() < exit && placed.end() > exit + by - Milliseconds{5} &&
+            placed.fileEnd() > exit - Milliseconds{0.05}) {
             longer.push_back(remedies.edit(placed.object, Edit::Field::trimEnd, placed.fileLength));
         }
     }
-    remedies.add(fmt::format("let the clips of {} play to the end of their files", node.identity.name), {longer});
+    remedies.add(
+        fmt::format("let the clips of {} play to the end of their files", node.identity.name),
+        {longer});
     // A long gap is most likely whole bars too many.
     const double bar = node.clock.value.bar().count;
     if (-by.count > bar / 2 && isOnGrid(exit - node.as<Segment>()->entry, {bar})) {
         moveCue(remedies, node, Edit::Part::exitCue, {-std::ceil(-by.count / bar - 0.1) * bar});
     }
     // Most often the cue lies past the clips, whose end is known exactly.
-    moveCue(remedies, node, Edit::Part::exitCue, std::abs((end - exit - by).count) < 2 ? end - exit : by);
+    moveCue(remedies, node, Edit::Part::exitCue,
+            std::abs((end - exit - by).count) < 2 ? end - exit : by);
 }
 
 void closeGapAfter(RemedyList& remedies, const Node& node, Milliseconds by) {
@@ -105,7 +120,8 @@ void closeGapAfter(RemedyList& remedies, const Node& node, Milliseconds by) {
     for (const PlacedClip& placed : clipsOf(remedies.score, remedies.media, node)) {
         addEdits(edits, shiftClip(remedies.score, placed, by * -1));
     }
-    remedies.add(fmt::format("move the clips of {} {}", node.identity.name, movement(by * -1)), {edits});
+    remedies.add(fmt::format("move the clips of {} {}", node.identity.name, movement(by * -1)),
+                 {edits});
     moveCue(remedies, node, Edit::Part::entryCue, by);
 }
 
@@ -118,14 +134,16 @@ void addSegmentRemedies(RemedyList& remedies) {
         if (seam.isBetweenSegments()) {
             untrimClips(remedies, clips);
         }
-        for (const auto& [out, in] : {std::pair{3.0, 0.0}, {10, 0}, {0, 1}, {3, 3}, {10, 10}, {100, 0}}) {
+        for (const auto& [out, in] :
+             {std::pair{3.0, 0.0}, {10, 0}, {0, 1}, {3, 3}, {10, 10}, {100, 0}}) {
             fadeClips(remedies, clips, {out}, {in});
         }
     } else if (seam.isBetweenSegments()) {
         const auto [before, after] = remedies.gapReach();
         if (remedies.fault.culprit.side == SeamSide::incoming) {
             closeGapAfter(remedies, remedies.score.nodes.at(seam.to), after);
-        } else if (seam.isInPlaylist() || seam.kind == Seam::Kind::bridgeOut || seam.position.region == Position::Region::exitCue) {
+        } else if (seam.isInPlaylist() || seam.kind == Seam::Kind::bridgeOut ||
+                   seam.position.region == Position::Region::exitCue) {
             closeGapBefore(remedies, remedies.score.nodes.at(seam.from), before);
         }
     }

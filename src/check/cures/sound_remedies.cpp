@@ -9,7 +9,8 @@ namespace {
 class SoundEditor {
 public:
     SoundEditor(RemedyList& remedies, const Node& sound)
-        : remedies_(remedies), sound_(sound), source_{sound.identity.id, Edit::Part::media, sound.as<Sound>()->media.value_or(0)},
+        : remedies_(remedies), sound_(sound),
+          source_{sound.identity.id, Edit::Part::media, sound.as<Sound>()->media.value_or(0)},
           media_(remedies.score.media.at(source_.index)), info_(remedies.media.info(media_)) {}
 
     bool isFile() const { return std::holds_alternative<MediaFile>(media_.content); }
@@ -18,13 +19,16 @@ public:
         if (remedies_.fault.kind == DiagnosticKind::gap) {
             const auto [before, after] = remedies_.gapReach();
             // The edges of a gap are often smeared or faded, so more may have to go.
-            for (const auto& [margin, crossfade] : {std::pair{0.0, 0.0}, {0, 10}, {5, 10}, {50, 50}, {250, 250}}) {
-                moveLoop(before - Milliseconds{margin}, after + Milliseconds{margin + crossfade}, {crossfade});
+            for (const auto& [margin, crossfade] :
+                 {std::pair{0.0, 0.0}, {0, 10}, {5, 10}, {50, 50}, {250, 250}}) {
+                moveLoop(before - Milliseconds{margin}, after + Milliseconds{margin + crossfade},
+                         {crossfade});
             }
             return;
         }
         // The filter starts from rest, so the two ends of a whole file no longer meet.
-        remedies_.add("give it conversion settings that have Remove DC Offset off", {{edit(Edit::Field::removeDcOffset, false)}});
+        remedies_.add("give it conversion settings that have Remove DC Offset off",
+                      {{edit(Edit::Field::removeDcOffset, false)}});
         if (remedies_.fault.offset == Frames{}) {
             moveLoop(remedies_.bestMatch({25}), {}, {});
         }
@@ -40,33 +44,43 @@ public:
         if (remedies_.fault.kind == DiagnosticKind::gap) {
             const auto [before, after] = remedies_.gapReach();
             const Milliseconds trimmed = media_.edits.trimBegin.value_or(Milliseconds{});
-            const Milliseconds to = trimmed + (isStart ? after : toMilliseconds(info_.length, info_.rate) + before);
-            remedies_.add(fmt::format("trim the {} of {} at {:.4f} s", end, sound_.identity.name, to.seconds()),
+            const Milliseconds to =
+                trimmed + (isStart ? after : toMilliseconds(info_.length, info_.rate) + before);
+            remedies_.add(fmt::format("trim the {} of {} at {:.4f} s", end, sound_.identity.name,
+                                      to.seconds()),
                           {{edit(isStart ? Edit::Field::trimBegin : Edit::Field::trimEnd, to)}});
             return;
         }
         for (const double length : {3, 10, 50}) {
-            remedies_.add(fmt::format("fade the {} of {} over {:g} ms, in its source", end, sound_.identity.name, length),
-                          {{edit(isStart ? Edit::Field::fadeInTime : Edit::Field::fadeOutTime, Milliseconds{length})}});
+            remedies_.add(fmt::format("fade the {} of {} over {:g} ms, in its source", end,
+                                      sound_.identity.name, length),
+                          {{edit(isStart ? Edit::Field::fadeInTime : Edit::Field::fadeOutTime,
+                                 Milliseconds{length})}});
         }
     }
 
 private:
-    Edit edit(Edit::Field field, Edit::Value value) const { return remedies_.edit(source_, field, std::move(value)); }
+    Edit edit(Edit::Field field, Edit::Value value) const {
+        return remedies_.edit(source_, field, std::move(value));
+    }
 
     void moveLoop(Milliseconds endBy, Milliseconds startBy, Milliseconds crossfade) {
         const FrameRange now = loopRegionOf(info_);
-        const FrameRange loop{now.begin + toFrames(startBy, info_.rate), now.end + toFrames(endBy, info_.rate)};
-        if (loop.length().count < now.length().count / 2 || loop.end.index > info_.length.count || (loop == now && crossfade.count == 0) ||
+        const FrameRange loop{now.begin + toFrames(startBy, info_.rate),
+                              now.end + toFrames(endBy, info_.rate)};
+        if (loop.length().count < now.length().count / 2 || loop.end.index > info_.length.count ||
+            (loop == now && crossfade.count == 0) ||
             toFrames(crossfade, info_.rate).count > loop.begin.index) {
             return;
         }
         std::string advice = loop == now ? "" : describeLoop(media_, info_.rate, loop);
         if (crossfade.count > 0) {
-            advice += fmt::format("{} a {:g} ms crossfade", advice.empty() ? "give the loop" : ", with", crossfade.count);
+            advice += fmt::format("{} a {:g} ms crossfade",
+                                  advice.empty() ? "give the loop" : ", with", crossfade.count);
         }
         remedies_.add(advice, {setLoopPoints(remedies_.score, sound_, info_.rate, loop),
-                               {edit(Edit::Field::loopCrossfade, std::max(media_.edits.loopCrossfade.length, crossfade))}});
+                               {edit(Edit::Field::loopCrossfade,
+                                     std::max(media_.edits.loopCrossfade.length, crossfade))}});
     }
 
     RemedyList& remedies_;
@@ -86,7 +100,8 @@ void addSoundRemedies(RemedyList& remedies) {
         if (seam.kind == Seam::Kind::soundLoop && isStart && editor.isFile()) {
             editor.mendLoop();
         } else if (seam.kind == Seam::Kind::soundStep && editor.isFile() &&
-                   (remedies.fault.culprit.side == side || remedies.fault.culprit.side == SeamSide::both)) {
+                   (remedies.fault.culprit.side == side ||
+                    remedies.fault.culprit.side == SeamSide::both)) {
             editor.mendEdge(isStart);
         }
     }

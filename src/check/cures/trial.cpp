@@ -27,7 +27,8 @@ const Node& playedNodeOf(const Score& score, const Edit& edit) {
     return node.as<Track>() && node.parent != 0 ? score.nodes.at(node.parent) : node;
 }
 
-SeamFilter seamsTouchedBy(const Score& score, std::span<const Edit> edits, const std::set<ShortId>& unheard) {
+SeamFilter seamsTouchedBy(const Score& score, std::span<const Edit> edits,
+                          const std::set<ShortId>& unheard) {
     std::set<ShortId> sides;
     std::set<ShortId> owners;
     std::set<std::pair<ShortId, std::size_t>> rules;
@@ -41,7 +42,8 @@ SeamFilter seamsTouchedBy(const Score& score, std::span<const Edit> edits, const
         } else {
             rules.emplace(node.identity.id, edit.object.index);
         }
-        for (const Node* above = &node; above != nullptr && !node.isMusic(); above = score.node(above->parent)) {
+        for (const Node* above = &node; above != nullptr && !node.isMusic();
+             above = score.node(above->parent)) {
             owners.insert(above->identity.id);
         }
     }
@@ -51,12 +53,14 @@ SeamFilter seamsTouchedBy(const Score& score, std::span<const Edit> edits, const
         };
         // A transition segment's own seams can be heard even so.
         const bool hasBridge = both.size() == 3 && *(both.begin() + 1) != nothing;
-        return (owners.contains(owner) || rules.contains({owner, rule}) || isAmong(sides)) && (hasBridge || !isAmong(unheard));
+        return (owners.contains(owner) || rules.contains({owner, rule}) || isAmong(sides)) &&
+               (hasBridge || !isAmong(unheard));
     };
 }
 
 bool movesSeams(const Edit& edit) {
-    return edit.field == Edit::Field::time || edit.field == Edit::Field::tempo || edit.field == Edit::Field::overrideClock;
+    return edit.field == Edit::Field::time || edit.field == Edit::Field::tempo ||
+           edit.field == Edit::Field::overrideClock;
 }
 
 bool isNoWorse(const Fault& fault, const JudgedSeam& before) {
@@ -71,10 +75,12 @@ bool isNoWorse(const Fault& fault, const JudgedSeam& before) {
 
 /// The same for a seam whichever rule makes it.
 std::string requestOf(const Seam& seam) {
-    return fmt::format("{}/{}/{}/{}/{}", seam.owner, seam.fromTarget, seam.toTarget, seam.from, seam.place);
+    return fmt::format("{}/{}/{}/{}/{}", seam.owner, seam.fromTarget, seam.toTarget, seam.from,
+                       seam.place);
 }
 
-/// The nodes whose judges may now say otherwise: a container for its rules, and else the siblings too.
+/// The nodes whose judges may now say otherwise: a container for its rules, and else the siblings
+/// too.
 std::set<ShortId> neighboursOf(const Score& score, std::span<const Edit> edits) {
     std::set<ShortId> ids;
     for (const Edit& edit : edits) {
@@ -82,7 +88,8 @@ std::set<ShortId> neighboursOf(const Score& score, std::span<const Edit> edits) 
         if (edit.object.part >= Edit::Part::rule) {
             ids.insert(node.identity.id);
         } else {
-            const bool hasSiblings = edit.field == Edit::Field::volume && node.isMusic() && node.parent != 0;
+            const bool hasSiblings =
+                edit.field == Edit::Field::volume && node.isMusic() && node.parent != 0;
             addSubtree(score, hasSiblings ? node.parent : node.identity.id, ids);
         }
     }
@@ -96,11 +103,14 @@ const JudgedSeam* Retrial::after(const Seam& before) const {
     return found != byKey.end() ? &seams[found->second] : nullptr;
 }
 
-CureTrial::CureTrial(const CheckSource& source, const CheckOptions& options, const SeamSearch& search,
-                     SeamJudge& judge, VerdictCache& cache, const CheckReport& report)
-    : source_(source), options_(options), search_(&search), judge_(judge), cache_(cache), report_(report) {}
+CureTrial::CureTrial(const CheckSource& source, const CheckOptions& options,
+                     const SeamSearch& search, SeamJudge& judge, VerdictCache& cache,
+                     const CheckReport& report)
+    : source_(source), options_(options), search_(&search), judge_(judge), cache_(cache),
+      report_(report) {}
 
-bool CureTrial::withEdits(std::span<const Edit> edits, const std::function<void(const Score&)>& use) {
+bool CureTrial::withEdits(std::span<const Edit> edits,
+                          const std::function<void(const Score&)>& use) {
     if (source_.rewrite) {
         const std::optional<Score> score = source_.rewrite(edits);
         if (score) {
@@ -144,7 +154,8 @@ void CureTrial::learnUnedited() {
 void CureTrial::judgeUnedited(const SeamFilter& touches) {
     parallelFor(allSeams_.size(), options_.search.jobs, [&](std::size_t index, int) {
         JudgedSeam& judged = allSeams_[index];
-        if (judged.id.empty() && touches(judged.seam.owner, judged.seam.rule, {judged.seam.from, judged.seam.to})) {
+        if (judged.id.empty() &&
+            touches(judged.seam.owner, judged.seam.rule, {judged.seam.from, judged.seam.to})) {
             judged.id = stableId(judged.seam.key);
             judge_.judgeEdited(source_.score, judged);
         }
@@ -165,9 +176,11 @@ void CureTrial::judgeAll(const Score& score, std::vector<Seam> seams, Retrial& r
     });
 }
 
-void CureTrial::findWorse(const Score& edited, std::span<const Edit> edits, Retrial& retrial) const {
-    // A cure may uncover another cause at work, which is no harm as long as the seam is no worse for
-    // it. Once a cue moves, a seam of the same name cuts the audio in another place, so it has no before.
+void CureTrial::findWorse(const Score& edited, std::span<const Edit> edits,
+                          Retrial& retrial) const {
+    // A cure may uncover another cause at work, which is no harm as long as the seam is no worse
+    // for it. Once a cue moves, a seam of the same name cuts the audio in another place, so it has
+    // no before.
     std::set<std::string> known;
     std::map<std::string, Verdict> byRequest;
     const bool reorders = std::ranges::count(edits, Edit::Field::position, &Edit::field) > 0;
@@ -184,16 +197,23 @@ void CureTrial::findWorse(const Score& edited, std::span<const Edit> edits, Retr
         }
     }
     const bool hasMoved = std::ranges::any_of(edits, movesSeams);
-    const auto isUncovered = [&](const JudgedSeam& judged, const JudgedSeam* before, const Fault& fault) {
+    const auto isUncovered = [&](const JudgedSeam& judged, const JudgedSeam* before,
+                                 const Fault& fault) {
         const Node* suspect = suspectOf(edited, judged.seam, fault);
-        const auto isOwn = [&](const Edit& edit) { return suspect != nullptr && playedNodeOf(edited, edit).identity.id == suspect->identity.id; };
+        const auto isOwn = [&](const Edit& edit) {
+            return suspect != nullptr &&
+                   playedNodeOf(edited, edit).identity.id == suspect->identity.id;
+        };
         if (reorders) {
-            return judged.verdict() <= (before != nullptr ? before->verdict() : byRequest[requestOf(judged.seam)]);
+            return judged.verdict() <=
+                   (before != nullptr ? before->verdict() : byRequest[requestOf(judged.seam)]);
         }
         const Verdict was = before != nullptr ? before->verdict() : Verdict::clean;
         const std::string key = suspectKeyOf(edited, judged.seam, fault);
-        const bool wasAtWork = fault.culprit.kind == Culprit::Kind::rule || known.contains(judged.seam.family + key);
-        return known.contains(key) && std::ranges::none_of(edits, isOwn) && (judged.verdict() <= was || (hasMoved && wasAtWork));
+        const bool wasAtWork =
+            fault.culprit.kind == Culprit::Kind::rule || known.contains(judged.seam.family + key);
+        return known.contains(key) && std::ranges::none_of(edits, isOwn) &&
+               (judged.verdict() <= was || (hasMoved && wasAtWork));
     };
     for (std::size_t index = 0; index < retrial.seams.size(); ++index) {
         const JudgedSeam& judged = retrial.seams[index];
@@ -201,12 +221,15 @@ void CureTrial::findWorse(const Score& edited, std::span<const Edit> edits, Retr
         const JudgedSeam* before = place != byKey_.end() ? &unedited()[place->second] : nullptr;
         for (std::size_t at = 0; at < judged.faults.size(); ++at) {
             const Fault& fault = judged.faults[at];
-            if (fault.severity == Severity::note || (before != nullptr && isNoWorse(fault, *before)) || isUncovered(judged, before, fault)) {
+            if (fault.severity == Severity::note ||
+                (before != nullptr && isNoWorse(fault, *before)) ||
+                isUncovered(judged, before, fault)) {
                 continue;
             }
             retrial.worse.emplace_back(index, at);
             if (retrial.harm.empty()) {
-                retrial.harm = fmt::format("it makes another fault ({}: {})", describe(judged.seam, edited), fault.message);
+                retrial.harm = fmt::format("it makes another fault ({}: {})",
+                                           describe(judged.seam, edited), fault.message);
             }
         }
     }
@@ -216,7 +239,9 @@ void CureTrial::inspectAgain(const Score& edited, std::span<const Edit> edits, R
     const std::set<ShortId> ids = neighboursOf(source_.score, edits);
     std::vector<Seam> before;
     std::vector<Seam> after;
-    const auto isNear = [&](const Seam& seam) { return ids.contains(seam.owner) || ids.contains(seam.from) || ids.contains(seam.to); };
+    const auto isNear = [&](const Seam& seam) {
+        return ids.contains(seam.owner) || ids.contains(seam.from) || ids.contains(seam.to);
+    };
     for (const JudgedSeam& judged : unedited()) {
         if (const Seam& seam = judged.seam; isNear(seam)) {
             before.push_back(seam);
@@ -240,7 +265,9 @@ void CureTrial::inspectAgain(const Score& edited, std::span<const Edit> edits, R
     const Inspection is = inspect(edited, after);
     for (const Cause& cause : is.causes) {
         const Finding& finding = cause.finding;
-        const auto isSame = [&](const Cause& other) { return other.finding.id() == finding.id() && other.finding.severity >= finding.severity; };
+        const auto isSame = [&](const Cause& other) {
+            return other.finding.id() == finding.id() && other.finding.severity >= finding.severity;
+        };
         if (finding.severity != Severity::note) {
             retrial.causes.insert(finding.id());
             if (retrial.harm.empty() && std::ranges::none_of(was.causes, isSame)) {
@@ -249,11 +276,19 @@ void CureTrial::inspectAgain(const Score& edited, std::span<const Edit> edits, R
         }
     }
     for (const SegmentLoudness& row : is.loudness) {
-        const auto earlier = std::ranges::find(was.loudness, row.object.id, [](const SegmentLoudness& each) { return each.object.id; });
-        const auto apart = [](const SegmentLoudness& each) { return std::abs(each.fromSiblings.value_or(Decibels{}).value); };
-        const bool isEdited = std::ranges::count(edits, row.object.id, [&](const Edit& edit) { return playedNodeOf(edited, edit).identity.id; }) > 0;
-        if (retrial.harm.empty() && isEdited && earlier != was.loudness.end() && apart(row) > std::max(apart(*earlier) + 1, 4.0)) {
-            retrial.harm = fmt::format("it leaves {} {:.0f} dB from its siblings", row.object.name, apart(row));
+        const auto earlier =
+            std::ranges::find(was.loudness, row.object.id,
+                              [](const SegmentLoudness& each) { return each.object.id; });
+        const auto apart = [](const SegmentLoudness& each) {
+            return std::abs(each.fromSiblings.value_or(Decibels{}).value);
+        };
+        const bool isEdited = std::ranges::count(edits, row.object.id, [&](const Edit& edit) {
+                                  return playedNodeOf(edited, edit).identity.id;
+                              }) > 0;
+        if (retrial.harm.empty() && isEdited && earlier != was.loudness.end() &&
+            apart(row) > std::max(apart(*earlier) + 1, 4.0)) {
+            retrial.harm = fmt::format("it leaves {} {:.0f} dB from its siblings", row.object.name,
+                                       apart(row));
         }
     }
 }
@@ -264,13 +299,16 @@ Retrial CureTrial::tryEverywhere(std::span<const Edit> edits) {
     judgeUnedited(retrial.touches);
     const bool isHeld = withEdits(edits, [&](const Score& edited) {
         SearchResult found = search_->some(edited, retrial.touches);
-        retrial.harm = found.failures.empty() ? brokenBars(source_, edited, edits, cache_) : found.failures.front().message;
+        retrial.harm = found.failures.empty() ? brokenBars(source_, edited, edits, cache_)
+                                              : found.failures.front().message;
         judgeAll(edited, std::move(found.seams), retrial);
         findWorse(edited, edits, retrial);
         inspectAgain(edited, edits, retrial);
     });
     if (!isHeld) {
-        return {.touches = [](ShortId, std::size_t, std::initializer_list<ShortId>) { return false; }, .harm = "a scene has no key for it"};
+        return {
+            .touches = [](ShortId, std::size_t, std::initializer_list<ShortId>) { return false; },
+            .harm = "a scene has no key for it"};
     }
     return retrial;
 }
@@ -280,8 +318,10 @@ Retrial CureTrial::tryAt(std::span<const Edit> edits, std::span<const Seam* cons
     Retrial retrial{.harm = "a scene has no key for it"};
     retrial.touches = [seams](ShortId owner, std::size_t, std::initializer_list<ShortId> sides) {
         return std::ranges::any_of(seams, [&](const Seam* seam) {
-            return seam->kind == Seam::Kind::soundStep ? owner == seam->owner
-                                                       : std::ranges::count(sides, seam->from) > 0 && std::ranges::count(sides, seam->to) > 0;
+            return seam->kind == Seam::Kind::soundStep
+                       ? owner == seam->owner
+                       : std::ranges::count(sides, seam->from) > 0 &&
+                             std::ranges::count(sides, seam->to) > 0;
         });
     };
     withEdits(edits, [&](const Score& edited) {
@@ -299,11 +339,14 @@ Retrial CureTrial::tryAt(std::span<const Edit> edits, std::span<const Seam* cons
     return retrial;
 }
 
-std::vector<Remedy> CureTrial::remediesAfter(std::span<const Edit> edits, const Seam& seam, const Fault& fault) {
+std::vector<Remedy> CureTrial::remediesAfter(std::span<const Edit> edits, const Seam& seam,
+                                             const Fault& fault) {
     std::vector<Remedy> remedies;
     // An audio file is cured by making a new one, which is the loop finder's work.
     if (!source_.isAudioFile) {
-        withEdits(edits, [&](const Score& edited) { remedies = remediesFor(edited, source_.media, seam, fault); });
+        withEdits(edits, [&](const Score& edited) {
+            remedies = remediesFor(edited, source_.media, seam, fault);
+        });
     }
     return remedies;
 }

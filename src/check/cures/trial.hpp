@@ -39,7 +39,8 @@ public:
     /// A quick look, at these seams alone.
     Retrial tryAt(std::span<const Edit> edits, std::span<const Seam* const> seams);
     /// For a fault that a seam has once `edits` are made.
-    std::vector<Remedy> remediesAfter(std::span<const Edit> edits, const Seam& seam, const Fault& fault);
+    std::vector<Remedy> remediesAfter(std::span<const Edit> edits, const Seam& seam,
+                                      const Fault& fault);
 
 private:
     /// Returns false, without calling it, if the source cannot hold these edits.

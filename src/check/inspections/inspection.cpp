@@ -45,7 +45,9 @@ Cause& Inspection::reportRule(const Node& container, std::size_t rule, Finding f
     finding.cause = fmt::format("{}>{} {}", fmt::join(sides.sources, ","),
                                 fmt::join(sides.destinations, ","), finding.cause);
     finding.rule = describeRule(score, container, rule);
-    const auto made = std::ranges::find_if(seams, [&](const Seam& seam) { return seam.owner == container.identity.id && seam.rule == rule; });
+    const auto made = std::ranges::find_if(seams, [&](const Seam& seam) {
+        return seam.owner == container.identity.id && seam.rule == rule;
+    });
     if (!finding.example && made != seams.end()) {
         finding.example = *made;
     }

@@ -2,11 +2,11 @@
 
 #include "check/cache/verdict_cache.hpp"
 #include "check/causes/cause.hpp"
-#include "findings/report.hpp"
-#include "score/edit_words.hpp"
 #include "check/search/search.hpp"
 #include "findings/finding.hpp"
+#include "findings/report.hpp"
 #include "media/media_store.hpp"
+#include "score/edit_words.hpp"
 
 namespace segue {
 

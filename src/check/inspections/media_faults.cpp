@@ -1,5 +1,5 @@
-#include "check/music/sound_loops.hpp"
 #include "check/inspections/inspection.hpp"
+#include "check/music/sound_loops.hpp"
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -65,7 +65,8 @@ void reportRemark(Inspection& inspection, const Node& user, const MediaSource& m
         finding.cure = "encode it again from the original with LAME or FFmpeg, or as Ogg";
     }
     Cause& cause = inspection.report(user.identity, std::move(finding));
-    if (cause.finding.kind == DiagnosticKind::mp3Padding || remark.kind == DiagnosticKind::loopPoints) {
+    if (cause.finding.kind == DiagnosticKind::mp3Padding ||
+        remark.kind == DiagnosticKind::loopPoints) {
         cause.explains = explainsEdgesOf(user.identity.id);
     }
     if (remark.kind == DiagnosticKind::loopPoints && user.as<Sound>()) {

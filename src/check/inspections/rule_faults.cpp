@@ -104,13 +104,16 @@ void reportShadowed(Inspection& inspection, const Node& container,
     }
     const auto taken = std::ranges::find_if(inspection.seams, [&](const Seam& seam) {
         const TransitionRule& rule = rules[hidden.front()];
-        return seam.owner == container.identity.id && seam.from != nothing && ruleSideCovers(inspection.score, rule.sources, seam.from) &&
+        return seam.owner == container.identity.id && seam.from != nothing &&
+               ruleSideCovers(inspection.score, rule.sources, seam.from) &&
                ruleSideCovers(inspection.score, rule.destinations, seam.to);
     });
     finding.example = taken != inspection.seams.end() ? std::optional(*taken) : std::nullopt;
     if (!areBlank) {
-        finding.edits = {makeEdit(inspection.score, {container.identity.id, Edit::Part::rule, winner}, Edit::Field::position,
-                              Edit::RulePosition{hidden.front(), rules[hidden.front()].origin})};
+        finding.edits = {
+            makeEdit(inspection.score, {container.identity.id, Edit::Part::rule, winner},
+                     Edit::Field::position,
+                     Edit::RulePosition{hidden.front(), rules[hidden.front()].origin})};
     }
     inspection.reportRule(container, winner, std::move(finding));
 }

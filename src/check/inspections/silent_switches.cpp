@@ -58,13 +58,15 @@ bool isRoutedHere(const Score& score, const Node& node, const GroupValues& value
 }
 
 /// For each argument, its values but those whose names ask for silence.
-std::vector<std::vector<ShortId>> valuesToTry(const Score& score, const MusicSwitch& container, const ValueSet& neverSet) {
+std::vector<std::vector<ShortId>> valuesToTry(const Score& score, const MusicSwitch& container,
+                                              const ValueSet& neverSet) {
     std::vector<std::vector<ShortId>> choices;
     for (const GroupRef argument : container.arguments) {
         auto& values = choices.emplace_back();
         if (const Group* group = score.group(argument)) {
             for (const Identity& value : group->values) {
-                if (value.id != stateNone && !meansSilence(value.name) && !neverSet.contains({argument, value.id})) {
+                if (value.id != stateNone && !meansSilence(value.name) &&
+                    !neverSet.contains({argument, value.id})) {
                     values.push_back(value.id);
                 }
             }

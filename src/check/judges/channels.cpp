@@ -9,14 +9,16 @@ namespace segue {
 std::optional<Fault> findUnlikeChannels(const PlayedSeam& played) {
     const Node* owner = played.score.node(played.seam.owner);
     const auto* container = owner != nullptr ? owner->as<RandomSequence>() : nullptr;
-    if (played.seam.kind != Seam::Kind::soundStep || container == nullptr || !played.score.layers.empty() ||
+    if (played.seam.kind != Seam::Kind::soundStep || container == nullptr ||
+        !played.score.layers.empty() ||
         container->transition != RandomSequence::Transition::sampleAccurate) {
         return std::nullopt;
     }
     const Join& join = played.timeline.joins.at(played.seam.join);
     const auto channelsOf = [&](std::size_t voice) {
         const MediaSource& media = *played.timeline.voices.at(voice).media;
-        return std::holds_alternative<MediaFile>(media.content) ? played.media.info(media).channels : 0;
+        return std::holds_alternative<MediaFile>(media.content) ? played.media.info(media).channels
+                                                                : 0;
     };
     const int before = channelsOf(join.from);
     const int after = channelsOf(join.to);
@@ -26,7 +28,8 @@ std::optional<Fault> findUnlikeChannels(const PlayedSeam& played) {
     return Fault{.kind = DiagnosticKind::channelJoin,
                  .audibility = 10,
                  .message = "Wwise cannot join unlike channel counts to the sample",
-                 .measurement = fmt::format("{} and then {} channels in the original files", before, after),
+                 .measurement =
+                     fmt::format("{} and then {} channels in the original files", before, after),
                  .culprit = {Culprit::Kind::pair}};
 }
 

@@ -42,7 +42,9 @@ struct Crossfade {
     FrameRange where(const auto& holds) const {
         FrameRange found{never, FramePos{}};
         for (FramePos at = range.begin; at < range.end; at += step) {
-            found = holds(outGain(at), inGain(at)) ? FrameRange{std::min(found.begin, at), at + step} : found;
+            found = holds(outGain(at), inGain(at))
+                        ? FrameRange{std::min(found.begin, at), at + step}
+                        : found;
         }
         return found;
     }
@@ -61,8 +63,11 @@ std::optional<Crossfade> crossfadeAt(const PlayedSeam& played) {
     if (down == out.fades.end() || up == in.fades.end()) {
         return std::nullopt;
     }
-    return Crossfade{out, in, {std::min(down->range.begin, up->range.begin), std::max(down->range.end, up->range.end)},
-                     toFrames(crossfadeStep, played.timeline.rate)};
+    return Crossfade{
+        out,
+        in,
+        {std::min(down->range.begin, up->range.begin), std::max(down->range.end, up->range.end)},
+        toFrames(crossfadeStep, played.timeline.rate)};
 }
 
 /// One side of a crossfade, with the time in its segment at which the two are mixed.
@@ -74,15 +79,18 @@ struct MixedSide {
 MixedSide sideOfCrossfade(const PlayedSeam& played, const SegmentPlay& play, FramePos from) {
     const Node& node = played.score.nodes.at(play.segment);
     return {soundOf(played.score, played.cache, clipsOf(played.score, played.media, node)),
-            node.as<Segment>()->entry + toMilliseconds(from - play.cues.begin, played.timeline.rate)};
+            node.as<Segment>()->entry +
+                toMilliseconds(from - play.cues.begin, played.timeline.rate)};
 }
 
 /// By how much the incoming beats miss the outgoing ones, on average.
-std::optional<Milliseconds> flamBetween(const MixedSide& out, const MixedSide& in, Milliseconds length) {
+std::optional<Milliseconds> flamBetween(const MixedSide& out, const MixedSide& in,
+                                        Milliseconds length) {
     // A beat is found in more music than the overlap has.
     constexpr Milliseconds context{6000};
     const auto pulseAround = [&](const MixedSide& side) {
-        return pulseOf(onsetsBetween(side.sound, side.from - context, side.from + length + context));
+        return pulseOf(
+            onsetsBetween(side.sound, side.from - context, side.from + length + context));
     };
     const std::optional<Pulse> first = pulseAround(out);
     const std::optional<Pulse> second = pulseAround(in);
@@ -95,11 +103,13 @@ std::optional<Milliseconds> flamBetween(const MixedSide& out, const MixedSide& i
     const Milliseconds grid = fine.step.count > 180 ? fine.step * 0.5 : fine.step;
     double sum = 0;
     int count = 0;
-    for (Milliseconds at = context - offGrid(context - coarse.phase, coarse.step); at < context + length; at = at + coarse.step, ++count) {
+    for (Milliseconds at = context - offGrid(context - coarse.phase, coarse.step);
+         at < context + length; at = at + coarse.step, ++count) {
         sum += std::abs(offGrid(at - fine.phase, grid).count);
     }
     // Two hits are heard as two from about 20 ms apart (Hirsh 1959).
-    return count >= 3 && sum / count >= 22 ? std::optional(Milliseconds{sum / count}) : std::nullopt;
+    return count >= 3 && sum / count >= 22 ? std::optional(Milliseconds{sum / count})
+                                           : std::nullopt;
 }
 
 std::vector<float> monoOf(Excerpt audio, FrameOffset from, FrameOffset to) {
@@ -125,8 +135,10 @@ Overlap overlapIn(const SeamWindow& window) {
     Overlap overlap;
     for (std::size_t index = 0; index < window.parts.size(); ++index) {
         const Voice& voice = window.timeline.voices[index];
-        if (window.parts[index].meets && window.parts[index].side != SeamSide::both && !voice.fades.empty()) {
-            (window.parts[index].side == SeamSide::outgoing ? overlap.out : overlap.in).push_back(voice);
+        if (window.parts[index].meets && window.parts[index].side != SeamSide::both &&
+            !voice.fades.empty()) {
+            (window.parts[index].side == SeamSide::outgoing ? overlap.out : overlap.in)
+                .push_back(voice);
         }
     }
     const auto levelOf = [](std::span<const Voice> voices, FramePos at) {
@@ -137,7 +149,9 @@ Overlap overlapIn(const SeamWindow& window) {
         return gain;
     };
     const Frames margin = window.frames(100);
-    for (FramePos at = window.range.begin + margin; !overlap.out.empty() && at < window.range.end - margin * 2; at += window.frames(crossfadeStep.count)) {
+    for (FramePos at = window.range.begin + margin;
+         !overlap.out.empty() && at < window.range.end - margin * 2;
+         at += window.frames(crossfadeStep.count)) {
         // Each has to last to the far side of what is compared.
         const double out = levelOf(overlap.out, at + margin) > 0 ? levelOf(overlap.out, at) : 0;
         const double in = levelOf(overlap.in, at - margin) > 0 ? levelOf(overlap.in, at) : 0;
@@ -176,14 +190,17 @@ std::optional<Fault> findFadeHole(const PlayedSeam& played) {
                  .offset = hole.begin - played.seam.at,
                  .amount = Decibels{depth},
                  .message = "the crossfade has a hole in it",
-                 .measurement = fmt::format("{} at under half the level, down to -{:.0f} dB", spoken(length), depth),
+                 .measurement = fmt::format("{} at under half the level, down to -{:.0f} dB",
+                                            spoken(length), depth),
                  .culprit = {Culprit::Kind::rule}};
 }
 
 std::optional<Fault> findClashInCrossfade(const PlayedSeam& played) {
     const std::optional<Crossfade> fade = crossfadeAt(played);
     // Within 12 dB of each other, both are followed.
-    const FrameRange both = fade ? fade->where([](double out, double in) { return std::min(out, in) >= 0.25; }) : FrameRange{};
+    const FrameRange both =
+        fade ? fade->where([](double out, double in) { return std::min(out, in) >= 0.25; })
+             : FrameRange{};
     const Milliseconds length = toMilliseconds(both.length(), played.timeline.rate);
     if (!fade || length.count < 500) {
         return std::nullopt;
@@ -191,24 +208,32 @@ std::optional<Fault> findClashInCrossfade(const PlayedSeam& played) {
     const MixedSide out = sideOfCrossfade(played, fade->out, both.begin);
     const MixedSide in = sideOfCrossfade(played, fade->in, both.begin);
     const auto isHeard = [&](const MixedSide& side) {
-        return side.sound.meanPower(side.from, side.from + length) > side.sound.meanPower({}, side.sound.length()) / 10;
+        return side.sound.meanPower(side.from, side.from + length) >
+               side.sound.meanPower({}, side.sound.length()) / 10;
     };
     if (!isHeard(out) || !isHeard(in)) {
         return std::nullopt;
     }
-    Fault fault{.audibility = 10, .offset = both.begin - played.seam.at, .amount = length, .culprit = {Culprit::Kind::pair}};
-    const auto keyOf = [](const MixedSide& side) { return chromaBetween(side.sound, {}, side.sound.length()); };
+    Fault fault{.audibility = 10,
+                .offset = both.begin - played.seam.at,
+                .amount = length,
+                .culprit = {Culprit::Kind::pair}};
+    const auto keyOf = [](const MixedSide& side) {
+        return chromaBetween(side.sound, {}, side.sound.length());
+    };
     if (const std::optional<int> semitones = clashBetween(keyOf(out), keyOf(in))) {
         fault.kind = DiagnosticKind::keyClash;
         fault.message = "the keys clash in the crossfade";
-        fault.measurement = fmt::format("keys {} apart sound together for {}", counted(std::abs(*semitones), "semitone"), spoken(length));
+        fault.measurement = fmt::format("keys {} apart sound together for {}",
+                                        counted(std::abs(*semitones), "semitone"), spoken(length));
         return fault;
     }
     if (const std::optional<Milliseconds> apart = flamBetween(out, in, length)) {
         fault.kind = DiagnosticKind::flam;
         fault.amount = *apart;
         fault.message = "the beats flam in the crossfade";
-        fault.measurement = fmt::format("they fall {} apart, for {}", spoken(*apart), spoken(length));
+        fault.measurement =
+            fmt::format("they fall {} apart, for {}", spoken(*apart), spoken(length));
         return fault;
     }
     return std::nullopt;
@@ -217,28 +242,39 @@ std::optional<Fault> findClashInCrossfade(const PlayedSeam& played) {
 /// Two sides that hold the same audio, as layers do, add up to more or less than either.
 std::optional<Fault> hearOverlap(SeamMix& mix) {
     const Overlap overlap = overlapIn(mix.window);
-    if (overlap.product < 0.1 || !mix.window.continuous || mix.window.kind == Seam::Kind::soundStep) {
+    if (overlap.product < 0.1 || !mix.window.continuous ||
+        mix.window.kind == Seam::Kind::soundStep) {
         return std::nullopt;
     }
     const FrameOffset half = spectrumLength(43, mix.dry.rate()) * 5 / 4;
     // Copies that lie further apart than this flam, and do not phase.
     const FrameOffset reach = half * 2 / 5;
-    const std::vector<float> out = monoOf(mix.take(overlap.out), overlap.at - half, overlap.at + half);
-    const std::vector<float> in = monoOf(mix.take(overlap.in), overlap.at - half - reach, overlap.at + half + reach);
+    const std::vector<float> out =
+        monoOf(mix.take(overlap.out), overlap.at - half, overlap.at + half);
+    const std::vector<float> in =
+        monoOf(mix.take(overlap.in), overlap.at - half - reach, overlap.at + half + reach);
     const auto likenessAt = [&](FrameOffset lag) {
         const float* other = in.data() + reach + lag;
         return dotProduct(out.data(), other, out.size()) /
-               std::sqrt(dotProduct(out.data(), out.data(), out.size()) * dotProduct(other, other, out.size()) + 1e-9);
+               std::sqrt(dotProduct(out.data(), out.data(), out.size()) *
+                             dotProduct(other, other, out.size()) +
+                         1e-9);
     };
     const double likeness = likenessAt(0);
     Fault fault{.audibility = 12, .offset = Frames{overlap.at}, .culprit = {Culprit::Kind::pair}};
     if (const double bump = toDecibels(overlap.sum).value; likeness > 0.7) {
         // Equal-power curves give 3 dB, which few notice in a second or two.
-        return bump < 4.5 ? std::nullopt
-                          : std::optional(Fault{.kind = DiagnosticKind::crossfade, .audibility = bump, .offset = fault.offset, .amount = Decibels{bump},
-                                                .message = "the crossfade has a bump in it",
-                                                .measurement = fmt::format("both sides play the same audio, {:.1f} dB louder together", bump),
-                                                .culprit = {Culprit::Kind::rule}});
+        return bump < 4.5
+                   ? std::nullopt
+                   : std::optional(Fault{
+                         .kind = DiagnosticKind::crossfade,
+                         .audibility = bump,
+                         .offset = fault.offset,
+                         .amount = Decibels{bump},
+                         .message = "the crossfade has a bump in it",
+                         .measurement = fmt::format(
+                             "both sides play the same audio, {:.1f} dB louder together", bump),
+                         .culprit = {Culprit::Kind::rule}});
     }
     std::vector<float> sums = correlate(out, in, Whitening::full);
     sums.resize(2 * reach + 1);
@@ -258,7 +294,8 @@ std::optional<Fault> hearOverlap(SeamMix& mix) {
     fault.kind = DiagnosticKind::phasing;
     fault.amount = Milliseconds{mix.dry.milliseconds(std::abs(lag))};
     fault.message = "the two sides phase in the crossfade";
-    fault.measurement = fmt::format("the incoming side has the same audio {:.1f} ms {}", fault.length().count, lag > 0 ? "later" : "earlier");
+    fault.measurement = fmt::format("the incoming side has the same audio {:.1f} ms {}",
+                                    fault.length().count, lag > 0 ? "later" : "earlier");
     // A shorter delay puts its first notch above 5 kHz.
     return fault.length().count >= 0.1 ? std::optional(fault) : std::nullopt;
 }

@@ -9,9 +9,11 @@ MixJudge hearClick, hearTail, hearGap, hearLevel, hearOverload, hearOverlap;
 
 namespace {
 
-constexpr std::array scoreJudges{inspectMp3Padding, inspectMedia, inspectContainers,
-                                 inspectWaits,      inspectFits,  inspectPlaybackLimits, inspectMusic, inspectSoundLoops};
-constexpr std::array timelineJudges{findHole, findFadeHole, findClashInCrossfade, findUnlikeChannels};
+constexpr std::array scoreJudges{inspectMp3Padding, inspectMedia,     inspectContainers,
+                                 inspectWaits,      inspectFits,      inspectPlaybackLimits,
+                                 inspectMusic,      inspectSoundLoops};
+constexpr std::array timelineJudges{findHole, findFadeHole, findClashInCrossfade,
+                                    findUnlikeChannels};
 constexpr std::array mixJudges{hearClick, hearTail, hearGap, hearLevel, hearOverload, hearOverlap};
 
 std::vector<Fault> faultsFrom(const auto& judges, auto& subject) {

@@ -27,7 +27,8 @@ std::optional<Fault> hearGap(SeamMix& mix) {
     if (fault->severity == Severity::warning && mix.isFaded({100})) {
         fault->severity = Severity::note;
     }
-    if (const Milliseconds shortest = shortestHeardGap(mix.dry, *fault); fault->length() < shortest) {
+    if (const Milliseconds shortest = shortestHeardGap(mix.dry, *fault);
+        fault->length() < shortest) {
         fault->severity = Severity::note;
         fault->message = "a gap too short to hear between unlike sounds";
         fault->audibility = 0;

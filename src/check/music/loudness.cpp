@@ -30,7 +30,8 @@ std::optional<double> loudnessAt(const Inspection& inspection, const Seam& seam)
         return std::nullopt;
     }
     const FrameRange cues = whole.plays.at(play).cues;
-    const FrameRange range = intersection(cues, {cues.begin, cues.begin + toFrames(longestMeasured, whole.rate)});
+    const FrameRange range =
+        intersection(cues, {cues.begin, cues.begin + toFrames(longestMeasured, whole.rate)});
     SeamWindow window{.at = range.begin, .range = range, .timeline = std::move(whole)};
     std::erase_if(window.timeline.voices, [&](const Voice& voice) { return voice.play != play; });
     window.parts.resize(window.timeline.voices.size());
@@ -48,7 +49,8 @@ std::optional<double> loudnessAt(const Inspection& inspection, const Seam& seam)
     return inspection.cache.recallLoudness(window, [&] {
         MixMeter meter(window.timeline.rate, MixMeter::Peak::skipped);
         Mixer(window.timeline, inspection.media, {.busEffects = false})
-            .stream(range, Mixer::Order::inOrder, [&](FramePos, std::span<const float> stereo) { meter.add(stereo); });
+            .stream(range, Mixer::Order::inOrder,
+                    [&](FramePos, std::span<const float> stereo) { meter.add(stereo); });
         const std::optional<Decibels> level = meter.result().integrated;
         return level ? std::optional(level->value) : std::nullopt;
     });
@@ -62,13 +64,16 @@ struct Sibling {
 
     /// A segment's only track counts as the segment.
     const Node& fader(const Score& score) const {
-        const Node* track = view != nullptr && node->children.size() == 1 ? score.node(node->children.front()) : node;
+        const Node* track = view != nullptr && node->children.size() == 1
+                                ? score.node(node->children.front())
+                                : node;
         return std::abs(sliderOf(*track)) > std::abs(sliderOf(*node)) ? *track : *node;
     }
 };
 
 /// By parent.
-std::map<ShortId, std::vector<Sibling>> measureSiblings(const Inspection& inspection, std::span<const SegmentView> segments) {
+std::map<ShortId, std::vector<Sibling>> measureSiblings(const Inspection& inspection,
+                                                        std::span<const SegmentView> segments) {
     const Score& score = inspection.score;
     std::map<ShortId, const Seam*> leaving;
     for (const Seam& seam : inspection.seams) {
@@ -107,13 +112,15 @@ double timbreDistance(const SegmentView& a, const SegmentView& b) {
             std::ranges::transform(sum, step, sum.begin(), std::plus{});
         }
         const double total = std::accumulate(sum.begin(), sum.end(), 1e-12);
-        std::ranges::for_each(sum, [&](double& band) { band = powerToDecibels(band / total + 1e-3); });
+        std::ranges::for_each(sum,
+                              [&](double& band) { band = powerToDecibels(band / total + 1e-3); });
         return sum;
     };
     const Bands first = profileOf(a);
     const Bands second = profileOf(b);
-    const double sum = std::inner_product(first.begin(), first.end(), second.begin(), 0.0, std::plus{},
-                                          [](double x, double y) { return std::abs(x - y); });
+    const double sum =
+        std::inner_product(first.begin(), first.end(), second.begin(), 0.0, std::plus{},
+                           [](double x, double y) { return std::abs(x - y); });
     return a.sound.bands.empty() || b.sound.bands.empty() ? 99 : sum / bandCount;
 }
 
@@ -125,18 +132,26 @@ public:
     void judge(const Sibling& one) {
         const Score& score = inspection_.score;
         const Node& fader = one.fader(score);
-        const std::vector<double> levels = ofOthers(one, [](const Sibling& other) { return other.loudness; });
+        const std::vector<double> levels =
+            ofOthers(one, [](const Sibling& other) { return other.loudness; });
         const double off = one.loudness - quantile(levels, 0.5);
-        inspection_.loudness.push_back({parent_.identity, one.node->identity, {one.loudness}, {sliderOf(fader)},
-                                        levels.empty() ? std::nullopt : std::optional(Decibels{off})});
+        inspection_.loudness.push_back(
+            {parent_.identity,
+             one.node->identity,
+             {one.loudness},
+             {sliderOf(fader)},
+             levels.empty() ? std::nullopt : std::optional(Decibels{off})});
         if (levels.empty()) {
             return;
         }
-        const double usual = quantile(ofOthers(one, [&](const Sibling& other) { return sliderOf(other.fader(score)); }), 0.5);
+        const double usual = quantile(
+            ofOthers(one, [&](const Sibling& other) { return sliderOf(other.fader(score)); }), 0.5);
         const double set = sliderOf(fader) - usual;
-        // Verses and choruses differ by up to about 5 LU. The pieces under a switch are meant to differ.
+        // Verses and choruses differ by up to about 5 LU. The pieces under a switch are meant to
+        // differ.
         const double least = parent_.as<Playlist>() ? 5 : 9;
-        if (std::abs(off) >= least && std::abs(sliderOf(fader)) > std::abs(usual) && std::abs(off - set) <= (parent_.as<Playlist>() ? std::abs(off) - 4 : 4)) {
+        if (std::abs(off) >= least && std::abs(sliderOf(fader)) > std::abs(usual) &&
+            std::abs(off - set) <= (parent_.as<Playlist>() ? std::abs(off) - 4 : 4)) {
             report(one, fader, off, usual, true);
         } else if (std::abs(off) >= 8 && wasExportedSo(one, levels, off)) {
             report(one, fader, off, sliderOf(fader) - std::round(off * 2) / 2, false);
@@ -159,34 +174,50 @@ private:
         const auto isEntered = [&](const Seam& seam) {
             return seam.kind == Seam::Kind::playlistStep && seam.to == one.node->identity.id;
         };
-        const auto hasFader = [&](const Sibling& other) { return sliderOf(other.fader(inspection_.score)) != sliderOf(one.fader(inspection_.score)); };
-        return parent_.as<Playlist>() && one.view->isFollowed && (levels.size() > 1 || (off < 0 && std::ranges::none_of(family_, hasFader))) &&
-               quantile(levels, 0.9) - quantile(levels, 0.1) <= 4 && std::ranges::any_of(inspection_.seams, isEntered) &&
-               std::ranges::min(ofOthers(one, [&](const Sibling& other) { return timbreDistance(*one.view, *other.view); })) <= 2;
+        const auto hasFader = [&](const Sibling& other) {
+            return sliderOf(other.fader(inspection_.score)) !=
+                   sliderOf(one.fader(inspection_.score));
+        };
+        return parent_.as<Playlist>() && one.view->isFollowed &&
+               (levels.size() > 1 || (off < 0 && std::ranges::none_of(family_, hasFader))) &&
+               quantile(levels, 0.9) - quantile(levels, 0.1) <= 4 &&
+               std::ranges::any_of(inspection_.seams, isEntered) &&
+               std::ranges::min(ofOthers(one, [&](const Sibling& other) {
+                   return timbreDistance(*one.view, *other.view);
+               })) <= 2;
     }
 
     void report(const Sibling& one, const Node& fader, double off, double volume, bool isByFader) {
         const std::string& name = one.node->identity.name;
         const double step = volume - sliderOf(fader);
-        Finding finding{{.severity = Severity::warning,
-                         .kind = DiagnosticKind::level,
-                         .message = fmt::format("{} is {:.0f} dB {} than the rest of {}{}", name, std::abs(off), off < 0 ? "quieter" : "louder",
-                                                parent_.identity.name, isByFader ? ", because of its volume" : ", and sounds like it otherwise"),
-                         .cure = fmt::format("{} the volume of {} by {:g} dB", step < 0 ? "lower" : "raise", fader.identity.name, std::abs(step))}};
+        Finding finding{
+            {.severity = Severity::warning,
+             .kind = DiagnosticKind::level,
+             .message = fmt::format("{} is {:.0f} dB {} than the rest of {}{}", name, std::abs(off),
+                                    off < 0 ? "quieter" : "louder", parent_.identity.name,
+                                    isByFader ? ", because of its volume"
+                                              : ", and sounds like it otherwise"),
+             .cure = fmt::format("{} the volume of {} by {:g} dB", step < 0 ? "lower" : "raise",
+                                 fader.identity.name, std::abs(step))}};
         finding.cause = "volume";
         finding.idHasKind = false;
-        finding.measurement = fmt::format("{:.1f} LUFS, where its siblings have {:.1f}", one.loudness, one.loudness - off);
+        finding.measurement = fmt::format("{:.1f} LUFS, where its siblings have {:.1f}",
+                                          one.loudness, one.loudness - off);
         finding.size = Decibels{std::abs(off)};
         finding.weight = std::abs(off);
-        finding.edits = {makeEdit(inspection_.score, {fader.identity.id}, Edit::Field::volume, Decibels{volume})};
+        finding.edits = {makeEdit(inspection_.score, {fader.identity.id}, Edit::Field::volume,
+                                  Decibels{volume})};
         Cause& cause = inspection_.report(fader.identity, std::move(finding));
         const auto isSide = [id = one.node->identity.id](const Seam& seam) {
             return seam.from == id || seam.to == id || seam.fromTarget == id || seam.toTarget == id;
         };
         cause.spoils = [isSide, parent = parent_.identity.id](const Seam& seam) {
-            return seam.owner == parent && seam.isBetweenSegments() && seam.from != seam.to && seam.from != nothing && seam.to != nothing && isSide(seam);
+            return seam.owner == parent && seam.isBetweenSegments() && seam.from != seam.to &&
+                   seam.from != nothing && seam.to != nothing && isSide(seam);
         };
-        cause.explains = [isSide](const Seam& seam, const Fault& fault) { return fault.kind == DiagnosticKind::level && isSide(seam); };
+        cause.explains = [isSide](const Seam& seam, const Fault& fault) {
+            return fault.kind == DiagnosticKind::level && isSide(seam);
+        };
     }
 
     Inspection& inspection_;

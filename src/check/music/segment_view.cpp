@@ -20,7 +20,8 @@ bool countsBeats(SyncPoint point) {
 
 void noteUse(const Score& score, const Seam& seam, SegmentView& segment) {
     const Node* owner = score.node(seam.owner);
-    const bool isTransition = seam.kind == Seam::Kind::transition || seam.kind == Seam::Kind::bridgeIn;
+    const bool isTransition =
+        seam.kind == Seam::Kind::transition || seam.kind == Seam::Kind::bridgeIn;
     const bool isAtExit = seam.isInPlaylist() || seam.kind == Seam::Kind::bridgeOut ||
                           (isTransition && seam.position.region == Position::Region::exitCue);
     segment.isFollowed = segment.isFollowed || (isAtExit && seam.to != nothing);
@@ -28,7 +29,8 @@ void noteUse(const Score& score, const Seam& seam, SegmentView& segment) {
     if (owner != nullptr && isTransition) {
         segment.isCounted = segment.isCounted || countsBeats(ruleAt(*owner, seam.rule).exitAt);
     } else if (owner != nullptr && seam.kind == Seam::Kind::stinger) {
-        segment.isCounted = segment.isCounted || std::ranges::any_of(owner->stingers(), countsBeats, &Stinger::playAt);
+        segment.isCounted = segment.isCounted ||
+                            std::ranges::any_of(owner->stingers(), countsBeats, &Stinger::playAt);
     }
 }
 
@@ -44,12 +46,18 @@ std::vector<PlacedClip> clipsOf(const Score& score, MediaCatalog& media, const N
     for (const ShortId id : segment.children) {
         const Node& node = score.nodes.at(id);
         const auto* track = isPlaceholder(node) ? nullptr : node.as<Track>();
-        for (std::size_t subTrack = 0; track != nullptr && subTrack < track->subTracks.size(); ++subTrack) {
+        for (std::size_t subTrack = 0; track != nullptr && subTrack < track->subTracks.size();
+             ++subTrack) {
             const std::vector<Clip>& clips = track->subTracks[subTrack].clips;
             for (std::size_t index = 0; index < clips.size(); ++index) {
-                const MediaInfo* info = clips[index].isMidi ? nullptr : &media.info(score.media.at(clips[index].media));
-                placed.push_back({&node, &clips[index], {id, Edit::Part::clip, index, subTrack},
-                                  info != nullptr && !info->problem ? toMilliseconds(info->length, info->rate) : Milliseconds{}});
+                const MediaInfo* info =
+                    clips[index].isMidi ? nullptr : &media.info(score.media.at(clips[index].media));
+                placed.push_back({&node,
+                                  &clips[index],
+                                  {id, Edit::Part::clip, index, subTrack},
+                                  info != nullptr && !info->problem
+                                      ? toMilliseconds(info->length, info->rate)
+                                      : Milliseconds{}});
             }
         }
     }
@@ -64,10 +72,12 @@ AudioFeatures soundOf(const Score& score, VerdictCache& cache, std::span<const P
             continue;
         }
         const Clip& clip = *placed.clip;
-        Milliseconds zero = placed.fileLength * std::floor(clip.begin.count / placed.fileLength.count);
-        for (int repeat = 0; repeat < mostRepeats && zero < clip.end; ++repeat, zero = zero + placed.fileLength) {
-            sound.add(cache.features(score.media.at(clip.media)), clip.begin - zero, clip.end - zero,
-                      clip.playAt + zero, toGain({sliderOf(*placed.track)}));
+        Milliseconds zero =
+            placed.fileLength * std::floor(clip.begin.count / placed.fileLength.count);
+        for (int repeat = 0; repeat < mostRepeats && zero < clip.end;
+             ++repeat, zero = zero + placed.fileLength) {
+            sound.add(cache.features(score.media.at(clip.media)), clip.begin - zero,
+                      clip.end - zero, clip.playAt + zero, toGain({sliderOf(*placed.track)}));
         }
     }
     return sound;
@@ -96,7 +106,8 @@ std::vector<SegmentView> viewSegments(const Inspection& inspection) {
     for (const Node* node : inspection.nodes) {
         if (node->as<Segment>() && played.contains(node->identity.id)) {
             places[node->identity.id] = segments.size();
-            segments.push_back({*node, *node->as<Segment>(), clipsOf(score, inspection.media, *node)});
+            segments.push_back(
+                {*node, *node->as<Segment>(), clipsOf(score, inspection.media, *node)});
             for (const PlacedClip& placed : segments.back().clips) {
                 if (placed.fileLength.count > 0) {
                     files.insert(placed.clip->media);
@@ -141,7 +152,8 @@ Cause& reportInSegment(Inspection& inspection, const SegmentView& segment, const
     finding.idHasKind = false;
     Cause& cause = inspection.report(object.identity, std::move(finding));
     cause.spoils = [id = segment.node.identity.id](const Seam& seam) {
-        return seam.from == id && (seam.isInPlaylist() || seam.kind == Seam::Kind::end || seam.kind == Seam::Kind::bridgeOut);
+        return seam.from == id && (seam.isInPlaylist() || seam.kind == Seam::Kind::end ||
+                                   seam.kind == Seam::Kind::bridgeOut);
     };
     return cause;
 }
@@ -151,7 +163,8 @@ void inspectMusic(Inspection& inspection) {
     const std::set<ShortId> offTempo = judgeTempos(inspection, segments);
     for (const SegmentView& segment : segments) {
         const bool isExplained = segment.clips.empty() || judgeClipPlaces(inspection, segment) ||
-                                 offTempo.contains(segment.node.identity.id) || judgeCues(inspection, segment);
+                                 offTempo.contains(segment.node.identity.id) ||
+                                 judgeCues(inspection, segment);
         if (!isExplained) {
             judgeStems(inspection, segment);
         }

@@ -12,7 +12,8 @@ void explainOverlongLoop(Inspection& inspection, const Node& sound, Finding& fin
 FrameRange loopRegionOf(const MediaInfo& info);
 
 /// `loop` counts from the trimmed start, as loopRegionOf does.
-std::vector<Edit> setLoopPoints(const Score& score, const Node& sound, SampleRate rate, FrameRange loop);
+std::vector<Edit> setLoopPoints(const Score& score, const Node& sound, SampleRate rate,
+                                FrameRange loop);
 
 /// "loop from frame 0 up to frame 44100 (0.00000 s to 1.00000 s at 44100 Hz)".
 std::string describeLoop(const MediaSource& media, SampleRate rate, FrameRange loop);

@@ -82,7 +82,8 @@ void findEndSeam(const SearchContext& context, const Node& segment, SearchResult
         return;
     }
     for (const Variant& variant : variantsOf(context, {id}, {})) {
-        addStepSeams(context, startRecipe(context, context.rateOf({id}), id, variant), id, nothing, variant, found);
+        addStepSeams(context, startRecipe(context, context.rateOf({id}), id, variant), id, nothing,
+                     variant, found);
     }
 }
 

@@ -171,7 +171,8 @@ Recipe startRecipe(const SearchContext& context, SampleRate rate, ShortId node,
         parameters.merge(mutingParameters(context.score, node));
     }
     for (const ShortId heard : leaves.size() > 0 ? std::vector(leaves) : std::vector{node}) {
-        if (const auto known = context.maps.unmuting.find(heard); known != context.maps.unmuting.end()) {
+        if (const auto known = context.maps.unmuting.find(heard);
+            known != context.maps.unmuting.end()) {
             parameters.insert(known->second.begin(), known->second.end());
         }
     }
@@ -265,7 +266,8 @@ Position positionIn(const Score& score, const SegmentPlay& play, FramePos at) {
     return {Position::Region::bars, bar + 1, beat + 1};
 }
 
-void noteUnplayed(const Score& score, Seam::Kind kind, ShortId from, ShortId to, SearchResult& found) {
+void noteUnplayed(const Score& score, Seam::Kind kind, ShortId from, ShortId to,
+                  SearchResult& found) {
     if (from != nothing || to != nothing) {
         found.unplayed.push_back(describe(Seam{.kind = kind, .from = from, .to = to}, score));
     }

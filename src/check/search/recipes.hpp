@@ -82,7 +82,8 @@ private:
 Position positionIn(const Score& score, const SegmentPlay& play, FramePos at);
 
 /// Says that the sequencer did not come to a seam between these two.
-void noteUnplayed(const Score& score, Seam::Kind kind, ShortId from, ShortId to, SearchResult& found);
+void noteUnplayed(const Score& score, Seam::Kind kind, ShortId from, ShortId to,
+                  SearchResult& found);
 
 /// Fills in the key, the family and the place from the kind, the objects and the position.
 /// `detail` tells apart seams that those do not.

@@ -28,7 +28,8 @@ std::vector<Transitions> planAllTransitions(const SearchContext& context, const 
     std::vector<Transitions> all(roots.size());
     parallelFor(roots.size(), context.options.jobs, [&](std::size_t index, int) {
         Transitions& each = all[index];
-        each.ways = waysByLikelyValues(context.score, *context.score.node(roots[index]), context.options.neverSet);
+        each.ways = waysByLikelyValues(context.score, *context.score.node(roots[index]),
+                                       context.options.neverSet);
         each.plan = planTransitions(context, each.ways);
     });
     return all;
@@ -71,11 +72,12 @@ std::vector<SearchTask> planSearch(const SearchMaps& maps, const Scope& scope,
         });
         for (const auto& item : playlist.second.segmentByItem) {
             if (const ShortId segmentId = item.second; inPlaylists.insert(segmentId).second) {
-                tasks.emplace_back([id, segmentId](const SearchContext& context, SearchResult& result) {
-                    const Node& segment = *context.score.node(segmentId);
-                    findSeamsWithin(context, segment, context.score.node(id), result);
-                    findStingerSeams(context, segment, context.score.node(id), result);
-                });
+                tasks.emplace_back(
+                    [id, segmentId](const SearchContext& context, SearchResult& result) {
+                        const Node& segment = *context.score.node(segmentId);
+                        findSeamsWithin(context, segment, context.score.node(id), result);
+                        findStingerSeams(context, segment, context.score.node(id), result);
+                    });
             }
         }
     }
@@ -186,7 +188,8 @@ SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants) const
 
 SearchResult SeamSearch::all() const {
     const Score& score = plan_->score;
-    SearchResult all = some(score, [](ShortId, std::size_t, std::initializer_list<ShortId>) { return true; });
+    SearchResult all =
+        some(score, [](ShortId, std::size_t, std::initializer_list<ShortId>) { return true; });
     if (std::ranges::any_of(all.seams, [](const Seam& seam) { return !seam.variant.empty(); })) {
         all.sampled.emplace_back(
             "Each sub-track and layer is heard at each of its seams, but not with every other.");
@@ -202,7 +205,9 @@ SearchResult SeamSearch::all() const {
             "but for those that fade a layer or the music in.");
     }
     if (const std::size_t count = plan_->options.neverSet.size(); count > 0) {
-        all.sampled.push_back(fmt::format("No transition is tried into the {} that the game never sets.", counted(count, "value")));
+        all.sampled.push_back(
+            fmt::format("No transition is tried into the {} that the game never sets.",
+                        counted(count, "value")));
     }
     return all;
 }

@@ -47,7 +47,8 @@ struct SearchResult {
 
 /// Whether to play the seams that a container or a sound makes between these segments or sounds.
 /// The rule is noIndex where none applies, and a side may be `nothing`.
-using SeamFilter = std::function<bool(ShortId owner, std::size_t rule, std::initializer_list<ShortId> sides)>;
+using SeamFilter =
+    std::function<bool(ShortId owner, std::size_t rule, std::initializer_list<ShortId> sides)>;
 
 /// Works out once where the music can go, which no Edit changes, so that the seams that an edit
 /// touches are found again at the cost of those alone.

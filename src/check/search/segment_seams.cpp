@@ -192,10 +192,13 @@ void findTrackSwitches(const SearchContext& context, const Node& segment, const 
                          fmt::format("{}>{}", from, to));
                 found.seams.push_back(std::move(seam));
             };
-            if (from != to && (!staging || !provoke(context, *staging, setGroupAction(track.group, to),
-                        spread(allPoints, mostTrackSwitchPoints), leadOfChange(track, rate),
-                        answers, add, Seam::Kind::trackSwitch))) {
-                found.unplayed.push_back(fmt::format("a switch of track {} in {}", node.identity.name, segment.identity.name));
+            if (from != to &&
+                (!staging ||
+                 !provoke(context, *staging, setGroupAction(track.group, to),
+                          spread(allPoints, mostTrackSwitchPoints), leadOfChange(track, rate),
+                          answers, add, Seam::Kind::trackSwitch))) {
+                found.unplayed.push_back(fmt::format("a switch of track {} in {}",
+                                                     node.identity.name, segment.identity.name));
             }
         }
     }
@@ -233,7 +236,9 @@ void findStingerSeams(const SearchContext& context, const Node& segment, const N
         for (const Stinger& stinger : owner->stingers()) {
             const Node* guest = score.node(stinger.segment);
             if (stinger.trigger == 0 || !triggers.insert(stinger.trigger).second ||
-                guest == nullptr || !guest->as<Segment>() || !context.wants(owner->identity.id, noIndex, {segment.identity.id, stinger.segment})) {
+                guest == nullptr || !guest->as<Segment>() ||
+                !context.wants(owner->identity.id, noIndex,
+                               {segment.identity.id, stinger.segment})) {
                 continue;
             }
             const SampleRate rate = context.rateOf({segment.identity.id, stinger.segment});
@@ -250,14 +255,16 @@ void findStingerSeams(const SearchContext& context, const Node& segment, const N
                     found.seams.push_back(std::move(seam));
                 };
                 const auto staging = stageSegment(context, segment, playlist, variant, rate);
- if (!staging || !provoke(
+                if (!staging ||
+                    !provoke(
                         context, *staging, triggerAction(stinger.trigger),
                         spread(points, mostStingerPoints, 1),
                         cuesOf(*guest, rate).entry +
                             lookAheadOf(score, *guest, Milliseconds{}, rate),
                         [](const Join& join) { return join.kind == Join::Kind::stinger; }, add,
                         Seam::Kind::stinger)) {
-                    noteUnplayed(score, Seam::Kind::stinger, segment.identity.id, stinger.segment, found);
+                    noteUnplayed(score, Seam::Kind::stinger, segment.identity.id, stinger.segment,
+                                 found);
                 }
             }
         }

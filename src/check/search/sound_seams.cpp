@@ -104,7 +104,8 @@ void findStepSeams(const SearchContext& context, const Node& node, SearchResult&
         RecipePlayer player(context, recipe);
         const auto join = player.findJoin([&](const Join& step) { return step.container == id; });
         if (join == noIndex) {
-            noteUnplayed(context.score, Seam::Kind::soundStep, items[from].node, items[to].node, found);
+            noteUnplayed(context.score, Seam::Kind::soundStep, items[from].node, items[to].node,
+                         found);
             continue;
         }
         const Timeline& timeline = player.timeline();

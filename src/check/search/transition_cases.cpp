@@ -25,8 +25,8 @@ SwitchPath pathOf(const Score& score, const Way& way) {
 /// A game cannot unset a switch, and says which other values it never sets.
 bool needsUnsetValue(const Way& from, const Way& to, const ValueSet& neverSet) {
     return std::ranges::any_of(to.values, [&](const auto& wanted) {
-        return (wanted.second == 0 || neverSet.contains(wanted)) && from.values.contains(wanted.first) &&
-               from.values.at(wanted.first) != wanted.second;
+        return (wanted.second == 0 || neverSet.contains(wanted)) &&
+               from.values.contains(wanted.first) && from.values.at(wanted.first) != wanted.second;
     });
 }
 
@@ -78,7 +78,8 @@ std::map<ShortId, ShortId> destinationsOf(const SearchContext& context, const No
                                           ShortId source, ShortId leaf) {
     const Score& score = context.score;
     const Node* node = score.node(leaf);
-    if (node == nullptr || !node->as<Playlist>() || context.maps.playlists.at(leaf).firsts.empty()) {
+    if (node == nullptr || !node->as<Playlist>() ||
+        context.maps.playlists.at(leaf).firsts.empty()) {
         return {{node != nullptr && node->as<Segment>() ? leaf : nothing, 0}};
     }
     const PlaylistMap& map = context.maps.playlists.at(leaf);

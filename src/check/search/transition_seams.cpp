@@ -40,8 +40,10 @@ public:
                 const Recipe recipe = sourceRecipe(variant);
                 const std::vector<FramePos> times = requestTimes(recipe, points);
                 const auto isAnswered = [&](FramePos at) { return request(recipe, at, variant); };
-                if (std::ranges::count_if(times, isAnswered) < std::max<std::ptrdiff_t>(std::ssize(times), 1)) {
-                    noteUnplayed(score_, Seam::Kind::transition, pair_.source, pair_.destination, found_);
+                if (std::ranges::count_if(times, isAnswered) <
+                    std::max<std::ptrdiff_t>(std::ssize(times), 1)) {
+                    noteUnplayed(score_, Seam::Kind::transition, pair_.source, pair_.destination,
+                                 found_);
                 }
             }
         }
@@ -91,8 +93,12 @@ private:
         }
         // With a buffer to spare, in which a fade-out can start. On the very frame of an exit cue,
         // the playlist's own rule would have had its way already.
-        const Frames spare = rule_.exitAt != SyncPoint::immediate ? std::max(toFrames(score_.engineBuffer, rate_), Frames{1}) : Frames{};
-        const Frames lead = leadOf(score_, rule_, score_.node(pair_.source), score_.node(pair_.destination), rate_) + spare;
+        const Frames spare = rule_.exitAt != SyncPoint::immediate
+                                 ? std::max(toFrames(score_.engineBuffer, rate_), Frames{1})
+                                 : Frames{};
+        const Frames lead = leadOf(score_, rule_, score_.node(pair_.source),
+                                   score_.node(pair_.destination), rate_) +
+                            spare;
         // Until the first music is audible, a request would replace it instead of leaving it.
         const FramePos earliest = timeline.plays.front().audible.begin + Frames{1};
         std::set<FramePos> times;
@@ -149,7 +155,8 @@ private:
         seam.toTarget = to_.nodes[pair_.level + 1];
         seam.returnsToNone = std::ranges::any_of(to_.values, [&](const auto& wanted) {
             const auto before = from_.values.find(wanted.first);
-            return wanted.second == stateNone && before != from_.values.end() && before->second != stateNone;
+            return wanted.second == stateNone && before != from_.values.end() &&
+                   before->second != stateNone;
         });
         nameSeam(seam, variant, detail);
         found_.seams.push_back(std::move(seam));
@@ -176,8 +183,9 @@ void findTransitionSeams(const SearchContext& context, const std::vector<Way>& w
     TransitionCase now = pair;
     now.rule = matchRule(context.score, container, pair.source, pair.destination);
     const Node* bridge = bridgeOf(context.score, ruleAt(container, now.rule));
-    if (context.wants(container.identity.id, now.rule,
-                      {pair.source, bridge != nullptr ? bridge->identity.id : nothing, pair.destination})) {
+    if (context.wants(
+            container.identity.id, now.rule,
+            {pair.source, bridge != nullptr ? bridge->identity.id : nothing, pair.destination})) {
         CaseSearch(context, ways, now, found).run();
     }
 }

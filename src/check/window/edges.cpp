@@ -129,14 +129,16 @@ std::vector<Edge> edgesOf(const SeamWindow& window, MediaCatalog& media) {
         const bool isNote = voice.clip != nullptr && voice.clip->isMidi;
         // A short sound's other end is joined to a third, which is no part of this seam.
         const bool isStep = window.kind == Seam::Kind::soundStep;
-        const std::optional<Cut> start = isStep && part.side == SeamSide::outgoing ? std::nullopt : startOf(voice, window);
+        const std::optional<Cut> start =
+            isStep && part.side == SeamSide::outgoing ? std::nullopt : startOf(voice, window);
         if (start && !isNote &&
             belongs(start->at, part.ownStart || part.side != SeamSide::incoming)) {
             Edge& edge = edgeAt(start->at);
             edge.hard = true;
             edge.blind = edge.blind || startsWithItsFile(voice, window, media, start->at);
         }
-        const std::optional<Cut> stop = isStep && part.side == SeamSide::incoming ? std::nullopt : stopOf(voice, window);
+        const std::optional<Cut> stop =
+            isStep && part.side == SeamSide::incoming ? std::nullopt : stopOf(voice, window);
         if (stop && belongs(stop->at, part.ownStop || part.side != SeamSide::outgoing)) {
             Edge& edge = edgeAt(stop->at);
             edge.stops = true;
@@ -200,7 +202,8 @@ std::vector<Voice> voicesPlayingOn(const SeamWindow& window, MediaCatalog& media
             voices.push_back(voice);
             // A longer fade would make any music look as if it were ringing out.
             dropFadesAt(voices.back(), window, at, &Fade::to);
-            std::erase_if(voices.back().fades, [&](const Fade& fade) { return fade.to == 0 && fade.range.end > at; });
+            std::erase_if(voices.back().fades,
+                          [&](const Fade& fade) { return fade.to == 0 && fade.range.end > at; });
             voices.back().span.end = window.at + window.frames(3500);
         }
     }

@@ -154,7 +154,8 @@ Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
                       seam.at + toFrames(after, rate) + Mixer::lookAhead(score, rate));
 }
 
-SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, const Timeline& timeline) {
+SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam,
+                    const Timeline& timeline) {
     SeamWindow window{.kind = seam.kind, .at = seam.at, .timeline = {.rate = timeline.rate}};
     const Frames reach = toFrames(judgedReach, timeline.rate);
     const FrameRange reached{std::max(FramePos{}, seam.at - reach), seam.at + reach};

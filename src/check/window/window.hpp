@@ -45,7 +45,8 @@ Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
                       Diagnostics& diagnostics);
 
 /// `timeline` is the seam's, played judgedReach past it.
-SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam, const Timeline& timeline);
+SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam,
+                    const Timeline& timeline);
 
 /// The names of the media that should sound at the seam but cannot play; or of all its media, if
 /// they hold nothing but silence.

@@ -34,8 +34,13 @@ CheckRequest requestOf(const Arguments& arguments) {
 
 void suggestFix(const CheckResult& result) {
     for (const CheckReport& report : result.reports) {
-        if (std::ranges::any_of(report.findings, [](const Finding& finding) { return finding.needsWork() && finding.isFixable; })) {
-            print(printable(fmt::format("`{}` applies the verified cures.", joinArguments(std::vector<std::string>{"segue", "fix", report.source, "--all"}))) + "\n");
+        if (std::ranges::any_of(report.findings, [](const Finding& finding) {
+                return finding.needsWork() && finding.isFixable;
+            })) {
+            print(printable(fmt::format("`{}` applies the verified cures.",
+                                        joinArguments(std::vector<std::string>{
+                                            "segue", "fix", report.source, "--all"}))) +
+                  "\n");
         }
     }
 }
@@ -74,14 +79,15 @@ ExitStatus runCheckCommand(const Arguments& arguments) {
 }
 
 std::vector<Option> checkOptions() {
-    return {
-            {.name = "--seam",
+    return {{.name = "--seam",
              .values = "ID",
              .help = "Judge only the seam with this id, from --json",
              .repeats = true},
-            {.name = "--verbose", .letter = 'v', .help = "Show every finding in full, with the notes and those accepted"},
+            {.name = "--verbose",
+             .letter = 'v',
+             .help = "Show every finding in full, with the notes and those accepted"},
             {.name = "--levels", .help = "Also show each segment's loudness among its siblings"},
-{.name = "--report",
+            {.name = "--report",
              .values = "FILE",
              .help = "Write one HTML file with the findings and the audio of their seams",
              .completion = Completion::file},

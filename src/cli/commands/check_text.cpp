@@ -12,7 +12,8 @@ namespace {
 
 /// Of a finding's details, and of what was sampled or not rendered.
 constexpr std::size_t shownLines = 2;
-/// Without --verbose, so that the output fits a screen or two: findings in full, and then on a line each.
+/// Without --verbose, so that the output fits a screen or two: findings in full, and then on a line
+/// each.
 constexpr std::size_t shownInFull = 8;
 constexpr std::size_t shownAtAll = 24;
 
@@ -65,22 +66,31 @@ std::string cureOf(const Finding& finding) {
     if (finding.edits.empty() || finding.severity == Severity::note) {
         return finding.cure;
     }
-    return fmt::format("{} ({})", finding.cure, finding.isCureVerified() ? "verified" : "advice only: " + finding.doubt);
+    return fmt::format("{} ({})", finding.cure,
+                       finding.isCureVerified() ? "verified" : "advice only: " + finding.doubt);
 }
 
 std::string findingText(const CheckReport& report, const Finding& finding, bool everything) {
     const bool both = !finding.object.empty() && !finding.file.empty();
-    const std::string file = both && !everything ? toUtf8(toPath(finding.file).filename()) : finding.file;
-    std::string text = headlineOf(finding) + labelledLine("in", both ? finding.object + " (" + file + ")" : finding.object + file);
-    text += labelledLine("by", everything || finding.message.find(finding.rule) == std::string::npos ? finding.rule : "");
+    const std::string file =
+        both && !everything ? toUtf8(toPath(finding.file).filename()) : finding.file;
+    std::string text =
+        headlineOf(finding) +
+        labelledLine("in", both ? finding.object + " (" + file + ")" : finding.object + file);
+    text += labelledLine("by", everything || finding.message.find(finding.rule) == std::string::npos
+                                   ? finding.rule
+                                   : "");
     std::string now = finding.value.empty() ? "" : finding.property + ": " + finding.value;
-    now += finding.spoilt > 0 && (finding.spoilt > 1 || !now.empty()) ? (now.empty() ? "spoils " : "; spoils ") + counted(finding.spoilt, "seam") : "";
+    now += finding.spoilt > 0 && (finding.spoilt > 1 || !now.empty())
+               ? (now.empty() ? "spoils " : "; spoils ") + counted(finding.spoilt, "seam")
+               : "";
     text += labelledLine("now", now) + labelledLine("measured", finding.measurement);
     text += labelledLines("", finding.details, everything);
     if (everything && report.isOfSeams(finding)) {
         text += labelledLine("also", otherSeamsOf(report, finding));
     }
-    return text + labelledLine("cure", cureOf(finding)) + labelledLine("hear", finding.command) + "\n";
+    return text + labelledLine("cure", cureOf(finding)) + labelledLine("hear", finding.command) +
+           "\n";
 }
 
 std::string limitsText(std::span<const CheckReport> reports, bool everything) {
@@ -96,17 +106,28 @@ std::string limitsText(std::span<const CheckReport> reports, bool everything) {
             unheard.push_back(named(feature.object + ": " + feature.message));
         }
     }
-    return labelledLines("unplayed", unplayed, everything) + labelledLines("unheard", unheard, everything) + labelledLines("sampled", sampled, everything);
+    return labelledLines("unplayed", unplayed, everything) +
+           labelledLines("unheard", unheard, everything) +
+           labelledLines("sampled", sampled, everything);
 }
 
 std::string loudnessText(const CheckReport& report) {
     Table table;
-    table.add({{"in", Style::dim}, {"segment", Style::dim}, {"LUFS", Style::dim}, {"from siblings", Style::dim}, {"volume", Style::dim}});
+    table.add({{"in", Style::dim},
+               {"segment", Style::dim},
+               {"LUFS", Style::dim},
+               {"from siblings", Style::dim},
+               {"volume", Style::dim}});
     for (const SegmentLoudness& row : report.loudness) {
-        table.add({{row.parent.name}, {row.object.name}, {fmt::format("{:.1f}", row.loudness.value)},
-                   {row.fromSiblings ? fmt::format("{:+.1f}", row.fromSiblings->value) : ""}, {fmt::format("{:g} dB", row.volume.value)}});
+        table.add({{row.parent.name},
+                   {row.object.name},
+                   {fmt::format("{:.1f}", row.loudness.value)},
+                   {row.fromSiblings ? fmt::format("{:+.1f}", row.fromSiblings->value) : ""},
+                   {fmt::format("{:g} dB", row.volume.value)}});
     }
-    return report.loudness.empty() ? "" : styled("loudness in " + report.source, Style::bold) + "\n" + table.format() + "\n";
+    return report.loudness.empty()
+               ? ""
+               : styled("loudness in " + report.source, Style::bold) + "\n" + table.format() + "\n";
 }
 
 std::string coverageText(std::span<const CheckReport> reports) {
@@ -117,22 +138,31 @@ std::string coverageText(std::span<const CheckReport> reports) {
         total.judged += report.coverage.judged;
         total.cached += report.coverage.cached;
         total.notJudged += report.coverage.notJudged;
-        flagged += static_cast<std::size_t>(std::ranges::count_if(report.seams, [](const JudgedSeam& seam) { return seam.verdict() >= Verdict::warning; }));
+        flagged += static_cast<std::size_t>(
+            std::ranges::count_if(report.seams, [](const JudgedSeam& seam) {
+                return seam.verdict() >= Verdict::warning;
+            }));
     }
     std::string text = fmt::format("Judged {} of {}", total.judged, counted(total.found, "seam"));
     text += reports.size() > 1 ? " in " + counted(reports.size(), "source") : "";
-    text += total.cached > 0 ? fmt::format(" ({} unchanged since the last check)", total.cached) : "";
+    text +=
+        total.cached > 0 ? fmt::format(" ({} unchanged since the last check)", total.cached) : "";
     text += flagged > 0 ? fmt::format("; {} flagged", flagged) : "";
-    text += total.notJudged > 0 ? fmt::format("; {} not judged, for lack of audio", total.notJudged) : "";
+    text += total.notJudged > 0 ? fmt::format("; {} not judged, for lack of audio", total.notJudged)
+                                : "";
     return styled(text + ".", Style::bold) + "\n";
 }
 
 } // namespace
 
 std::string headlineOf(const Finding& finding) {
-    const std::string_view severity = finding.ignored ? "ignored" : finding.accepted ? "accepted" : nameOf(finding.severity);
-    return fmt::format("{} {} {}\n", styled(fmt::format("{}: {}:", severity, nameOf(finding.kind)), styleOfFinding(finding)),
-                       styled(finding.message, Style::bold), styled("[" + finding.id() + "]", Style::dim));
+    const std::string_view severity = finding.ignored    ? "ignored"
+                                      : finding.accepted ? "accepted"
+                                                         : nameOf(finding.severity);
+    return fmt::format(
+        "{} {} {}\n",
+        styled(fmt::format("{}: {}:", severity, nameOf(finding.kind)), styleOfFinding(finding)),
+        styled(finding.message, Style::bold), styled("[" + finding.id() + "]", Style::dim));
 }
 
 std::string tallyText(std::span<const CheckReport> reports) {
@@ -143,7 +173,8 @@ std::string tallyText(std::span<const CheckReport> reports) {
             ++(finding.accepted ? accepted : counts[finding.severity]);
         }
     }
-    std::string tally = counted(counts[Severity::error], "error") + ", " + counted(counts[Severity::warning], "warning");
+    std::string tally = counted(counts[Severity::error], "error") + ", " +
+                        counted(counts[Severity::warning], "warning");
     tally += counts[Severity::note] > 0 ? ", " + counted(counts[Severity::note], "note") : "";
     tally += accepted > 0 ? fmt::format(", {} accepted", accepted) : "";
     const Style style = counts[Severity::warning] > 0 ? Style::yellow : Style::green;

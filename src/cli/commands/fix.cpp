@@ -14,7 +14,8 @@
 namespace segue::cli {
 namespace {
 
-constexpr std::string_view reloadAdvice = "If Wwise has the project open, let it reload when it asks.\n";
+constexpr std::string_view reloadAdvice =
+    "If Wwise has the project open, let it reload when it asks.\n";
 
 std::string cureText(const Source& source, const Finding& finding) {
     std::string text = headlineOf(finding);
@@ -34,7 +35,8 @@ std::string filesText(std::string_view verb, std::span<const std::filesystem::pa
 
 void walkThrough(FixPlan& plan) {
     std::erase_if(plan.cures, [&](const Finding& cure) {
-        print(cureText(*plan.source, cure) + "  hear it: " + printable(cure.command) + "\n", Stream::err);
+        print(cureText(*plan.source, cure) + "  hear it: " + printable(cure.command) + "\n",
+              Stream::err);
         return !askYesOrNo("Apply this cure?", Prompt::terminal).value_or(false);
     });
 }
@@ -45,30 +47,35 @@ std::string planText(const FixPlan& plan) {
         text += cureText(*plan.source, cure);
     }
     for (const auto& [finding, reason] : plan.skipped) {
-        text += headlineOf(finding) + "  " + styled("left as it is, since " + reason, Style::dim) + "\n";
+        text += headlineOf(finding) + "  " + styled("left as it is, since " + reason, Style::dim) +
+                "\n";
     }
     return text + (text.empty() ? "" : "\n");
 }
 
 std::string outcomeText(const FixOutcome& outcome) {
     std::string text;
-    for (const auto& [label, findings] : {std::pair("Gone: ", &outcome.gone), {"New: ", &outcome.appeared}}) {
+    for (const auto& [label, findings] :
+         {std::pair("Gone: ", &outcome.gone), {"New: ", &outcome.appeared}}) {
         for (const Finding& finding : *findings) {
             text += label + printable(finding.message) + "\n";
         }
     }
-    return fmt::format("{}Checked again: {} gone. Left: {}\n", text, counted(outcome.gone.size(), "finding"), tallyText(outcome.check.reports));
+    return fmt::format("{}Checked again: {} gone. Left: {}\n", text,
+                       counted(outcome.gone.size(), "finding"), tallyText(outcome.check.reports));
 }
 
 ExitStatus undoLastFix(const Arguments& arguments) {
     if (arguments.has("ID") || arguments.has("--all") || arguments.has("--dry-run")) {
-        throw usageError("--undo takes back the whole of the last fix", "leave out the ids, --all and --dry-run");
+        throw usageError("--undo takes back the whole of the last fix",
+                         "leave out the ids, --all and --dry-run");
     }
     if (readWwisePort(arguments)) {
         requireSaved(requireWwise(arguments, "--wwise"));
     }
     const std::vector<std::filesystem::path> files = undoFix(arguments.path("SOURCE").value_or(""));
-    print(arguments.has("--json") ? fixJson(nullptr, files, nullptr) : filesText("Restored", files));
+    print(arguments.has("--json") ? fixJson(nullptr, files, nullptr)
+                                  : filesText("Restored", files));
     return ExitStatus::done;
 }
 
@@ -84,7 +91,9 @@ std::string doneText(const FixPlan& plan, const LiveFix& done) {
     std::string text = filesText("Edited", done.files);
     text += done.files.empty() ? "" : "`segue fix --undo` takes that back.\n";
     text += !done.files.empty() && plan.source->kind() == SourceKind::project ? reloadAdvice : "";
-    text += done.inWwise > 0 ? fmt::format("Wwise has made {}, as one step of its Undo.\n", counted(done.inWwise, "cure")) : "";
+    text += done.inWwise > 0 ? fmt::format("Wwise has made {}, as one step of its Undo.\n",
+                                           counted(done.inWwise, "cure"))
+                             : "";
     return text + (done.isSaved ? "" : "Save the project, and check again.\n");
 }
 
@@ -96,12 +105,17 @@ ExitStatus runFixCommand(const Arguments& arguments) {
     const bool isJson = arguments.has("--json");
     const bool asks = !arguments.has("ID") && !arguments.has("--all") && !isDryRun;
     if (asks && !(readsFromTerminal() && isTerminal(Stream::err))) {
-        throw usageError("there is no terminal to ask which cures to apply", "give their ids, or --all");
+        throw usageError("there is no terminal to ask which cures to apply",
+                         "give their ids, or --all");
     }
     const std::span<const std::string> ids = arguments.all("ID");
-    const FixRequest request{readOptions(arguments).checkRequest(), {ids.begin(), ids.end()}, ids.empty() || arguments.has("--all"), arguments.has("--unverified")};
+    const FixRequest request{readOptions(arguments).checkRequest(),
+                             {ids.begin(), ids.end()},
+                             ids.empty() || arguments.has("--all"),
+                             arguments.has("--unverified")};
     Diagnostics notes;
-    const auto source = openForFix(arguments.path("SOURCE").value_or(""), request.check.source, isDryRun, notes);
+    const auto source =
+        openForFix(arguments.path("SOURCE").value_or(""), request.check.source, isDryRun, notes);
     report(notes.all());
     FixPlan plan = planFix(source, request, ProgressBar("Checking").progress());
     if (asks) {
@@ -109,31 +123,52 @@ ExitStatus runFixCommand(const Arguments& arguments) {
     }
     const std::string planned = planText(plan);
     if (isDryRun || plan.cures.empty()) {
-        print(isJson ? fixJson(&plan, {}, nullptr) : planned + (plan.cures.empty() ? "There is no cure to apply.\n" : "Nothing was changed.\n"));
+        print(isJson ? fixJson(&plan, {}, nullptr)
+                     : planned + (plan.cures.empty() ? "There is no cure to apply.\n"
+                                                     : "Nothing was changed.\n"));
         return ExitStatus::done;
     }
     const LiveFix done = makeFix(arguments, plan);
     print(isJson ? "" : planned + doneText(plan, done));
-    const std::optional<FixOutcome> outcome = done.isSaved ? std::optional(checkAfterFix(plan, request, ProgressBar("Checking again").progress())) : std::nullopt;
-    print(isJson ? fixJson(&plan, done.files, outcome ? &*outcome : nullptr) : outcome ? outcomeText(*outcome) : "");
+    const std::optional<FixOutcome> outcome =
+        done.isSaved
+            ? std::optional(checkAfterFix(plan, request, ProgressBar("Checking again").progress()))
+            : std::nullopt;
+    print(isJson    ? fixJson(&plan, done.files, outcome ? &*outcome : nullptr)
+          : outcome ? outcomeText(*outcome)
+                    : "");
     return outcome && !outcome->appeared.empty() ? ExitStatus::somethingWrong : ExitStatus::done;
 }
 
 } // namespace
 
 Command fixCommand() {
-    return {.name = "fix",
-            .summary = "Apply verified cures to a project or a scene, or take the last fix back",
-            .operands = {sourceOperand(), {.name = "ID", .help = "A finding's id, from check. With none, it asks about each cure", .required = false, .repeats = true}},
-            .options = concat({{{.name = "--all", .help = "Apply every verified cure, as far as they hold together"},
-                                {.name = "--dry-run", .help = "Print the edits, and change nothing"},
-                                {.name = "--undo", .help = "Take back the last fix"},
-                                {.name = "--unverified", .help = "Apply the edits of the findings named even if they are only advice"},
-                                {.name = "--baseline", .values = "FILE", .help = "Leave the findings in this JSON file alone", .completion = Completion::file},
-                                jsonOption(), rateOption()},
-                               sourceOptions(), wwiseOptions()}),
-            .examples = {{"fix Game.wproj 4c1f0a9be377", "One cure"}, {"fix Game.wproj --all --dry-run", "What it would change"}, {"fix Game.wproj --undo", "The files as they were"}},
-            .run = runFixCommand};
+    return {
+        .name = "fix",
+        .summary = "Apply verified cures to a project or a scene, or take the last fix back",
+        .operands = {sourceOperand(),
+                     {.name = "ID",
+                      .help = "A finding's id, from check. With none, it asks about each cure",
+                      .required = false,
+                      .repeats = true}},
+        .options = concat(
+            {{{.name = "--all", .help = "Apply every verified cure, as far as they hold together"},
+              {.name = "--dry-run", .help = "Print the edits, and change nothing"},
+              {.name = "--undo", .help = "Take back the last fix"},
+              {.name = "--unverified",
+               .help = "Apply the edits of the findings named even if they are only advice"},
+              {.name = "--baseline",
+               .values = "FILE",
+               .help = "Leave the findings in this JSON file alone",
+               .completion = Completion::file},
+              jsonOption(),
+              rateOption()},
+             sourceOptions(),
+             wwiseOptions()}),
+        .examples = {{"fix Game.wproj 4c1f0a9be377", "One cure"},
+                     {"fix Game.wproj --all --dry-run", "What it would change"},
+                     {"fix Game.wproj --undo", "The files as they were"}},
+        .run = runFixCommand};
 }
 
 } // namespace segue::cli

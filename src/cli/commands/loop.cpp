@@ -11,8 +11,10 @@ namespace {
 
 LoopRequest loopRequestOf(const Arguments& arguments) {
     const Options options = readOptions(arguments);
-    LoopRequest request{.output = arguments.path("--output").value_or(""), .extension = options.job.renderOptions.extension,
-                        .format = options.job.renderOptions.format, .jobs = options.source.jobs};
+    LoopRequest request{.output = arguments.path("--output").value_or(""),
+                        .extension = options.job.renderOptions.extension,
+                        .format = options.job.renderOptions.format,
+                        .jobs = options.source.jobs};
     std::ranges::transform(arguments.all("FILE"), std::back_inserter(request.inputs), toPath);
     if (const auto tempo = arguments.text("--tempo")) {
         request.hints.bpm = OptionValue{"--tempo", *tempo}.number(20, 400);
@@ -26,8 +28,13 @@ std::string textOfLoops(const LoopResult& result) {
     Table table;
     for (const Loop& loop : result.loops) {
         const Milliseconds length = toMilliseconds(loop.range.length(), result.rate);
-        table.add({{fmt::format("{:.3f} s", length.seconds()), &loop == &result.loops.front() ? Style::bold : Style::plain},
-                   {loop.tempo ? fmt::format("{:g} bars at {:.5g} BPM", std::round(100 * length.count / loop.tempo->bar().count) / 100, loop.tempo->bpm) : "no clear beat"},
+        table.add({{fmt::format("{:.3f} s", length.seconds()),
+                    &loop == &result.loops.front() ? Style::bold : Style::plain},
+                   {loop.tempo ? fmt::format(
+                                     "{:g} bars at {:.5g} BPM",
+                                     std::round(100 * length.count / loop.tempo->bar().count) / 100,
+                                     loop.tempo->bpm)
+                               : "no clear beat"},
                    {fmt::format("frames {} to {}", loop.range.begin.index, loop.range.end.index)},
                    {fmt::format("{:.0f}% sure", 100 * loop.confidence)},
                    {describeMethod(loop, result.rate), Style::dim}});
@@ -36,17 +43,21 @@ std::string textOfLoops(const LoopResult& result) {
 }
 
 ExitStatus runLoop(const Arguments& arguments) {
-    const std::vector<LoopResult> results = makeLoops(loopRequestOf(arguments), ProgressBar("Looking for loops").progress());
+    const std::vector<LoopResult> results =
+        makeLoops(loopRequestOf(arguments), ProgressBar("Looking for loops").progress());
     ExitStatus status = ExitStatus::done;
     for (const LoopResult& result : results) {
         if (!arguments.has("--json") && !result.loops.empty()) {
             print(textOfLoops(result));
         }
         if (report(result.diagnostics) != ExitStatus::done) {
-            status = std::max(status, result.diagnostics.back().kind == DiagnosticKind::noLoop ? ExitStatus::somethingWrong : ExitStatus::failed);
+            status = std::max(status, result.diagnostics.back().kind == DiagnosticKind::noLoop
+                                          ? ExitStatus::somethingWrong
+                                          : ExitStatus::failed);
         }
         if (result.written) {
-            print("Wrote " + styled(toUtf8(*result.written), Style::green, Stream::err) + "\n", Stream::err);
+            print("Wrote " + styled(toUtf8(*result.written), Style::green, Stream::err) + "\n",
+                  Stream::err);
         }
     }
     if (arguments.has("--json")) {
@@ -60,14 +71,30 @@ ExitStatus runLoop(const Arguments& arguments) {
 Command loopCommand() {
     return {.name = "loop",
             .summary = "Find the loop in audio, and write a file that loops",
-            .operands = {{.name = "FILE", .help = "An audio file, or a folder of them", .repeats = true, .completion = Completion::file}},
-            .options = concat({{{.name = "--output", .letter = 'o', .values = "PATH", .help = "Write the best loop to this file, or for several to this folder", .completion = Completion::file},
-                                {.name = "--tempo", .values = "BPM", .help = "The music's tempo, in quarter notes a minute"},
-                                {.name = "--bars", .values = "N", .help = "How many bars the loop has, from the first sound"},
-                                {.name = "--beats-per-bar", .values = "N", .help = "Quarter notes in a bar (default: 4)"}},
-                               fileKindOptions(), {jobsOption(), jsonOption()}}),
+            .operands = {{.name = "FILE",
+                          .help = "An audio file, or a folder of them",
+                          .repeats = true,
+                          .completion = Completion::file}},
+            .options =
+                concat({{{.name = "--output",
+                          .letter = 'o',
+                          .values = "PATH",
+                          .help = "Write the best loop to this file, or for several to this folder",
+                          .completion = Completion::file},
+                         {.name = "--tempo",
+                          .values = "BPM",
+                          .help = "The music's tempo, in quarter notes a minute"},
+                         {.name = "--bars",
+                          .values = "N",
+                          .help = "How many bars the loop has, from the first sound"},
+                         {.name = "--beats-per-bar",
+                          .values = "N",
+                          .help = "Quarter notes in a bar (default: 4)"}},
+                        fileKindOptions(),
+                        {jobsOption(), jsonOption()}}),
             .examples = {{"loop theme.mp3", "Where it loops, and how sure that is"},
-                         {"loop bounce.wav --tempo 96 --bars 16 -o theme.ogg", "Fold a reverb's tail onto the start"},
+                         {"loop bounce.wav --tempo 96 --bars 16 -o theme.ogg",
+                          "Fold a reverb's tail onto the start"},
                          {"loop pack -o looped --type ogg", "A whole pack"}},
             .run = runLoop};
 }

@@ -11,7 +11,8 @@ struct MixMeter::State {
 };
 
 MixMeter::MixMeter(SampleRate rate, Peak peak) : state_(std::make_unique<State>()) {
-    state_->meter = ebur128_init(2, rate.hertz, EBUR128_MODE_I | (peak == Peak::measured ? EBUR128_MODE_TRUE_PEAK : 0));
+    state_->meter = ebur128_init(
+        2, rate.hertz, EBUR128_MODE_I | (peak == Peak::measured ? EBUR128_MODE_TRUE_PEAK : 0));
     if (state_->meter == nullptr) {
         throw std::bad_alloc();
     }

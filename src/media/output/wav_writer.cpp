@@ -77,9 +77,13 @@ std::string acidChunk(const OutputSpec& spec) {
     }
     constexpr int middleC = 60;
     const Tempo& tempo = *spec.tempo;
-    const double beats = toMilliseconds(spec.length, spec.rate).count / tempo.bar().count * tempo.beatsPerBar;
-    return riffChunk("acid", littleEndian<4>(0) + littleEndian<2>(middleC, 0x8000) + littleEndian<4>(0, nearestFrames(beats).count) +
-                                 littleEndian<2>(tempo.beatValue, tempo.beatsPerBar) + littleEndian<4>(std::bit_cast<std::uint32_t>(static_cast<float>(tempo.bpm))));
+    const double beats =
+        toMilliseconds(spec.length, spec.rate).count / tempo.bar().count * tempo.beatsPerBar;
+    return riffChunk(
+        "acid", littleEndian<4>(0) + littleEndian<2>(middleC, 0x8000) +
+                    littleEndian<4>(0, nearestFrames(beats).count) +
+                    littleEndian<2>(tempo.beatValue, tempo.beatsPerBar) +
+                    littleEndian<4>(std::bit_cast<std::uint32_t>(static_cast<float>(tempo.bpm))));
 }
 
 /// EBU Tech 3285, with all but the time reference and the version left blank.
@@ -87,7 +91,9 @@ std::string broadcastChunk(const OutputSpec& spec) {
     if (!spec.timestamp) {
         return "";
     }
-    return riffChunk("bext", std::string(338, '\0') + littleEndian<8>(toFrames(*spec.timestamp, spec.rate).count) + littleEndian<2>(1) + std::string(254, '\0'));
+    return riffChunk("bext", std::string(338, '\0') +
+                                 littleEndian<8>(toFrames(*spec.timestamp, spec.rate).count) +
+                                 littleEndian<2>(1) + std::string(254, '\0'));
 }
 
 class WavWriter final : public AudioWriter {

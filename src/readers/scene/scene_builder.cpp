@@ -60,7 +60,8 @@ Group& Builder::switchGroup(const std::string& name) {
 }
 
 GameParameter& Builder::parameter(const std::string& name) {
-    return score_.gameParameters.try_emplace(hashName(name), GameParameter{identityOf(name)}).first->second;
+    return score_.gameParameters.try_emplace(hashName(name), GameParameter{identityOf(name)})
+        .first->second;
 }
 
 Event& Builder::startEvent() {

@@ -17,8 +17,8 @@ bool isMusicLayer(const TomlValue& table) {
 
 void checkLayerKeys(const TomlValue& table) {
     auto keys = isMusicLayer(table) ? musicLayerKeys() : soundLayerKeys();
-    keys.insert(keys.end(), {"volume", "pan", "lowpass", "follow", "swell", "on", "stop_on", "autostart", "delay",
-                             "fade_in", "fade_out"});
+    keys.insert(keys.end(), {"volume", "pan", "lowpass", "follow", "swell", "on", "stop_on",
+                             "autostart", "delay", "fade_in", "fade_out"});
     if (isMusicLayer(table)) {
         for (const char* key : {"file", "files", "intro", "loop"}) {
             if (const TomlValue* misplaced = table.find(key)) {
@@ -73,7 +73,8 @@ void readMix(const TomlValue& table, Node& layer, Builder& builder) {
         layer.settings[Property::lowpass].slider = lowpassAmount(*lowpass);
     }
     if (const TomlValue* follow = table.find("follow")) {
-        std::ranges::for_each(follow->items(), [&](const TomlValue& each) { readFollow(each, layer, builder); });
+        std::ranges::for_each(follow->items(),
+                              [&](const TomlValue& each) { readFollow(each, layer, builder); });
     }
 }
 
@@ -94,7 +95,8 @@ void readStartAndStop(const TomlValue& table, const Node& layer, const Playing& 
     const TomlValue* delay = table.find("delay");
     const ShortId id = layer.identity.id;
     // A start in mid-wave would click.
-    const bool needsDeclick = layer.as<Sound>() != nullptr && layer.as<Sound>()->startsAtRandom && table.find("fade_in") == nullptr;
+    const bool needsDeclick = layer.as<Sound>() != nullptr && layer.as<Sound>()->startsAtRandom &&
+                              table.find("fade_in") == nullptr;
     const Milliseconds fadeIn = needsDeclick ? declick : timeOf(table, "fade_in");
     // The actions' ids key their random streams, which must differ from the layer's own.
     const Action play{.type = Action::Type::play,

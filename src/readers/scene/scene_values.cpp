@@ -69,7 +69,8 @@ double oneLowpass(const TomlValue& value) {
         hertz = *kilohertz * 1000;
     }
     if (!hertz || *hertz < 20 || *hertz > 20'000) {
-        throw value.error("is not a frequency from 20 Hz to 20 kHz", R"(write "800 Hz" or "2.5 kHz")");
+        throw value.error("is not a frequency from 20 Hz to 20 kHz",
+                          R"(write "800 Hz" or "2.5 kHz")");
     }
     return lowpassValueOf(*hertz);
 }

@@ -74,7 +74,9 @@ private:
         MediaSource source = mediaAt(file);
         source.edits = edits;
         const TomlValue* start = table_.find("start");
-        node.body = Sound{builder_.addMedia(std::move(source)), {loopCount}, start != nullptr && start->choice({"beginning", "random"}) == 1};
+        node.body = Sound{builder_.addMedia(std::move(source)),
+                          {loopCount},
+                          start != nullptr && start->choice({"beginning", "random"}) == 1};
     }
 
     void readWithIntro(const TomlValue& intro) {
@@ -142,8 +144,8 @@ private:
 } // namespace
 
 std::vector<std::string> soundLayerKeys() {
-    return {"file",      "files", "loop",      "intro",      "loop_start", "loop_end",
-            "crossfade", "mend",  "every",     "gap",        "order",      "avoid_repeat",
+    return {"file",      "files", "loop",      "intro",       "loop_start", "loop_end",
+            "crossfade", "mend",  "every",     "gap",         "order",      "avoid_repeat",
             "weights",   "pitch", "mp3_delay", "mp3_padding", "start"};
 }
 

@@ -126,7 +126,8 @@ private:
         }
         Frames position;
         if (sound.startsAtRandom && loop_) {
-            const Randomized<double> within{static_cast<double>(region.begin.index), 0, static_cast<double>(region.length().count - 1)};
+            const Randomized<double> within{static_cast<double>(region.begin.index), 0,
+                                            static_cast<double>(region.length().count - 1)};
             position = nearestFrames(stage_.draw(within, node_.identity.id, Draw::startPosition));
         }
         startVoice(parent_.soundStarting(stage_.timeline.voices.size()), position);

@@ -28,9 +28,12 @@ Extent defaultExtent(const Programme& programme, const Progress& progress);
 /// For Script::loops. A target that ends is changed to start again.
 Extent extentOfLoops(Programme& programme, const Progress& progress);
 /// For PlanOptions::loop. As above, and random choices are frozen, which a note tells.
-Extent extentOfLoopFile(Programme& programme, bool noIntro, Diagnostics& diagnostics, const Progress& progress);
-/// For PlanOptions::loop with a length. Nothing for Wwise's music, whose loop has a length of its own.
-std::optional<Extent> extentOfBed(const Programme& programme, Diagnostics& diagnostics, const Progress& progress);
+Extent extentOfLoopFile(Programme& programme, bool noIntro, Diagnostics& diagnostics,
+                        const Progress& progress);
+/// For PlanOptions::loop with a length. Nothing for Wwise's music, whose loop has a length of its
+/// own.
+std::optional<Extent> extentOfBed(const Programme& programme, Diagnostics& diagnostics,
+                                  const Progress& progress);
 
 /// Plays the programme up to the horizon. If it has ended by then, sets its `restartEvery`.
 std::unique_ptr<Performance> playToHorizon(Programme& programme, const Progress& progress);

@@ -229,21 +229,26 @@ private:
 };
 
 /// The first entry cue, or else the first wrap of a looping sound, at which a steady pass begins.
-FramePos nextPassStart(const Programme& programme, const Timeline& timeline, FramePos horizon, FrameRange steady) {
+FramePos nextPassStart(const Programme& programme, const Timeline& timeline, FramePos horizon,
+                       FrameRange steady) {
     FramePos first = steady.begin;
     const auto music = repetitionOfSegments(timeline, horizon);
     if (music && music->period.count > 0) {
         first = music->begin;
-    } else if (const auto voice = std::ranges::find_if(timeline.voices, isEndless); voice != timeline.voices.end()) {
-        first = afterPasses(*voice, programme.source->media().info(*voice->media), timeline.rate, 0);
+    } else if (const auto voice = std::ranges::find_if(timeline.voices, isEndless);
+               voice != timeline.voices.end()) {
+        first =
+            afterPasses(*voice, programme.source->media().info(*voice->media), timeline.rate, 0);
     }
     const std::int64_t period = steady.length().count;
-    return first + Frames{period * ((std::max(steady.begin - first, Frames{}).count + period - 1) / period)};
+    return first + Frames{period *
+                          ((std::max(steady.begin - first, Frames{}).count + period - 1) / period)};
 }
 
 } // namespace
 
-Extent extentOfLoopFile(Programme& programme, bool noIntro, Diagnostics& diagnostics, const Progress& progress) {
+Extent extentOfLoopFile(Programme& programme, bool noIntro, Diagnostics& diagnostics,
+                        const Progress& progress) {
     auto probe = playToHorizon(programme, progress);
     const FramePos horizon = probe->sequencer().now();
     const auto playAgain = [&] {

@@ -44,7 +44,8 @@ std::vector<std::string> vorbisComments(const OutputSpec& spec) {
     }
     if (const auto& tempo = spec.tempo) {
         comments.push_back(fmt::format("BPM={:g}", tempo->bpm));
-        comments.push_back(fmt::format("TIMESIGNATURE={}/{}", tempo->beatsPerBar, tempo->beatValue));
+        comments.push_back(
+            fmt::format("TIMESIGNATURE={}/{}", tempo->beatsPerBar, tempo->beatValue));
     }
     for (std::size_t i = 0; i < std::min(spec.labels.size(), mostChapters); ++i) {
         const auto ms = wholeMilliseconds(spec.labels[i].at, spec.rate);
@@ -64,7 +65,8 @@ std::string id3Tag(const OutputSpec& spec) {
     }
     if (const auto& tempo = spec.tempo) {
         frames += id3Frame("TBPM", utf8 + fmt::format("{:g}", tempo->bpm));
-        frames += id3Frame("TXXX", utf8 + fmt::format("TIMESIGNATURE{}{}/{}", '\0', tempo->beatsPerBar, tempo->beatValue));
+        frames += id3Frame("TXXX", utf8 + fmt::format("TIMESIGNATURE{}{}/{}", '\0',
+                                                      tempo->beatsPerBar, tempo->beatValue));
     }
     const auto& labels = spec.labels;
     for (std::size_t i = 0; i < std::min(labels.size(), mostChapters); ++i) {

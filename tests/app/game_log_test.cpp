@@ -1,0 +1,56 @@
+#include "app/script/game_log.hpp"
+#include "base/diagnostics.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+namespace segue::test {
+namespace {
+
+/// With times from the first row.
+std::string rowsOf(std::string_view text, std::optional<double> framesPerSecond = {}) {
+    std::string rows;
+    const std::vector<LogRow> log = parseGameLog(text, "game.csv", framesPerSecond);
+    for (const LogRow& row : log) {
+        rows +=
+            fmt::format("{:.0f} {}; ", (row.at - log.front().at).count, formatChange(row.change));
+    }
+    return rows;
+}
+
+TEST(GameLog, ReadsTheSameRowsHoweverTheyAreSaved) {
+    for (const std::string_view text : {
+             "0,Mood,Calm\n1.5,Heat,0.25\n62,Hit\n",
+             "\xEF\xBB\xBFtime,name,value\r\n0,Mood,Calm\r\n1.5,Heat,0.25\r\n62,Hit,\r\n,,\r\n",
+             "sep=;\nZeit;Name;Wert\n0;Mood;Calm\n1,5;Heat;0,25\n62;Hit;",
+             "0\tMood\tCalm\r1,5\tHeat\t0.25\r62\tHit\r",
+             "\"0\",\"Mood\",\"Calm\"\n\"1,5\",\"Heat\",\"0,25\"\n\"62\",\"Hit\",\"\"\n",
+             "# from the game\n0   Mood  Calm\n1.5 Heat=0.25\n\n62  Hit\n",
+             "0 | Mood | Calm\n1:02 | Hit\n0:01.5 | Heat | 0.25\n",
+             "Event,Object,Value,Time (ms)\nMood,7,Calm,0\nHeat,7,0.25,1500\nHit,7,,62000\n",
+             "frame,name,value\n0,Mood,Calm\n45,Heat,0.25\n1860,Hit\n",
+             "01:00:00:00,Mood,Calm\n01:00:01:15,Heat,0.25\n01:01:02:00,Hit\n",
+             "23:59:58,Mood,Calm\n23:59:59.500,Heat,0.25\n00:01:00,Hit\n",
+             "2026-02-28T23:59:58Z,Mood,Calm\n2026-02-28T23:59:59.5Z,Heat,0.25\n2026-03-01 "
+             "00:01:00,Hit\n",
+         }) {
+        EXPECT_EQ(rowsOf(text, 30), "0 Mood=Calm; 1500 Heat=0.25; 62000 Hit; ") << text;
+    }
+}
+
+TEST(GameLog, DropFrameTimecodeKeepsToTheClock) {
+    EXPECT_EQ(rowsOf("00:00:00;00,A\n00:01:00;02,B\n00:10:00;00,C\n", 29.97),
+              "0 A; 60060 B; 599999 C; ");
+}
+
+TEST(GameLog, RefusesWhatItCouldOnlyGuess) {
+    for (const std::string_view text :
+         {"", "time,name,value\n", "0,Mood,Calm\n1,5,Heat,0,25\n", "1,5,Hit\n",
+          "0,Mood,Calm\nsoon,Hit\n", "00:00:01:15,Hit\n", "0,\"Mood,Calm\n1,Hit\n", "1.234,5;Hit\n",
+          "0,Mood,Calm\n2\n"}) {
+        EXPECT_THROW(rowsOf(text), Error) << text;
+    }
+}
+
+} // namespace
+} // namespace segue::test
