@@ -11,7 +11,7 @@ struct LogRow {
     Change change;
 };
 
-/// Rows of time, name and value, as docs/scripts.md describes them, by time. `file` is for
+/// Rows of time, name and value, as docs/delivery.md describes them, by time. `file` is for
 /// messages. Throws Error, with the line, for any row that it cannot read.
 std::vector<LogRow> parseGameLog(std::string_view text, const std::filesystem::path& file,
                                  std::optional<double> framesPerSecond);
