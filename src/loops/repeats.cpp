@@ -13,7 +13,6 @@
 namespace segue {
 namespace {
 
-constexpr Milliseconds probeLength{2000};
 constexpr Milliseconds shortestPeriod{1000};
 constexpr Milliseconds shortestMatch{1500};
 constexpr Milliseconds matchStep{100};
@@ -172,26 +171,29 @@ std::vector<Repeat> findRepeats(const Recording& recording, int jobs) {
     const FrameRange sounding = recording.sounding();
     const std::int64_t step = std::max(recording.rate().hertz / 1400, 1);
     const std::vector<float> values = thinned(recording.mono({{}, sounding.end}), step);
-    const Frames length = recording.frames(probeLength);
-    const std::array starts{
-        sounding.end - length - recording.frames({300}),
-        sounding.begin + nearestFrames(0.82 * static_cast<double>(sounding.length().count)) -
-            length,
-        sounding.begin + nearestFrames(0.66 * static_cast<double>(sounding.length().count)) -
-            length};
-    std::array<std::vector<std::size_t>, starts.size()> lags;
-    parallelFor(starts.size(), jobs, [&](std::size_t index, int) {
-        if (starts[index].index > 0) {
+    const auto probeTo = [&](double share, Milliseconds back, Milliseconds length) {
+        const FramePos end = sounding.begin +
+                             nearestFrames(share * static_cast<double>(sounding.length().count)) -
+                             recording.frames(back);
+        return FrameRange{end - recording.frames(length), end};
+    };
+    // The short one is for a bounce that hardly runs on, and the last two for a piece with a coda.
+    const std::array probes{probeTo(1, {300}, {2000}), probeTo(1, {50}, {1200}),
+                            probeTo(0.82, {}, {2000}), probeTo(0.66, {}, {2000})};
+    std::array<std::vector<std::size_t>, probes.size()> lags;
+    parallelFor(probes.size(), jobs, [&](std::size_t index, int) {
+        if (const FrameRange probe = probes[index]; probe.begin.index > 0) {
             lags[index] = likenessesOf(
-                values, std::span(values).subspan(starts[index].index / step, length.count / step),
+                values,
+                std::span(values).subspan(probe.begin.index / step, probe.length().count / step),
                 recording.frames(shortestPeriod).count / step);
         }
     });
     std::vector<Repeat> repeats;
-    for (std::size_t index = 0; index < starts.size(); ++index) {
+    for (std::size_t index = 0; index < probes.size(); ++index) {
         for (const std::size_t lag : lags[index]) {
             const Frames rough{static_cast<std::int64_t>(lag) * step};
-            const FramePos at = starts[index];
+            const FramePos at = probes[index].begin;
             const auto isKnown = [&](const Repeat& known) {
                 return std::abs((known.period - rough).count) <= 2 * step &&
                        known.matched.contains(at - rough);

@@ -114,7 +114,7 @@ TEST_F(Musical, FlippedPolarityInACrossfade) {
 
 TEST_F(Musical, KeysThatClashInACrossfade) {
     crossfade(Tune{.bars = 4, .seed = 2, .rootHertz = 233.08}.bounce());
-    EXPECT_THAT(findingOf(studio.check(), "key-clash").measurement, HasSubstr("major"));
+    EXPECT_THAT(findingOf(studio.check(), "key-clash").measurement, HasSubstr("1 semitone"));
 }
 
 TEST_F(Musical, AHoleInACrossfade) {

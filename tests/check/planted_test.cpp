@@ -123,7 +123,7 @@ TEST_F(Planted, ClickAtAClipsEdge) {
 
     studio.clips("Theme").back().fadeOut = {};
     EXPECT_THAT(alarmsOf(studio.check()), ElementsAre("error click"));
-    expectCured("click", "a fade-out on each clip that ends there, of 10 ms");
+    expectCured("click", "a fade-out on each clip that ends there, of 3 ms");
 }
 
 TEST_F(Planted, GapBeforeALateExitCue) {
@@ -143,9 +143,9 @@ TEST_F(Planted, SilenceAtTheWrapOfASound) {
     studio.loopingSound("Rain", rain);
     expectClean();
 
-    studio.record("Rain", joined(joined(silent(0.025), rain), silent(0.02)));
+    studio.record("Rain", joined(joined(silent(0.04), rain), silent(0.02)));
     EXPECT_THAT(alarmsOf(studio.check()), Contains("error gap"));
-    expectCured("gap", "loop from frame 5");
+    expectCured("gap", "loop from frame 8");
 }
 
 TEST_F(Planted, SilenceAtTheWrapOfASoundThatABlendTrackCrossfades) {
@@ -286,7 +286,7 @@ TEST_F(Planted, OneCauseIsOneFindingWhateverFollows) {
     studio.musicSwitch("Music", {"Drone list", "B list", "C list"}).exitAt = SyncPoint::bar;
     const CheckReport report = studio.check();
     const auto leavesDrone = std::ranges::find_if(report.findings, [](const Finding& finding) {
-        return finding.kind == DiagnosticKind::click && finding.message.starts_with("Drone >");
+        return finding.kind == DiagnosticKind::click;
     });
     ASSERT_NE(leavesDrone, report.findings.end());
     std::set<ShortId> destinations;

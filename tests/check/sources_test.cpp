@@ -1,3 +1,4 @@
+#include "app/looping/file_cure.hpp"
 #include "app/source.hpp"
 #include "base/files.hpp"
 #include "studio.hpp"
@@ -48,7 +49,7 @@ TEST(AudioFile, IsJudgedAtItsMarkersAndAtItsWrap) {
     const CheckReport plain = checkFile(folder.write("plain.wav", encode(audio, Codec::wav16)));
     ASSERT_EQ(plain.seams.size(), 1U);
     EXPECT_EQ(plain.seams[0].seam.at, FramePos{6 * soundHertz});
-    EXPECT_THAT(alarmsOf(plain), ElementsAre("error click"));
+    EXPECT_THAT(alarmsOf(plain), ElementsAre("error click", "warning repeats"));
 }
 
 TEST(AudioFile, HasNoWrapIfItsMarkersAreNamedAsSeams) {
@@ -72,7 +73,9 @@ TEST(AudioFile, MarkersOnTheEndsOfItsLoopStandForTheWrap) {
         folder.write("loop.wav", wavWithCues(chord(4), {soundHertz, 3 * soundHertz + 20}, loop)));
     ASSERT_EQ(report.seams.size(), 1U);
     EXPECT_EQ(report.seams[0].seam.kind, Seam::Kind::soundLoop);
-    EXPECT_THAT(findingOf(report, "click").cure,
+    CheckReport cured = report;
+    addLoopCures(Source(folder / "loop.wav"), cured);
+    EXPECT_THAT(findingOf(cured, "click").cure,
                 HasSubstr("loop from frame 22050 up to frame 66150 "));
 }
 

@@ -10,7 +10,6 @@ namespace segue::test {
 namespace {
 
 namespace fs = std::filesystem;
-using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -22,10 +21,11 @@ protected:
         fs::copy(buildFolder() / "examples" / name, folder / "Game", fs::copy_options::recursive);
     }
     /// The errors and warnings that are not accepted, by id.
-    std::map<std::string, json> toDo(const std::string& source = "Game") const {
-        std::map<std::string, json> findings;
-        const json report = json::parse(run({"check", source, "--json"}).output);
-        for (const json& finding : report.at("ranked")) {
+    std::map<std::string, nlohmann::json> toDo(const std::string& source = "Game") const {
+        std::map<std::string, nlohmann::json> findings;
+        const nlohmann::json report =
+            nlohmann::json::parse(run({"check", source, "--json"}).output);
+        for (const nlohmann::json& finding : report.at("ranked")) {
             if (finding.at("severity") != "note" && finding.at("accepted") == false) {
                 findings[finding.at("id")] = finding;
             }
@@ -82,7 +82,8 @@ TEST_F(Fix, AnySlipInACueIsMendedWithNoNewFindingAndTakenBackExactly) {
                           : text;
         writeFile(unitFile, text);
 
-        const json fixed = json::parse(run({"fix", "Game", "--all", "--json"}).output);
+        const nlohmann::json fixed =
+            nlohmann::json::parse(run({"fix", "Game", "--all", "--json"}).output);
         EXPECT_THAT(fixed.at("gone"), testing::SizeIs(1)) << fixed;
         EXPECT_THAT(fixed.at("new"), IsEmpty());
         EXPECT_EQ(std::ranges::count(readFile(unitFile), '\r'), std::ranges::count(text, '\r'));
@@ -164,7 +165,7 @@ TEST_F(Fix, ATeamAcceptsAndIgnoresFindings) {
 TEST_F(Fix, ATeamAsksForACoverageAndNamesValuesThatAreNeverSet) {
     copyExample("lantern");
     const auto seams = [&] {
-        return json::parse(run({"check", "Game", "--json"}).output)
+        return nlohmann::json::parse(run({"check", "Game", "--json"}).output)
             .at("coverage")
             .at(0)
             .at("found")

@@ -86,8 +86,8 @@ TEST_F(LoopCommand, FoldsATailOntoTheStart) {
 }
 
 TEST_F(LoopCommand, CrossfadesAnAmbienceClearOfItsEvents) {
-    Audio rain = scaled(loopingNoise(std::int64_t{20} * tune.hertz, tune.hertz, 1), 0.3F);
-    const int drip = 17 * tune.hertz;
+    Audio rain = scaled(loopingNoise(std::int64_t{30} * tune.hertz, tune.hertz, 1), 0.3F);
+    const int drip = 28 * tune.hertz;
     for (int at = 0; at < tune.hertz; ++at) {
         const float fade = static_cast<float>(at) / static_cast<float>(tune.hertz);
         rain.samples[at] *= fade;

@@ -135,7 +135,8 @@ TEST_F(Verdicts, ALayerThatAParameterFadesInIsHeard) {
                                           wrap("ObjectLists", objectList("RTPC", rtpc)))));
     const nlohmann::json worst = check({"P.wproj"})["ranked"].at(0);
     EXPECT_EQ(worst["severity"], "error");
-    EXPECT_THAT(worst["command"].get<std::string>(), HasSubstr("--set Speed=100"));
+    EXPECT_THAT(check({"P.wproj"})["seams"].back()["variant"].get<std::string>(),
+                HasSubstr("Speed=100"));
     EXPECT_EQ(check({"P.wproj", "--set", "Speed=100"})["seams"].size(), 1U);
 }
 

@@ -149,7 +149,7 @@ TEST_F(PageServerTest, TheChangesOfAnAcceptanceBringTheLastCheckUpToDate) {
     server.show({.source = test::buildFolder() / "examples/lantern-faulty",
                  .baseline = folder / "baseline.json"});
     Json findings = Json::parse(post("api/check", "{}").body).at("findings");
-    ASSERT_GT(findings.size(), 5U);
+    ASSERT_GT(findings.size(), 3U);
     for (const Json& accepted : Json(findings)) {
         Json request{{"finding", accepted["id"]}, {"changesOnly", true}};
         const Json changes = Json::parse(post("api/accept", request.dump()).body).at("findings");

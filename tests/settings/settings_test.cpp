@@ -146,18 +146,18 @@ TEST_F(SettingsCheck, ANestedSwitchNeedNotAnswerValuesThatNeverReachIt) {
 }
 
 TEST_F(SettingsCheck, TheExitCueOfALongSegmentIsALongWait) {
-    body<Segment>("Story-Theme").exit = {64'750};
+    body<Segment>("Story-Theme").exit = {63'750};
     EXPECT_THAT(faults(), IsEmpty());
     music().rules.front().exitAt = SyncPoint::exitCue;
     ASSERT_THAT(faults(), ElementsAre("long-wait"));
     EXPECT_EQ(findings[0].message,
-              "a change away from Story-Theme can wait 64 s for its exit point");
+              "a change away from Story-Theme can wait 63 s for its exit point");
     EXPECT_THAT(faults({.nodes = {node<Playlist>("Story").identity.id}}), IsEmpty());
 }
 
 TEST_F(SettingsCheck, TheWaitForACueIsTheLongestStretchWithoutOne) {
     auto& theme = body<Segment>("Story-Theme");
-    theme.exit = {64'750};
+    theme.exit = {63'750};
     theme.customCues = {{"a", hashName("a"), {10'750}}, {"b", hashName("b"), {50'750}}};
     music().rules.front().exitAt = SyncPoint::cue;
     ASSERT_THAT(faults(), ElementsAre("long-wait"));

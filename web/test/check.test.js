@@ -13,7 +13,7 @@ const plantedFault = /Explore-C.*level/;
 
 /** Runs the command line of the seam on show, from frame 0, and finds the seam by its caption. */
 async function renderSeam(sandbox, page) {
-    const line = await page.locator('.caption code, .facts code').first().textContent();
+    const line = await page.locator('.caption code').first().textContent();
     sandbox.runLine(`${line} --from 0s -t 1m --format f32 -o seam.wav`);
     const [minutes, seconds] = (await caption(page).locator('.time').textContent()).split(':');
     const { stereo, markers } = readWav(readFileSync(sandbox.path('seam.wav')));
@@ -125,6 +125,13 @@ pageTest(
 
 pageTest('findings are filtered, and J goes on from one that was fixed', async (sandbox, open) => {
     const project = sandbox.copyExample('lantern-faulty');
+    // A short list has no filter, so each exit cue slips too.
+    const file = sandbox.path(project, workUnit);
+    const cues = /(?<="TimeMs" Type="Real64" Value=")[\d.]{4,}/g;
+    writeFileSync(
+        file,
+        readFileSync(file, 'utf8').replace(cues, (at) => `${Number(at) + 60}`),
+    );
     const page = await open(await sandbox.serve(project, '--check'), { rates: [] });
     const findings = rowsOf(page, 'Findings');
     const filter = page.getByLabel('Filter the findings');
@@ -141,7 +148,6 @@ pageTest('findings are filtered, and J goes on from one that was fixed', async (
     const fixedAt = before.findIndex((text) => plantedFault.test(text));
     assert.ok(fixedAt > 0);
     await findings.nth(fixedAt).click();
-    const file = sandbox.path(project, workUnit);
     writeFileSync(file, readFileSync(file, 'utf8').replace('Value="-14"', 'Value="0"'));
     await until(async () => (await findings.filter({ hasText: plantedFault }).count()) === 0);
     await page.keyboard.press('j');
@@ -191,7 +197,10 @@ pageTest('the report opens from disk, and plays with nothing beside it', async (
     await listen(page, () => finding.first().click());
     await shortenMargin(page);
     renameSync(sandbox.path('away'), sandbox.path(project));
-    const seam = await renderSeam(sandbox, page);
+    const live = await open(await sandbox.serve(project, 'Explore', '--check'));
+    await rowsOf(live, 'Findings').filter({ hasText: plantedFault }).first().click();
+    const seam = await renderSeam(sandbox, live);
+    await live.close();
     // The report's audio has 16 bits.
     const tolerance = 1e-4;
     assertHeardSeam(await listen(page, () => page.keyboard.press('r')), seam, tolerance);

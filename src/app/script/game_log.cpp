@@ -122,7 +122,8 @@ struct LogTable {
         const std::string_view name = record.cell(columns.name);
         // A decimal comma among commas makes a cell too many, or a name of the fraction. A short id
         // has more digits, and a quote that is never closed takes in the lines after it.
-        const bool isFraction = name.size() < 7 && parseNumber(name);
+        const std::string_view start = name.substr(0, name.find_first_of(",;|\t"));
+        const bool isFraction = start.size() < 7 && parseNumber(start);
         const bool runsOn =
             (std::string(name) + std::string(record.cell(columns.value))).find_first_of("\r\n") !=
             std::string::npos;

@@ -245,9 +245,9 @@ private:
         const DiagnosticKind nearest = cutsTail ? DiagnosticKind::tail : finding.kind;
         std::ranges::stable_sort(members, std::greater{}, [&](const Member& member) {
             const Fault& fault = faultOf(member);
-            return std::pair(fault.severity,
-                             fault.kind == nearest || (fault.kind == DiagnosticKind::gap &&
-                                                       !cutsTail && fault.length().count >= 20));
+            const bool isHole =
+                fault.kind == DiagnosticKind::gap && !cutsTail && fault.length().count >= 20;
+            return std::tuple(fault.severity, isHole, fault.kind == nearest);
         });
         std::set<std::size_t> listed;
         for (const Member& member : members) {

@@ -191,9 +191,12 @@ void judgeRepeat(Inspection& inspection, const LoopView& loop) {
         return std::min(static_cast<std::size_t>(time.count / AudioFeatures::bandsStep.count),
                         loop.features.bands.size());
     };
-    const auto steps = std::span(loop.features.bands)
-                           .first(stepAt(loop.begin + loop.length))
-                           .subspan(stepAt(loop.begin));
+    // What happens at the wrap itself is for the judges of the seam.
+    const Milliseconds edge = std::min(loop.length * 0.5, Milliseconds{100});
+    const std::size_t first = stepAt(loop.begin + edge);
+    const auto steps =
+        std::span(loop.features.bands)
+            .subspan(first, std::max(stepAt(loop.begin + loop.length - edge), first) - first);
     if (loop.length < fromSeconds(2) || loop.length > fromSeconds(20) ||
         loop.sound.as<Sound>()->loopCount.value != 0 || steps.empty()) {
         return;
@@ -228,7 +231,7 @@ void judgeRepeat(Inspection& inspection, const LoopView& loop) {
         return;
     }
     const Milliseconds at =
-        loop.begin + AudioFeatures::bandsStep * static_cast<double>(peak - excess.begin());
+        loop.begin + edge + AudioFeatures::bandsStep * static_cast<double>(peak - excess.begin());
     Finding finding{
         {.severity = Severity::warning,
          .kind = DiagnosticKind::repeats,
