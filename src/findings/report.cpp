@@ -33,8 +33,16 @@ std::optional<Severity> CheckReport::worst() const {
 
 bool CheckReport::isOfSeams(const Finding& finding) const {
     const auto index = static_cast<std::size_t>(&finding - findings.data());
-    return !finding.seams.empty() &&
-           std::ranges::count(seams[finding.seams.front()].findings, index) > 0;
+    if (finding.seams.empty()) {
+        return false;
+    }
+    const JudgedSeam& worst = seams[finding.seams.front()];
+    for (std::size_t at = 0; at < worst.faults.size(); ++at) {
+        if (worst.findings[at] == index && worst.faults[at].severity >= finding.severity) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const JudgedSeam* CheckReport::seam(std::string_view id) const {

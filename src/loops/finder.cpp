@@ -66,7 +66,10 @@ private:
         };
         const bool stopsOnBar = std::ranges::any_of(std::array{8, 12, 20, 28}, stopsOnPart) ||
                                 std::abs(std::remainder(length().count, period.count)) < 50;
-        return fades || !stopsOnBar || (matched.count < 3500 && matched < length() * 0.3);
+        const bool runsOnBriefly =
+            matched.count < 3500 && matched < length() * 0.3 &&
+            repeat.matched.begin < sounding_.begin + recording_.frames({500});
+        return fades || !stopsOnBar || runsOnBriefly;
     }
 
     std::optional<Tempo> tempoOf(const std::optional<Pulse>& pulse, Milliseconds heard,

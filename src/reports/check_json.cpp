@@ -104,7 +104,7 @@ std::string checkJson(const CheckResult& result) {
         for (const Finding& finding : report.findings) {
             const Json json = jsonOf(report, finding);
             ranked.add(json);
-            if (!report.isOfSeams(finding)) {
+            if (!report.isOfSeams(finding) || finding.kind == DiagnosticKind::mp3Padding) {
                 settings.add(json);
             }
         }

@@ -162,6 +162,31 @@ TEST_F(Fix, ATeamAcceptsAndIgnoresFindings) {
     EXPECT_EQ(left.begin()->second.at("kind"), "tail");
 }
 
+TEST_F(Fix, AcceptingOneCauseLeavesAnotherThatSharesItsSeams) {
+    copyExample("lantern-faulty");
+    run({"accept", "Game", idOf("level")});
+    EXPECT_NE(idOf("shadowed-rule"), "none");
+    const auto settings =
+        nlohmann::json::parse(run({"check", "Game", "--json"}).output).at("findings");
+    EXPECT_EQ(settings.at(0).at("kind"), "shadowed-rule");
+}
+
+TEST_F(Fix, TheIdsOfAVersion1BaselineStillAcceptTheirFaults) {
+    copyExample("lantern-faulty");
+    nlohmann::json accepted;
+    for (const auto& [severity, ids] :
+         {std::pair{"error", Words{"1b603dfc401d", "b1c77a96d9d2", "db5c955ec0f3"}},
+          {"warning",
+           {"16ee74b93d9b", "325b780aa8d6", "48ad6bd18abe", "5abf1d1b7cf0", "631a3121791d",
+            "95b883772add", "e145b763fc47", "fe01e9312108"}}}) {
+        for (const std::string& id : ids) {
+            accepted.push_back({{"id", id}, {"severity", severity}});
+        }
+    }
+    folder.write("known.json", nlohmann::json{{"version", 1}, {"accepted", accepted}}.dump());
+    EXPECT_EQ(run({"check", "Game", "--baseline", "known.json", "--fail-on", "warning"}).status, 0);
+}
+
 TEST_F(Fix, ATeamAsksForACoverageAndNamesValuesThatAreNeverSet) {
     copyExample("lantern");
     const auto seams = [&] {

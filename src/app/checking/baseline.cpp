@@ -207,8 +207,14 @@ bool Baseline::coversSymptoms(const Finding& finding, const std::string& key) {
                          : entry->covers(symptom.kind, symptom.severity, symptom.size);
             accepted = holds ? std::max(accepted, std::optional(entry->severity)) : accepted;
         }
-        hasAll = hasAll && (accepted || symptom.severity == Severity::note);
-        hasAny = hasAny || accepted >= std::min(finding.severity, Severity::warning);
+        // A cut that comes with an accepted cause is no news, unless it is an error.
+        const bool isOwn = symptom.kind == finding.kind;
+        const bool isSideEffect =
+            !isOwn && symptom.severity == Severity::warning &&
+            (symptom.kind == DiagnosticKind::click || symptom.kind == DiagnosticKind::tail);
+        hasAll = hasAll && (accepted || symptom.severity == Severity::note || isSideEffect);
+        hasAny = hasAny || (accepted >= std::min(finding.severity, Severity::warning) &&
+                            (isOwn || symptom.severity != Severity::note));
     }
     return hasAll && hasAny;
 }
