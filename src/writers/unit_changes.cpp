@@ -44,13 +44,11 @@ public:
 private:
     Milliseconds time() const { return std::get<Milliseconds>(edit_->after); }
 
-    UnitChange& set(std::string property, std::variant<bool, int, double> value,
-                    bool isDefault = false) {
+    UnitChange& set(std::string property, std::variant<bool, int, double> value) {
         return list_.emplace_back(UnitChange{.file = edit_->owner.file,
                                              .object = edit_->origin,
                                              .property = std::move(property),
-                                             .value = value,
-                                             .isDefault = isDefault});
+                                             .value = value});
     }
 
     /// Of the same object, once all the edits are made.
@@ -78,7 +76,8 @@ private:
             field == Field::fadeInTime || field == Field::fadeInCurve ? "FadeIn" : "FadeOut";
         if (field == Field::fadeInTime || field == Field::fadeOutTime) {
             set(fade + "Duration", time().count);
-            set(fade + "Mode", 1, true);
+            // Even a default is written out, since each project has defaults of its own.
+            set(fade + "Mode", 1);
         } else if (field == Field::fadeInCurve || field == Field::fadeOutCurve) {
             // A clip's list of shapes has Constant in the middle.
             const auto shape = std::get<CurveShape>(edit_->after);
@@ -136,8 +135,8 @@ private:
         const auto first = std::ssize(list_);
         const auto shape = std::get<CurveShape>(finalValue(Field::fadeCurve));
         const Milliseconds offset = std::get<Milliseconds>(finalValue(Field::fadeOffset));
-        set("FadeCurve", static_cast<int>(shape), shape == CurveShape::linear);
-        set("FadeOffset", offset.seconds(), offset.count == 0);
+        set("FadeCurve", static_cast<int>(shape));
+        set("FadeOffset", offset.seconds());
         set("FadeTime", std::get<Milliseconds>(finalValue(Field::fadeTime)).seconds());
         std::for_each(list_.begin() + first,
                       edit_->origin.empty() ? list_.end() : list_.begin() + first,

@@ -26,8 +26,6 @@ struct UnitChange {
     std::string place;
     std::string property;
     std::variant<bool, int, double> value;
-    /// It is Wwise's default, and only has to undo any other value that is still stored.
-    bool isDefault = false;
 };
 
 /// Why a project cannot hold these edits. Empty if it can.

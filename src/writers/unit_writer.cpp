@@ -124,8 +124,7 @@ private:
         const pugi::xml_node property = propertyIn(object(guid), change.property);
         const pugi::xml_node listed = valueFor(property, platform_);
         const char* old = listed ? listed.child_value() : property.attribute("Value").value();
-        if (trim(old) == value || (parseNumber(old) && parseNumber(old) == parseNumber(value)) ||
-            (!property && change.isDefault)) {
+        if (trim(old) == value || (parseNumber(old) && parseNumber(old) == parseNumber(value))) {
             return;
         }
         if (listed) {

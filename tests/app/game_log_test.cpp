@@ -28,6 +28,7 @@ TEST(GameLog, ReadsTheSameRowsHoweverTheyAreSaved) {
              "# from the game\n0   Mood  Calm\n1.5 Heat=0.25\n\n62  Hit\n",
              "0 | Mood | Calm\n1:02 | Hit\n0:01.5 | Heat | 0.25\n",
              "Event,Object,Value,Time (ms)\nMood,7,Calm,0\nHeat,7,0.25,1500\nHit,7,,62000\n",
+             "Playtest 2, March\n\ntime,name,value\n0,Mood,Calm\n1.5,Heat,0.25\n62,Hit\n",
              "frame,name,value\n0,Mood,Calm\n45,Heat,0.25\n1860,Hit\n",
              "01:00:00:00,Mood,Calm\n01:00:01:15,Heat,0.25\n01:01:02:00,Hit\n",
              "23:59:58,Mood,Calm\n23:59:59.500,Heat,0.25\n00:01:00,Hit\n",
@@ -45,7 +46,7 @@ TEST(GameLog, DropFrameTimecodeKeepsToTheClock) {
 
 TEST(GameLog, RefusesWhatItCouldOnlyGuess) {
     for (const std::string_view text :
-         {"", "time,name,value\n", "0,Mood,Calm\n1,5,Heat,0,25\n", "1,5,Hit\n",
+         {"", "time,name,value\n", "0,Mood,Calm\n1,5,Heat,0,25\n", "1,5,Hit\n", "0,Hit\n#N/A,Hit\n",
           "0,Mood,Calm\nsoon,Hit\n", "00:00:01:15,Hit\n", "0,\"Mood,Calm\n1,Hit\n", "1.234,5;Hit\n",
           "0,Mood,Calm\n2\n"}) {
         EXPECT_THROW(rowsOf(text), Error) << text;

@@ -148,6 +148,23 @@ TEST_F(Fix, EditsASceneByItsKeysAndKeepsItsComments) {
     EXPECT_THAT(toDo("cellar.toml"), IsEmpty());
 }
 
+TEST_F(Fix, AClipsFadeHoldsInAProjectWhoseFadesAreAutomaticByDefault) {
+    std::string project = readFile(folder / "P.wproj");
+    project.insert(project.rfind("</Project>"),
+                   R"(<SharedValues><SharedPropertyList ClassName="MusicClip" PluginType="0">)" +
+                       props("FadeOutMode=0") + "</SharedPropertyList></SharedValues>");
+    writeFile(folder / "P.wproj", project);
+    addAudio("hum.wav", loopingTone(96'000));
+    const std::string track =
+        std::regex_replace(clipTrack("Hum", "hum.wav", 0, 2000), std::regex("<MusicClip>"),
+                           "<MusicClip ID=\"{C11F}\">");
+    setMusic(playlistOf("Song", groupOf("song", "LoopCount=1", itemOf("Drone")),
+                        segmentOf("Drone", {0, 2000}, track)));
+    ASSERT_THAT(toDo("P.wproj"), testing::SizeIs(1));
+    EXPECT_THAT(run({"fix", "P.wproj", "--all"}).output, HasSubstr("clip's Fade-out"));
+    EXPECT_THAT(toDo("P.wproj"), IsEmpty());
+}
+
 TEST_F(Fix, ATeamAcceptsAndIgnoresFindings) {
     copyExample("lantern-faulty");
     EXPECT_EQ(run({"accept", "Game", idOf("gap"), "--reason", "a breath"}).status, 0);

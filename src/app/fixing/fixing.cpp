@@ -151,6 +151,11 @@ FixOutcome checkAfterFix(const FixPlan& plan, const FixRequest& request, const P
                        return other.severity != Severity::note && other.id() == finding.id();
                    });
         });
+    outcome.isAsPlanned =
+        outcome.appeared.empty() && std::ranges::all_of(plan.cures, [&](const Finding& cure) {
+            return cure.severity == Severity::note ||
+                   std::ranges::count(outcome.gone, cure.id(), &Finding::id) > 0;
+        });
     return outcome;
 }
 

@@ -59,6 +59,8 @@ struct FixOutcome {
     /// Errors and warnings.
     std::vector<Finding> gone;
     std::vector<Finding> appeared;
+    /// Each cure's finding has gone, and none has appeared.
+    bool isAsPlanned = false;
 };
 
 FixOutcome checkAfterFix(const FixPlan& plan, const FixRequest& request, const Progress& progress);

@@ -21,6 +21,13 @@ struct Record {
     }
 };
 
+/// A spreadsheet's "#N/A" or "#REF!" is a row that cannot be read.
+bool isComment(const Record& record) {
+    const std::string& first = record.cells.front();
+    return first.starts_with('#') && first != "#N/A" && !first.ends_with('!') &&
+           !first.ends_with('?') && !first.starts_with("####");
+}
+
 /// As RFC 4180 has them, without blank lines and comments. A space as the separator is any run of
 /// them.
 std::vector<Record> recordsOf(std::string_view text, char separator) {
@@ -52,8 +59,7 @@ std::vector<Record> recordsOf(std::string_view text, char separator) {
         }
     }
     std::erase_if(records, [](const Record& record) {
-        return record.cells.empty() || record.cells[0].starts_with('#') ||
-               record.cells[0].starts_with("sep=");
+        return record.cells.empty() || isComment(record) || record.cells[0].starts_with("sep=");
     });
     return records;
 }
@@ -112,9 +118,21 @@ struct LogTable {
     Columns columns;
 
     LogTable(std::string_view text, char separator) : records(recordsOf(text, separator)) {
-        if (const auto named = records.empty() ? std::nullopt : columnsNamedIn(records.front())) {
+        // A title may stand above the header.
+        const auto namesColumns = [](const Record& record) {
+            return record.cells.size() > 1 &&
+                   toLower(fmt::format("{}", fmt::join(record.cells, ","))).find("time") !=
+                       std::string::npos &&
+                   columnsNamedIn(record);
+        };
+        const auto firstRow = std::ranges::find_if(records, [](const Record& record) {
+            return parseTimecode(record.cell(0)).has_value();
+        });
+        auto header = std::find_if(records.begin(), firstRow, namesColumns);
+        header = header != firstRow ? header : records.begin();
+        if (const auto named = header != records.end() ? columnsNamedIn(*header) : std::nullopt) {
             columns = *named;
-            records.erase(records.begin());
+            records.erase(records.begin(), header + 1);
         }
     }
 

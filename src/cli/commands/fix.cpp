@@ -137,7 +137,7 @@ ExitStatus runFixCommand(const Arguments& arguments) {
     print(isJson    ? fixJson(&plan, done.files, outcome ? &*outcome : nullptr)
           : outcome ? outcomeText(*outcome)
                     : "");
-    return outcome && !outcome->appeared.empty() ? ExitStatus::somethingWrong : ExitStatus::done;
+    return outcome && !outcome->isAsPlanned ? ExitStatus::somethingWrong : ExitStatus::done;
 }
 
 } // namespace

@@ -2,7 +2,7 @@ import { h, textInput } from './dom';
 import type { List } from './list';
 
 /** A list that is shorter than this is taken in at a glance. */
-const fewestToFilter = 12;
+const fewestToFilter = 10;
 
 /** In lower case, to be looked for in a text that is too. */
 export function wordsOf(typed: string): string[] {
