@@ -17,6 +17,22 @@ std::vector<std::byte> realPlan(std::size_t length, bool isInverse) {
     return plan;
 }
 
+/// Returns what two copies then sum to.
+float whiten(std::span<std::complex<float>> product) {
+    std::vector<float> sizes(product.size());
+    std::ranges::transform(product, sizes.begin(), [](auto bin) {
+        return std::sqrt(bin.real() * bin.real() + bin.imag() * bin.imag());
+    });
+    // What lies 50 dB down is leakage from the ends of the two stretches.
+    const float floor = std::ranges::max(sizes) * 1e-5F + 1e-20F;
+    float sum = 1e-20F;
+    for (std::size_t bin = 0; bin < product.size(); ++bin) {
+        product[bin] /= sizes[bin] + floor;
+        sum += 2 * sizes[bin] / (sizes[bin] + floor);
+    }
+    return sum;
+}
+
 } // namespace
 
 RealTransform::RealTransform(std::size_t length)
@@ -49,33 +65,32 @@ std::span<const float> RealTransform::powers(std::span<const float> samples) {
 
 std::vector<float> correlate(std::span<const float> part, std::span<const float> within,
                              Whitening whitening) {
-    RealTransform transform(std::bit_ceil(part.size() + within.size() + 2));
-    const auto first = transform(part);
-    std::vector<std::complex<float>> product(first.begin(), first.end());
-    std::ranges::transform(product, transform(within), product.begin(), [](auto a, auto b) {
-        return std::complex(a.real() * b.real() + a.imag() * b.imag(),
-                            a.real() * b.imag() - a.imag() * b.real());
-    });
-    auto scale = static_cast<float>(transform.length());
-    if (whitening == Whitening::full) {
-        std::vector<float> sizes(product.size());
-        std::ranges::transform(product, sizes.begin(), [](auto bin) {
-            return std::sqrt(bin.real() * bin.real() + bin.imag() * bin.imag());
-        });
-        // What lies 50 dB down is leakage from the ends of the two stretches.
-        const float floor = std::ranges::max(sizes) * 1e-5F + 1e-20F;
-        scale = 1e-20F;
-        for (std::size_t bin = 0; bin < product.size(); ++bin) {
-            product[bin] /= sizes[bin] + floor;
-            scale += 2 * sizes[bin] / (sizes[bin] + floor);
-        }
+    // A long stretch goes in blocks, whose transform stays in the processor's cache.
+    const std::size_t whole = part.size() + within.size() + 2;
+    RealTransform transform(
+        std::bit_ceil(whitening == Whitening::none ? std::min(whole, 4 * part.size() + 2) : whole));
+    std::vector<std::byte> inverse = realPlan(transform.length(), true);
+    const auto bins = transform(part);
+    const std::vector<std::complex<float>> ofPart(bins.begin(), bins.end());
+    std::vector<std::complex<float>> product(ofPart.size());
+    std::vector<float> block(transform.length());
+    std::vector<float> sums;
+    while (!within.empty()) {
+        std::ranges::transform(ofPart,
+                               transform(within.first(std::min(within.size(), block.size()))),
+                               product.begin(), [](auto a, auto b) {
+                                   return std::complex(a.real() * b.real() + a.imag() * b.imag(),
+                                                       a.real() * b.imag() - a.imag() * b.real());
+                               });
+        const float scale =
+            whitening == Whitening::full ? whiten(product) : static_cast<float>(block.size());
+        kiss_fftri(reinterpret_cast<kiss_fftr_cfg>(inverse.data()),
+                   reinterpret_cast<const kiss_fft_cpx*>(product.data()), block.data());
+        const std::size_t valid = std::min(within.size(), block.size() - part.size());
+        std::ranges::transform(std::span(block).first(valid), std::back_inserter(sums),
+                               [scale](float sum) { return sum / scale; });
+        within = within.subspan(valid);
     }
-    std::vector<float> sums(transform.length());
-    std::vector<std::byte> inverse = realPlan(sums.size(), true);
-    kiss_fftri(reinterpret_cast<kiss_fftr_cfg>(inverse.data()),
-               reinterpret_cast<const kiss_fft_cpx*>(product.data()), sums.data());
-    sums.resize(within.size());
-    std::ranges::for_each(sums, [scale](float& sum) { sum /= scale; });
     return sums;
 }
 

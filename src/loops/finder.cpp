@@ -95,8 +95,11 @@ private:
     }
 
     void addRepeat(const Repeat& repeat, double confidence) {
-        if (std::ranges::count(loops_, repeat.period,
-                               [](const Loop& loop) { return loop.range.length(); }) > 0) {
+        // Two passes are the same loop as one.
+        const auto isListed = [&](const Loop& loop) {
+            return std::abs(std::remainder(repeat.period.count, loop.range.length().count)) < 4;
+        };
+        if (std::ranges::any_of(loops_, isListed)) {
             return;
         }
         const FramePos begin =

@@ -5,6 +5,7 @@
 
 #include "analysis/spectrum.hpp"
 #include "base/parallel.hpp"
+#include "base/simd.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -152,8 +153,11 @@ Frames exactPeriod(const Recording& recording, FrameRange part, Frames rough, Fr
     if (within.size() < wanted.size()) {
         return rough;
     }
-    std::vector<float> likeness = correlate(wanted, within);
-    likeness.resize(within.size() - wanted.size() + 1);
+    std::vector<double> likeness(within.size() - wanted.size() + 1);
+    for (std::size_t at = 0; at < likeness.size(); ++at) {
+        likeness[at] = vectorised(
+            [&] { return dotProduct(wanted.data(), within.data() + at, wanted.size()); });
+    }
     // The plain sum leans towards the louder side, which moves the broad peak of a bass note.
     auto best = static_cast<std::size_t>(std::ranges::max_element(likeness) - likeness.begin());
     const auto exactAt = [&](std::size_t at) {
