@@ -72,8 +72,8 @@ Milliseconds roughStepOf(std::span<const Onset> onsets) {
 
 Milliseconds refinedStep(std::span<const Onset> onsets, Milliseconds step) {
     const double length = std::max((onsets.back().at - onsets.front().at).count, step.count);
-    for (double turns = 0.125; turns > 0.001; turns /= 2) {
-        const double nudge = turns * step.count / length;
+    for (int parts = 8; parts < 1000; parts *= 2) {
+        const double nudge = step.count / length / parts;
         step = std::ranges::max(
             {step, step * (1 - nudge), step * (1 + nudge)}, {},
             [&](Milliseconds tried) { return std::abs(resultantOf(onsets, tried)); });

@@ -46,7 +46,7 @@ double distanceOf(const Stretch& a, const Stretch& b) {
 
 } // namespace
 
-std::optional<Loop> crossfadeLoop(const Recording& recording, const AudioFeatures& features) {
+std::optional<Loop> crossfadeLoop(const LoadedAudio& recording, const AudioFeatures& features) {
     const std::size_t steps = features.bands.size();
     // Two seconds hide a change of texture, and a short bed cannot spare so much.
     const std::size_t length = std::min<std::size_t>(steps / 8, 40);

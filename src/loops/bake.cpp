@@ -38,7 +38,7 @@ void blendFrom(std::span<const float> outgoing, std::span<float> incoming) {
     }
 }
 
-std::vector<float> bake(const Recording& recording, const Loop& loop) {
+std::vector<float> bake(const LoadedAudio& recording, const Loop& loop) {
     std::vector<float> stereo = recording.stereo({loop.first, loop.range.end});
     const std::span<float> pass = std::span(stereo).last(2 * loop.range.length().count);
     switch (loop.join) {

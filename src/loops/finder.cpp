@@ -15,7 +15,7 @@ constexpr Milliseconds shortBlend{20};
 
 class Finder {
 public:
-    Finder(const Recording& recording, const LoopHints& hints, const WrapJudge& isClean, int jobs)
+    Finder(const LoadedAudio& recording, const LoopHints& hints, const WrapJudge& isClean, int jobs)
         : recording_(recording), hints_(hints), isClean_(isClean), sounding_(recording.sounding()),
           repeats_(findRepeats(recording, jobs)) {}
 
@@ -272,7 +272,15 @@ private:
     void addWithoutBeat(const AudioFeatures& features, std::optional<Milliseconds> decayStart) {
         const bool isPadded =
             recording_.end() - FramePos{} - sounding_.length() > recording_.frames({5});
-        if (!decayStart) {
+        const auto powerAtEdges = [&](Milliseconds reach) {
+            const Frames length = recording_.frames(reach);
+            return std::minmax(
+                {meanSquareOf(recording_.mono({sounding_.begin, sounding_.begin + length})),
+                 meanSquareOf(recording_.mono({sounding_.end - length, sounding_.end}))});
+        };
+        // A codec smears sound into its padding, which would stay as a dip.
+        const bool dips = powerAtEdges({6}).second < 0.1 * powerAtEdges({500}).first;
+        if (!decayStart && !dips) {
             addIfClean({.range = isPadded ? sounding_ : FrameRange{{}, recording_.end()},
                         .confidence = 0.8});
         }
@@ -280,12 +288,13 @@ private:
             loop && loop->confidence >= 0.5) {
             addIfClean(*loop);
         }
-        if (decayStart && loops_.empty()) {
-            addIfClean(foldedAt(*decayStart, 0.5, std::nullopt));
+        if (loops_.empty() && (decayStart || dips)) {
+            addIfClean(decayStart ? foldedAt(*decayStart, 0.5, std::nullopt)
+                                  : Loop{.range = sounding_, .confidence = 0.5});
         }
     }
 
-    const Recording& recording_;
+    const LoadedAudio& recording_;
     const LoopHints& hints_;
     const WrapJudge& isClean_;
     FrameRange sounding_;
@@ -295,7 +304,7 @@ private:
 
 } // namespace
 
-std::vector<Loop> findLoops(const Recording& recording, const LoopHints& hints,
+std::vector<Loop> findLoops(const LoadedAudio& recording, const LoopHints& hints,
                             const WrapJudge& isClean, int jobs) {
     if (recording.sounding().length() < recording.frames(shortestLoop)) {
         return {};

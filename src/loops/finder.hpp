@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/loop.hpp"
-#include "loops/recording.hpp"
+#include "loops/loaded_audio.hpp"
 
 #include <functional>
 
@@ -11,7 +11,7 @@ namespace segue {
 using WrapJudge = std::function<bool(const Loop&)>;
 
 /// The best is first, and its wrap is clean. Empty if nothing loops well.
-std::vector<Loop> findLoops(const Recording& recording, const LoopHints& hints,
+std::vector<Loop> findLoops(const LoadedAudio& recording, const LoopHints& hints,
                             const WrapJudge& isClean, int jobs);
 
 } // namespace segue

@@ -65,7 +65,7 @@ std::vector<std::size_t> likenessesOf(std::span<const float> values, std::span<c
 
 class RepeatTracer {
 public:
-    RepeatTracer(const Recording& recording, Frames period)
+    RepeatTracer(const LoadedAudio& recording, Frames period)
         : recording_(recording), period_(period), step_(recording.frames(matchStep)) {}
 
     /// From a place in the first hearing.
@@ -116,7 +116,7 @@ private:
         return reached;
     }
 
-    const Recording& recording_;
+    const LoadedAudio& recording_;
     Frames period_;
     Frames step_;
     std::vector<double> residuals_;
@@ -146,7 +146,7 @@ void rankRepeats(std::vector<Repeat>& repeats, Frames together) {
 
 } // namespace
 
-Frames exactPeriod(const Recording& recording, FrameRange part, Frames rough, Frames reach) {
+Frames exactPeriod(const LoadedAudio& recording, FrameRange part, Frames rough, Frames reach) {
     const FramePos from = std::max(part.begin - rough - reach, FramePos{});
     const auto wanted = recording.mono(part);
     const auto within = recording.mono({from, part.end - rough + reach});
@@ -171,7 +171,7 @@ Frames exactPeriod(const Recording& recording, FrameRange part, Frames rough, Fr
     return part.begin - from - Frames{static_cast<std::int64_t>(best)};
 }
 
-std::vector<Repeat> findRepeats(const Recording& recording, int jobs) {
+std::vector<Repeat> findRepeats(const LoadedAudio& recording, int jobs) {
     const FrameRange sounding = recording.sounding();
     const std::int64_t step = std::max(recording.rate().hertz / 1400, 1);
     const std::vector<float> values = thinned(recording.mono({{}, sounding.end}), step);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loops/recording.hpp"
+#include "loops/loaded_audio.hpp"
 
 namespace segue {
 
@@ -17,9 +17,9 @@ struct Repeat {
 };
 
 /// Those that reach into the last third of the recording. The likeliest whole period is first.
-std::vector<Repeat> findRepeats(const Recording& recording, int jobs);
+std::vector<Repeat> findRepeats(const LoadedAudio& recording, int jobs);
 
 /// The period near `rough` at which the waveform of `part` is most like what came before it.
-Frames exactPeriod(const Recording& recording, FrameRange part, Frames rough, Frames reach);
+Frames exactPeriod(const LoadedAudio& recording, FrameRange part, Frames rough, Frames reach);
 
 } // namespace segue

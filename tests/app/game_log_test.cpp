@@ -32,11 +32,13 @@ TEST(GameLog, ReadsTheSameRowsHoweverTheyAreSaved) {
              "frame,name,value\n0,Mood,Calm\n45,Heat,0.25\n1860,Hit\n",
              "01:00:00:00,Mood,Calm\n01:00:01:15,Heat,0.25\n01:01:02:00,Hit\n",
              "23:59:58,Mood,Calm\n23:59:59.500,Heat,0.25\n00:01:00,Hit\n",
-             "2026-02-28T23:59:58Z,Mood,Calm\n2026-02-28T23:59:59.5Z,Heat,0.25\n2026-03-01 "
-             "00:01:00,Hit\n",
          }) {
         EXPECT_EQ(rowsOf(text, 30), "0 Mood=Calm; 1500 Heat=0.25; 62000 Hit; ") << text;
     }
+}
+
+TEST(GameLog, DatesCarryOverMidnight) {
+    EXPECT_EQ(rowsOf("2026-02-28T23:59:58.5Z,A\n2026-03-01 00:01:00,B\n"), "0 A; 61500 B; ");
 }
 
 TEST(GameLog, DropFrameTimecodeKeepsToTheClock) {

@@ -58,7 +58,7 @@ std::shared_ptr<const Source> openForFix(const std::filesystem::path& path,
     return std::make_shared<const Source>(path, options);
 }
 
-FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request,
+FixPlan planFix(const std::shared_ptr<const Source>& source, const FixRequest& request,
                 const Progress& progress) {
     FixPlan plan{source, std::move(checkSource(source, request.check, progress).reports.front())};
     std::vector<Finding> wanted;

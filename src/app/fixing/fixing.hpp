@@ -38,7 +38,7 @@ std::shared_ptr<const Source> openForFix(const std::filesystem::path& path,
 
 /// Checks the source and chooses the cures. It writes nothing. Throws Error if one of `ids` cannot
 /// be applied.
-FixPlan planFix(std::shared_ptr<const Source> source, const FixRequest& request,
+FixPlan planFix(const std::shared_ptr<const Source>& source, const FixRequest& request,
                 const Progress& progress);
 
 /// Why Segue cannot write the finding's cure. Empty if it can.

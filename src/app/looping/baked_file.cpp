@@ -17,7 +17,7 @@ bool canBeLooped(const Source& file) {
     return info.channels <= 2 && info.length <= mostFrames;
 }
 
-Recording recordingOf(const Source& file) {
+LoadedAudio loadAudio(const Source& file) {
     MediaReader& reader = file.media().reader(file.score().media.front());
     const MediaInfo& info = reader.info();
     if (!canBeLooped(file)) {
@@ -33,8 +33,8 @@ Recording recordingOf(const Source& file) {
     return {reader, file.options().jobs};
 }
 
-Decibels writeBaked(const Recording& recording, const Loop& loop, const std::filesystem::path& path,
-                    SampleFormat format) {
+Decibels writeBaked(const LoadedAudio& recording, const Loop& loop,
+                    const std::filesystem::path& path, SampleFormat format) {
     std::vector<float> stereo = bake(recording, loop);
     const auto [lowest, highest] = std::ranges::minmax(stereo);
     const float peak = std::max(-lowest, highest);
@@ -54,7 +54,7 @@ Decibels writeBaked(const Recording& recording, const Loop& loop, const std::fil
     return toDecibels(gain);
 }
 
-std::shared_ptr<const Source> bakedSource(const Recording& recording, const Loop& loop) {
+std::shared_ptr<const Source> bakedSource(const LoadedAudio& recording, const Loop& loop) {
     const auto folder = std::make_shared<TemporaryFolder>();
     const std::filesystem::path path = folder->path() / "loop.wav";
     writeBaked(recording, loop, path, SampleFormat::f32);

@@ -9,13 +9,13 @@ namespace segue {
 /// Whether it is mono or stereo, and short enough to hold in memory.
 bool canBeLooped(const Source& file);
 /// Throws Error if not.
-Recording recordingOf(const Source& file);
+LoadedAudio loadAudio(const Source& file);
 
 /// Returns by how much it was turned down, so that a folded tail or a codec's peaks do not clip.
-Decibels writeBaked(const Recording& recording, const Loop& loop, const std::filesystem::path& path,
-                    SampleFormat format);
+Decibels writeBaked(const LoadedAudio& recording, const Loop& loop,
+                    const std::filesystem::path& path, SampleFormat format);
 
-std::shared_ptr<const Source> bakedSource(const Recording& recording, const Loop& loop);
+std::shared_ptr<const Source> bakedSource(const LoadedAudio& recording, const Loop& loop);
 
 /// Whether `check` would pass its wrap.
 bool hasCleanWrap(const Source& baked);

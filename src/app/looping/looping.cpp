@@ -55,7 +55,7 @@ std::vector<LoopInput> audioFilesIn(const LoopRequest& request) {
     return inputs;
 }
 
-std::vector<Loop> loopsOf(const Recording& recording, const LoopHints& hints, int jobs) {
+std::vector<Loop> loopsOf(const LoadedAudio& recording, const LoopHints& hints, int jobs) {
     return findLoops(
         recording, hints,
         [&](const Loop& loop) { return hasCleanWrap(*bakedSource(recording, loop)); }, jobs);
@@ -102,7 +102,7 @@ private:
                          .file = toUtf8(input.file),
                          .cure = "for a loop of a project or a scene, use `segue render --loop`"});
         }
-        const Recording recording = recordingOf(source);
+        const LoadedAudio recording = loadAudio(source);
         if (const std::vector<Diagnostic> damage = source.media().lateProblems(); !damage.empty()) {
             throw Error(damage.front());
         }
@@ -171,11 +171,11 @@ std::vector<LoopResult> makeLoops(const LoopRequest& request, const Progress& pr
 }
 
 std::vector<Loop> loopsIn(const Source& file, const LoopHints& hints) {
-    return loopsOf(recordingOf(file), hints, file.options().jobs);
+    return loopsOf(loadAudio(file), hints, file.options().jobs);
 }
 
 std::shared_ptr<const Source> loopedCopy(const Source& file, const Loop& loop) {
-    return bakedSource(recordingOf(file), loop);
+    return bakedSource(loadAudio(file), loop);
 }
 
 std::string describeMethod(const Loop& loop, SampleRate rate) {

@@ -43,10 +43,11 @@ void tidyFaults(std::vector<Fault>& faults, SampleRate rate) {
             return fault.kind == DiagnosticKind::level || fault.kind == DiagnosticKind::gap;
         });
     } else if (gap != faults.end() && gap->severity != Severity::note) {
-        const Fault whole = *gap;
+        // A copy, since the faults move as some are erased.
+        const std::array whole{*gap};
         std::erase_if(faults, [&](const Fault& fault) {
-            return isEdgeOfGap(fault, {&whole, 1}, rate) ||
-                   (fault.kind == DiagnosticKind::level && whole.length().count > 200);
+            return isEdgeOfGap(fault, whole, rate) ||
+                   (fault.kind == DiagnosticKind::level && whole.front().length().count > 200);
         });
     }
     std::ranges::stable_sort(faults, std::greater{}, [](const Fault& fault) {

@@ -195,6 +195,7 @@ private:
 
     static std::vector<SeamFault> newIn(const Retrial& retrial) {
         std::vector<SeamFault> faults;
+        faults.reserve(retrial.worse.size());
         for (const auto& [index, at] : retrial.worse) {
             faults.push_back({retrial.seams[index].seam, retrial.seams[index].faults[at]});
         }

@@ -5,10 +5,10 @@
 namespace segue {
 
 /// A whole file in memory.
-class Recording {
+class LoadedAudio {
 public:
     /// `jobs` is the threads that decode it.
-    Recording(MediaReader& reader, int jobs);
+    LoadedAudio(MediaReader& reader, int jobs);
 
     SampleRate rate() const { return reader_.info().rate; }
     Frames frames(Milliseconds time) const { return toFrames(time, rate()); }

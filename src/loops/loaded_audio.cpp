@@ -1,4 +1,4 @@
-#include "loops/recording.hpp"
+#include "loops/loaded_audio.hpp"
 
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
@@ -34,7 +34,7 @@ private:
 
 } // namespace
 
-Recording::Recording(MediaReader& reader, int jobs)
+LoadedAudio::LoadedAudio(MediaReader& reader, int jobs)
     : reader_(reader), mono_(reader.info().length.count) {
     const std::size_t channels = reader.info().channels;
     const auto block = static_cast<std::size_t>(4 * decodeBlock.count);
@@ -60,13 +60,13 @@ Recording::Recording(MediaReader& reader, int jobs)
                  {mono_.rend() - std::find_if(mono_.rbegin(), mono_.rend(), sounds)}};
 }
 
-std::span<const float> Recording::mono(FrameRange range) const {
+std::span<const float> LoadedAudio::mono(FrameRange range) const {
     range = intersection(range, {{}, end()});
     return range.empty() ? std::span<const float>{}
                          : std::span(mono_).subspan(range.begin.index, range.length().count);
 }
 
-std::vector<float> Recording::stereo(FrameRange range) const {
+std::vector<float> LoadedAudio::stereo(FrameRange range) const {
     const std::size_t frames = range.length().count;
     std::vector<float> samples(2 * frames);
     reader_.read(range.begin, std::span(samples).first(frames * reader_.info().channels));
@@ -76,7 +76,7 @@ std::vector<float> Recording::stereo(FrameRange range) const {
     return samples;
 }
 
-AudioFeatures Recording::features(FrameRange range) const {
+AudioFeatures LoadedAudio::features(FrameRange range) const {
     MonoReader reader(mono(range), rate());
     return analyse(reader);
 }
