@@ -3,6 +3,8 @@
 #include "loops/ambience.hpp"
 #include "loops/bar_line.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -116,14 +118,15 @@ private:
     }
 
     /// With the least treatment that leaves its wrap clean.
-    bool addIfClean(Loop loop) {
+    bool addIfClean(Loop loop, Milliseconds mostReplaced = {60}) {
         if (loop.range.length() < recording_.frames(shortestLoop)) {
             return false;
         }
         std::vector<Loop> tries{loop};
         const auto with = [&](Loop::Join join, Milliseconds before, Milliseconds after) {
             const Frames replaced = recording_.frames(before + after);
-            if (loop.join == Loop::Join::cut && loop.range.length() > replaced * 4 + Frames{256}) {
+            if (loop.join == Loop::Join::cut && before + after <= mostReplaced &&
+                loop.range.length() > replaced * 4 + Frames{256}) {
                 Loop& other = tries.emplace_back(loop);
                 std::tie(other.join, other.before, other.after) =
                     std::tuple(join, recording_.frames(before), recording_.frames(after));
@@ -180,6 +183,16 @@ private:
     /// The user's word settles it, whatever the wrap is like.
     void addBars() {
         const Tempo tempo{*hints_.bpm, hints_.beatsPerBar};
+        // The last bar may be a rest that the bounce left out.
+        if (tempo.bar() * (*hints_.bars - 1) > length()) {
+            throw Error(
+                {.kind = DiagnosticKind::usage,
+                 .message = fmt::format(
+                     "{} bars at {:g} BPM last {}, and the audio only {}", *hints_.bars, tempo.bpm,
+                     formatTime(tempo.bar() * *hints_.bars), formatTime(length())),
+                 .cure = "check the tempo and the bars",
+                 .options = {"tempo", "bars"}});
+        }
         Loop loop = foldedAt(tempo.bar() * *hints_.bars, 1, tempo);
         const auto part = [&](FramePos at) {
             return recording_.mono({at, at + recording_.frames({500})});
@@ -216,6 +229,10 @@ private:
             loops_.push_back(foldedAt(counted.bar() * *hints_.bars, 0.95, counted));
             return;
         }
+        if (hints_.bars) {
+            // With no beat to count, bars say nothing without a tempo.
+            return;
+        }
         if (!tempo) {
             addWithoutBeat(features, decay ? std::optional(decayStart) : std::nullopt);
             return;
@@ -249,6 +266,18 @@ private:
                                      : sounding_.end};
         const Milliseconds was = recording_.time(trimmed.length());
         const bool isWhole = std::abs(std::remainder(was.count, beat.count / 2)) < 25;
+        if (isWhole && addIfClean({.range = trimmed, .confidence = 0.9, .tempo = tempo}, {3})) {
+            return;
+        }
+        // What a codec has smeared ahead of the first beat is no part of the loop.
+        const Frames exact =
+            recording_.frames(was - Milliseconds{std::remainder(was.count, beat.count / 2)});
+        if (isWhole && exact < trimmed.length() &&
+            addIfClean(
+                {.range = {trimmed.end - exact, trimmed.end}, .confidence = 0.9, .tempo = tempo},
+                {16})) {
+            return;
+        }
         // Silence after a sudden end shows that somebody cut it there.
         const bool wasCut = trimmed.end < recording_.end();
         if ((isWhole || wasCut) &&
@@ -272,14 +301,20 @@ private:
     void addWithoutBeat(const AudioFeatures& features, std::optional<Milliseconds> decayStart) {
         const bool isPadded =
             recording_.end() - FramePos{} - sounding_.length() > recording_.frames({5});
-        const auto powerAtEdges = [&](Milliseconds reach) {
-            const Frames length = recording_.frames(reach);
-            return std::minmax(
-                {meanSquareOf(recording_.mono({sounding_.begin, sounding_.begin + length})),
-                 meanSquareOf(recording_.mono({sounding_.end - length, sounding_.end}))});
+        // Of the change from frame to frame, since an offset or a rumble fills no gap.
+        const auto powerIn = [&](FrameRange range) {
+            const auto samples = recording_.mono(range);
+            return meanSquareOf(samples) *
+                   (1 -
+                    correlationOf(samples, recording_.mono({range.begin + Frames{1}, range.end})));
         };
         // A codec smears sound into its padding, which would stay as a dip.
-        const bool dips = powerAtEdges({6}).second < 0.1 * powerAtEdges({500}).first;
+        const Frames edge = recording_.frames({6});
+        const Frames near = recording_.frames({500});
+        const auto [begin, end] = sounding_;
+        const bool dips =
+            isPadded && (powerIn({begin, begin + edge}) < 0.02 * powerIn({begin, begin + near}) ||
+                         powerIn({end - edge, end}) < 0.02 * powerIn({end - near, end}));
         if (!decayStart && !dips) {
             addIfClean({.range = isPadded ? sounding_ : FrameRange{{}, recording_.end()},
                         .confidence = 0.8});
@@ -309,7 +344,12 @@ std::vector<Loop> findLoops(const LoadedAudio& recording, const LoopHints& hints
     if (recording.sounding().length() < recording.frames(shortestLoop)) {
         return {};
     }
-    return Finder(recording, hints, isClean, jobs).find();
+    std::vector<Loop> loops = Finder(recording, hints, isClean, jobs).find();
+    // One that changes the audio less goes first, and the next is no surer than that.
+    for (std::size_t at = 1; at < loops.size(); ++at) {
+        loops[at].confidence = std::min(loops[at].confidence, loops[at - 1].confidence);
+    }
+    return loops;
 }
 
 } // namespace segue

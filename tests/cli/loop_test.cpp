@@ -111,6 +111,10 @@ TEST_F(LoopCommand, SaysSoIfNothingLoops) {
     const ProcessResult result = run({"loop", "quiet.wav", "-o", "out.wav"});
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.errors, HasSubstr("nothing that loops well"));
+    folder.write("short.wav", encode(tune.loop(), Codec::wav16));
+    EXPECT_THAT(
+        run({"loop", "short.wav", "--tempo", "131", "--bars", "80", "-o", "out.wav"}).errors,
+        HasSubstr("and the audio only"));
     EXPECT_FALSE(exists(folder / "out.wav"));
 }
 

@@ -18,6 +18,7 @@ struct OutputTraits {
     std::string_view name;
     std::string_view extension;
     bool (*isHeldBy)(const fs::path& file, std::string_view start);
+    std::string_view held = name;
 };
 
 bool holdsScript(const fs::path& file, std::string_view /*start*/) {
@@ -44,10 +45,11 @@ constexpr std::array<OutputTraits, 7> outputTraits{{
     {"a baseline", ".json", [](const fs::path&, std::string_view) { return true; }},
     {"a script", ".toml", holdsScript},
     // One that REAPER has saved since holds the user's work.
-    {"a REAPER project as Segue wrote it", ".rpp",
-     [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
-    {"a video that Segue wrote", ".mp4",
-     [](const fs::path& file, std::string_view) { return isOwnFile(file); }},
+    {"a REAPER project", ".rpp",
+     [](const fs::path& file, std::string_view) { return isOwnFile(file); },
+     "what Segue wrote there"},
+    {"a video", ".mp4", [](const fs::path& file, std::string_view) { return isOwnFile(file); },
+     "what Segue wrote there"},
 }};
 
 /// An extension that says nothing, such as ".out", suits any kind.
@@ -85,7 +87,7 @@ void requireRoomFor(OutputKind kind, const fs::path& path) {
         start.resize(InputFile(path).read(0, std::as_writable_bytes(std::span(start))));
         if (!start.empty() && !traits.isHeldBy(path, start)) {
             throw refusal(
-                fmt::format("holds something other than {}, so it is not replaced", traits.name),
+                fmt::format("holds something other than {}, so it is not replaced", traits.held),
                 "name another file, or delete this one first");
         }
     }

@@ -96,8 +96,8 @@ RenderResult renderUnderVideo(const RenderOptions& options,
                hasSound ? "[0:a:0]aresample=async=1:first_pts=0[own];[1:a][own]amix=inputs=2:"
                           "normalize=0[sound]"
                         : "[1:a]anull[sound]",
-               "-map", "0:v:0", "-map", "[sound]", "-c:v", "copy", "-b:a", "256k",
-               asLocalFile(made)},
+               "-map", "0:v:0", "-map", "[sound]", "-map_chapters", "0", "-c:v", "copy", "-b:a",
+               "256k", asLocalFile(made)},
               options.video);
     fs::create_directories(options.output.parent_path(), error);
     copyInto(made, options.output);
