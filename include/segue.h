@@ -146,6 +146,7 @@ SEGUE_API const segue_marker* segue_report_marker(const segue_report* report, si
  *   "type"      of stems: "wav", "flac", "ogg", "opus" or "mp3"           wav
  *   "markers"   "audacity" or "reaper"; each adds a file of markers for that editor
  *   "normalize" a loudness in LUFS to change the level to
+ *   "no-intro", "group", "log", "log-offset", "fps", "video" and "timestamp" are as the flags
  *   For checking, with "rate" and "set":
  *   "only"      a target; each adds one                                   the whole source
  *   "seam"      the id of a seam; each adds one                           every seam
