@@ -9,9 +9,6 @@ namespace {
 
 /// The value, and its unit.
 std::pair<Json, const char*> editedValueJson(const Edit::Value& value) {
-    constexpr std::array curves{"log3",   "sine",    "log1", "inverted-s",
-                                "linear", "s",       "exp1", "reciprocal-sine",
-                                "exp3",   "constant"};
     if (const auto* level = std::get_if<Decibels>(&value)) {
         return {level->value, "dB"};
     }
@@ -22,7 +19,7 @@ std::pair<Json, const char*> editedValueJson(const Edit::Value& value) {
         return {frame->index, "frames"};
     }
     if (const auto* shape = std::get_if<CurveShape>(&value)) {
-        return {curves.at(static_cast<std::size_t>(*shape)), ""};
+        return {nameOf(*shape), ""};
     }
     if (const auto* tempo = std::get_if<Edit::Tempo>(&value)) {
         return {tempo->perMinute, "BPM"};

@@ -100,4 +100,12 @@ double Fade::gainAt(FramePos at) const {
     return std::lerp(from, to, curveProgress(shape, shareOf(at - range.begin, range.length())));
 }
 
+double fadedGain(std::span<const Fade> fades, FramePos at) {
+    double gain = 1;
+    for (const Fade& fade : fades) {
+        gain *= fade.gainAt(at);
+    }
+    return gain;
+}
+
 } // namespace segue

@@ -104,4 +104,7 @@ struct Fade {
     double gainAt(FramePos at) const;
 };
 
+/// Of all of them together.
+double fadedGain(std::span<const Fade> fades, FramePos at);
+
 } // namespace segue

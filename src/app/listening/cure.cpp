@@ -17,21 +17,12 @@ namespace {
 /// Where the cure has done away with it, the same recipe shows what happens instead.
 Seam findAgain(const Source& edited, const Seam& seam) {
     const SeamSearch search(edited.score(), edited.media(), {});
-    const std::vector<Seam> found =
-        search
-            .some(edited.score(),
-                  [&](ShortId owner, std::size_t, std::initializer_list<ShortId> sides) {
-                      return seam.kind == Seam::Kind::soundStep
-                                 ? owner == seam.owner
-                                 : std::ranges::count(sides, seam.from) > 0 &&
-                                       std::ranges::count(sides, seam.to) > 0;
-                  })
-            .seams;
-    const auto same = std::ranges::find(found, seam.key, &Seam::key);
-    if (same != found.end() || edited.kind() != SourceKind::audioFile || found.empty()) {
-        return same != found.end() ? *same : seam;
+    const std::array wanted{&seam};
+    const std::vector<Seam> found = search.some(edited.score(), seamsLike(wanted)).seams;
+    if (const auto same = std::ranges::find(found, seam.key, &Seam::key); same != found.end()) {
+        return *same;
     }
-    return found.front();
+    return edited.kind() == SourceKind::audioFile && !found.empty() ? found.front() : seam;
 }
 
 std::vector<Diagnostic> writeSeamsToReaper(const std::filesystem::path& path,
@@ -76,7 +67,7 @@ HeardFinding hearFinding(const Source& source, const Finding& finding,
              .message = "there is nothing to hear, since " + finding.id() + " lies in no seam",
              .cure = finding.cure});
     }
-    HeardFinding heard{finding, output};
+    HeardFinding heard{output};
     if (output.empty()) {
         heard.file =
             FileNamer(source, {}).name(finding.id().substr(0, 6), ".wav", heard.diagnostics);

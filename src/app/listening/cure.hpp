@@ -14,7 +14,6 @@ struct CuredSeam {
 std::optional<CuredSeam> withCure(const Source& source, const Finding& finding);
 
 struct HeardFinding {
-    Finding finding;
     std::filesystem::path file;
     bool hasAfter = false;
     std::vector<Diagnostic> diagnostics;

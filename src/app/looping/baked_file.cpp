@@ -3,6 +3,7 @@
 #include "app/checking/check_source.hpp"
 #include "base/files.hpp"
 #include "base/temporary_folder.hpp"
+#include "loops/finder.hpp"
 
 #include <fmt/format.h>
 
@@ -68,6 +69,12 @@ bool hasCleanWrap(const Source& baked) {
             return finding.needsWork() && finding.kind != DiagnosticKind::repeats &&
                    finding.kind != DiagnosticKind::clip;
         });
+}
+
+std::vector<Loop> loopsOf(const LoadedAudio& recording, const LoopHints& hints, int jobs) {
+    return findLoops(
+        recording, hints,
+        [&](const Loop& loop) { return hasCleanWrap(*bakedSource(recording, loop)); }, jobs);
 }
 
 } // namespace segue

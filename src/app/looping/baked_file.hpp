@@ -20,4 +20,7 @@ std::shared_ptr<const Source> bakedSource(const LoadedAudio& recording, const Lo
 /// Whether `check` would pass its wrap.
 bool hasCleanWrap(const Source& baked);
 
+/// The best is first.
+std::vector<Loop> loopsOf(const LoadedAudio& recording, const LoopHints& hints, int jobs);
+
 } // namespace segue

@@ -19,10 +19,11 @@ void addLoopCures(const Source& file, CheckReport& report) {
     if (std::ranges::none_of(report.findings, isAtWrap) || !canBeLooped(file)) {
         return;
     }
-    const std::vector<Loop> loops = loopsIn(file);
+    const LoadedAudio recording = loadAudio(file);
+    const std::vector<Loop> loops = loopsOf(recording, {}, file.options().jobs);
     const Score& score = file.score();
-    const SampleRate rate = file.media().info(score.media.front()).rate;
-    const bool isClean = !loops.empty() && hasCleanWrap(*loopedCopy(file, loops.front()));
+    const SampleRate rate = recording.rate();
+    const bool isClean = !loops.empty() && hasCleanWrap(*bakedSource(recording, loops.front()));
     for (Finding& finding : report.findings) {
         if (!isAtWrap(finding)) {
             continue;

@@ -6,7 +6,6 @@
 #include "app/outputs/own_files.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "loops/finder.hpp"
 #include "media/open_media.hpp"
 
 #include <fmt/format.h>
@@ -55,12 +54,6 @@ std::vector<LoopInput> audioFilesIn(const LoopRequest& request) {
     return inputs;
 }
 
-std::vector<Loop> loopsOf(const LoadedAudio& recording, const LoopHints& hints, int jobs) {
-    return findLoops(
-        recording, hints,
-        [&](const Loop& loop) { return hasCleanWrap(*bakedSource(recording, loop)); }, jobs);
-}
-
 class LoopMaker {
 public:
     explicit LoopMaker(const LoopRequest& request)
@@ -68,11 +61,7 @@ public:
         std::error_code error;
         toFolder_ = fs::is_directory(request.output, error) || !hasAudioExtension(request.output);
         if (!toFolder_ && inputs_.size() > 1) {
-            throw Error({.kind = DiagnosticKind::usage,
-                         .message = "is one file, and there are several to write",
-                         .file = toUtf8(request.output),
-                         .cure = "name a folder, and choose the kind of file apart",
-                         .options = {"type"}});
+            throw severalToOneFile(request.output);
         }
     }
 
@@ -168,10 +157,6 @@ private:
 
 std::vector<LoopResult> makeLoops(const LoopRequest& request, const Progress& progress) {
     return LoopMaker(request).run(progress);
-}
-
-std::vector<Loop> loopsIn(const Source& file, const LoopHints& hints) {
-    return loopsOf(loadAudio(file), hints, file.options().jobs);
 }
 
 std::shared_ptr<const Source> loopedCopy(const Source& file, const Loop& loop) {

@@ -31,8 +31,6 @@ struct LoopResult {
 /// makes no sense, and when cancelled.
 std::vector<LoopResult> makeLoops(const LoopRequest& request, const Progress& progress = {});
 
-/// The loops in an audio file, best first. Throws Error for a file that it cannot take.
-std::vector<Loop> loopsIn(const Source& file, const LoopHints& hints = {});
 /// The file as `segue loop` would write it. It lies in a temporary folder for as long as it lives.
 std::shared_ptr<const Source> loopedCopy(const Source& file, const Loop& loop);
 

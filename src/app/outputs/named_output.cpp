@@ -93,4 +93,12 @@ void requireRoomFor(OutputKind kind, const fs::path& path) {
     }
 }
 
+Error severalToOneFile(const fs::path& path) {
+    return Error({.kind = DiagnosticKind::usage,
+                  .message = "is one file, and there are several to write",
+                  .file = toUtf8(path),
+                  .cure = "name a folder, and choose the kind of file apart",
+                  .options = {"type"}});
+}
+
 } // namespace segue

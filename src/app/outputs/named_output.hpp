@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/diagnostics.hpp"
+
 #include <filesystem>
 
 namespace segue {
@@ -9,5 +11,7 @@ enum class OutputKind { audio, htmlReport, junit, baseline, script, reaperProjec
 /// For a name that the user gave. Throws Error if its extension or what it now holds is of another
 /// kind, as when a shell's wildcard has put a WAV after an option, or if it is read-only.
 void requireRoomFor(OutputKind kind, const std::filesystem::path& path);
+
+Error severalToOneFile(const std::filesystem::path& path);
 
 } // namespace segue

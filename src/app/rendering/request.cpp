@@ -1,5 +1,6 @@
 #include "app/rendering/request.hpp"
 
+#include "app/outputs/named_output.hpp"
 #include "app/preferences.hpp"
 #include "app/rendering/reaper/reaper.hpp"
 #include "base/files.hpp"
@@ -27,11 +28,7 @@ Batch batchOf(const Source& source, const RenderRequest& request) {
     if ((!isSingle || hasStems) && !isFolder &&
         (std::ranges::count(fileTypeWords, extensionOf(request.output).substr(1)) > 0 ||
          isReaperProject(request.output) || !request.job.renderOptions.video.empty())) {
-        throw Error({.kind = DiagnosticKind::usage,
-                     .message = "is one file, and there are several to write",
-                     .file = toUtf8(request.output),
-                     .cure = "name a folder, and choose the kind of file apart",
-                     .options = {"type"}});
+        throw severalToOneFile(request.output);
     }
     (isSingle && (hasStems || !isFolder) ? batch.jobs.front().renderOptions.output : batch.folder) =
         request.output;

@@ -316,20 +316,13 @@ Retrial CureTrial::tryEverywhere(std::span<const Edit> edits) {
 Retrial CureTrial::tryAt(std::span<const Edit> edits, std::span<const Seam* const> seams) {
     learnUnedited();
     Retrial retrial{.harm = "a scene has no key for it"};
-    retrial.touches = [seams](ShortId owner, std::size_t, std::initializer_list<ShortId> sides) {
-        return std::ranges::any_of(seams, [&](const Seam* seam) {
-            return seam->kind == Seam::Kind::soundStep
-                       ? owner == seam->owner
-                       : std::ranges::count(sides, seam->from) > 0 &&
-                             std::ranges::count(sides, seam->to) > 0;
-        });
-    };
+    retrial.touches = seamsLike(seams);
     withEdits(edits, [&](const Score& edited) {
         retrial.harm = brokenBars(source_, edited, edits, cache_);
         if (retrial.harm.empty()) {
             std::vector<Seam> found = search_->some(edited, retrial.touches).seams;
             std::erase_if(found, [&](const Seam& seam) {
-                return !source_.isAudioFile && std::ranges::count(seams, seam.key, &Seam::key) == 0;
+                return std::ranges::count(seams, seam.key, &Seam::key) == 0;
             });
             judgeAll(edited, std::move(found), retrial);
             judgeUnedited(retrial.touches);

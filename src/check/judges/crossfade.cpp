@@ -18,14 +18,6 @@ namespace {
 
 constexpr Milliseconds crossfadeStep{25};
 
-double gainOf(std::span<const Fade> fades, FramePos at) {
-    double gain = 1;
-    for (const Fade& fade : fades) {
-        gain *= fade.gainAt(at);
-    }
-    return gain;
-}
-
 /// The two plays of a join that fades the one out and the other in.
 struct Crossfade {
     const SegmentPlay& out;
@@ -35,8 +27,10 @@ struct Crossfade {
     Frames step;
 
     /// The playlist may go on to its next segment under the fade.
-    double outGain(FramePos at) const { return gainOf(out.fades, at); }
-    double inGain(FramePos at) const { return at >= in.audible.begin ? gainOf(in.fades, at) : 0; }
+    double outGain(FramePos at) const { return fadedGain(out.fades, at); }
+    double inGain(FramePos at) const {
+        return at >= in.audible.begin ? fadedGain(in.fades, at) : 0;
+    }
 
     /// From the first to the last step at which `holds` does.
     FrameRange where(const auto& holds) const {
@@ -144,7 +138,7 @@ Overlap overlapIn(const SeamWindow& window) {
     const auto levelOf = [](std::span<const Voice> voices, FramePos at) {
         double gain = 0;
         for (const Voice& voice : voices) {
-            gain = std::max(gain, voice.span.contains(at) ? gainOf(voice.fades, at) : 0);
+            gain = std::max(gain, voice.span.contains(at) ? fadedGain(voice.fades, at) : 0);
         }
         return gain;
     };

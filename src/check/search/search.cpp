@@ -212,6 +212,17 @@ SearchResult SeamSearch::all() const {
     return all;
 }
 
+SeamFilter seamsLike(std::span<const Seam* const> seams) {
+    return [seams](ShortId owner, std::size_t, std::initializer_list<ShortId> sides) {
+        return std::ranges::any_of(seams, [&](const Seam* seam) {
+            return seam->kind == Seam::Kind::soundStep
+                       ? owner == seam->owner
+                       : std::ranges::count(sides, seam->from) > 0 &&
+                             std::ranges::count(sides, seam->to) > 0;
+        });
+    };
+}
+
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options) {
     return SeamSearch(score, media, options).all();
 }

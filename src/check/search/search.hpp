@@ -50,6 +50,9 @@ struct SearchResult {
 using SeamFilter =
     std::function<bool(ShortId owner, std::size_t rule, std::initializer_list<ShortId> sides)>;
 
+/// For finding these seams again after an edit. They must outlive it.
+SeamFilter seamsLike(std::span<const Seam* const> seams);
+
 /// Works out once where the music can go, which no Edit changes, so that the seams that an edit
 /// touches are found again at the cost of those alone.
 class SeamSearch {

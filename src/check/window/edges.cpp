@@ -20,14 +20,6 @@ bool isWithin(FramePos a, FramePos b, Frames distance) {
     return a - b <= distance && b - a <= distance;
 }
 
-double fadedGain(const Voice& voice, FramePos at) {
-    double gain = 1;
-    for (const Fade& fade : voice.fades) {
-        gain *= fade.gainAt(at);
-    }
-    return gain;
-}
-
 /// Where a voice comes in or goes out within `abruptMilliseconds`.
 struct Cut {
     FramePos at;
@@ -39,8 +31,8 @@ std::optional<Cut> startOf(const Voice& voice, const SeamWindow& window) {
     for (const Fade& fade : voice.fades) {
         at = fade.from == 0 && fade.to > 0 ? std::max(at, fade.range.begin) : at;
     }
-    const double soon = fadedGain(voice, at + window.frames(hardMilliseconds));
-    const double later = fadedGain(voice, at + window.frames(2 * hardMilliseconds));
+    const double soon = fadedGain(voice.fades, at + window.frames(hardMilliseconds));
+    const double later = fadedGain(voice.fades, at + window.frames(2 * hardMilliseconds));
     if (at >= voice.span.end || soon < 1e-3 || soon < 0.8 * later) {
         return std::nullopt;
     }
@@ -53,7 +45,7 @@ std::optional<Cut> stopOf(const Voice& voice, const SeamWindow& window) {
         at = fade.to == 0 && fade.from > 0 ? std::min(at, fade.range.end) : at;
     }
     const auto gainBefore = [&](double milliseconds) {
-        return fadedGain(voice, at - window.frames(milliseconds) - Frames{1});
+        return fadedGain(voice.fades, at - window.frames(milliseconds) - Frames{1});
     };
     const bool hard =
         gainBefore(hardMilliseconds) >= std::max(1e-3, 0.8 * gainBefore(2 * hardMilliseconds));

@@ -17,9 +17,7 @@ double gainOf(const Plan& plan, const Voice& voice, const MediaInfo& info, Frame
     // The engine pans a mono source to both speakers at equal power, and REAPER at full level.
     double gain = toGain(levelOf(plan.timeline, voice, at)) *
                   (info.channels == 1 ? std::numbers::sqrt2 / 2 : 1);
-    for (const Fade& fade : voice.fades) {
-        gain *= fade.gainAt(at);
-    }
+    gain *= fadedGain(voice.fades, at);
     const SourceEdits& edits = voice.media->edits;
     if (inMedia < edits.fadeIn.length) {
         gain *= curveProgress(edits.fadeIn.shape,
