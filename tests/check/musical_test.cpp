@@ -80,6 +80,14 @@ TEST_F(Musical, AStemThatIsBarsShort) {
     EXPECT_THAT(findingOf(studio.check(), "short-stem").object, HasSubstr("Bass"));
 }
 
+TEST_F(Musical, AClipOnTheExitCueGoesBackToTheEntryCue) {
+    layeredPiece();
+    studio.clips("Drums").front().playAt = {16'000};
+    const Finding finding = findingOf(studio.check(), "misplaced-clip");
+    EXPECT_THAT(finding.object, HasSubstr("Drums"));
+    EXPECT_NEAR(movedBy(finding), -16'000, 0.1);
+}
+
 TEST_F(Musical, AnExitCueOffItsBarLineGoesBackOnIt) {
     layeredPiece();
     for (const double slip : {80.0, -60.0, -500.0}) {
@@ -115,6 +123,22 @@ TEST_F(Musical, FlippedPolarityInACrossfade) {
 TEST_F(Musical, KeysThatClashInACrossfade) {
     crossfade(Tune{.bars = 4, .seed = 2, .rootHertz = 233.08}.bounce());
     EXPECT_THAT(findingOf(studio.check(), "key-clash").measurement, HasSubstr("1 semitone"));
+}
+
+TEST_F(Musical, ALateCopyPhasesInACrossfade) {
+    const Tune tune{.bars = 4};
+    crossfade(joined(scaled(cycled(tune.loop(), 0, tune.hertz / 250), 0), tune.bounce()));
+    const Finding finding = findingOf(studio.check(), "phasing");
+    const bool entersCopy = finding.example.value_or(Seam{}).to == studio.node("B").identity.id;
+    EXPECT_THAT(finding.measurement, HasSubstr(entersCopy ? "4.0 ms later" : "4.0 ms earlier"));
+}
+
+TEST_F(Musical, BeatsThatFlamInACrossfade) {
+    const Tune faster{.bpm = 126, .bars = 4, .seed = 2, .rootHertz = 221.5};
+    crossfade(faster.bounce());
+    studio.node("B").clock.value.tempo = studio.node("B").ownClock.tempo = faster.bpm;
+    studio.body<Segment>("B").exit = fromSeconds(faster.seconds());
+    EXPECT_THAT(alarmsOf(studio.check()), Contains(HasSubstr("flam")));
 }
 
 TEST_F(Musical, AHoleInACrossfade) {
