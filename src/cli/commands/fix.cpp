@@ -35,8 +35,9 @@ std::string filesText(std::string_view verb, std::span<const std::filesystem::pa
 
 void walkThrough(FixPlan& plan) {
     std::erase_if(plan.cures, [&](const Finding& cure) {
-        print(cureText(*plan.source, cure) + "  hear it: " + printable(cure.command) + "\n",
-              Stream::err);
+        const std::string hearing =
+            cure.command.empty() ? "" : "  hear it: " + printable(cure.command) + "\n";
+        print(cureText(*plan.source, cure) + hearing, Stream::err);
         return !askYesOrNo("Apply this cure?", Prompt::terminal).value_or(false);
     });
 }
