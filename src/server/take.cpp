@@ -61,13 +61,13 @@ Take::Take(std::shared_ptr<const Source> source, Passage passage)
     }
 }
 
-Take::Block Take::block(std::int64_t index, Solo solo) {
+Take::Block Take::block(std::int64_t index, const Solo& solo) {
     if (index < 0 || index > passage_.range.length().count / blockLength.count ||
         rangeOf(index).empty()) {
         throw Error({.kind = DiagnosticKind::noBlock, .message = "that is outside the render"});
     }
-    const bool isWholeMix = solo.side == SeamSide::both;
-    if (Block found = isWholeMix ? kept(index) : nullptr) {
+    const bool hasBothSides = solo.side == SeamSide::both;
+    if (Block found = hasBothSides ? kept(index, solo.tracks) : nullptr) {
         return found;
     }
     refuseIfOutdated();
@@ -81,8 +81,8 @@ Take::Block Take::block(std::int64_t index, Solo solo) {
         }
         mixer_->render(range.begin, *samples);
     }
-    if (isWholeMix) {
-        keepRecent(index, samples);
+    if (hasBothSides) {
+        keepRecent(index, solo.tracks, samples);
     }
     return samples;
 }
@@ -97,7 +97,7 @@ Frames Take::peakLength() const {
     return length;
 }
 
-std::vector<float> Take::scan(const Progress& progress) {
+std::vector<float> Take::scan(const Progress& progress, const TrackChoice& tracks) {
     const FrameRange whole = passage_.range;
     const std::set<std::int64_t> worthKeeping = blocksWorthKeeping();
     PeakMeter meter(peakLength());
@@ -110,7 +110,7 @@ std::vector<float> Take::scan(const Progress& progress) {
         if (worthKeeping.contains(index)) {
             auto block = std::make_shared<const std::vector<float>>(std::move(filling));
             const std::scoped_lock lock(keptMutex_);
-            scanned_[index] = std::move(block);
+            keptOf(tracks).scanned[index] = std::move(block);
         }
         filling.clear();
         const auto done = static_cast<double>((rangeOf(index++).end - whole.begin).count);
@@ -130,7 +130,7 @@ std::vector<float> Take::scan(const Progress& progress) {
             }
         }
     };
-    PassageMixer(passage_, source_->media(), {}, 0).stream(cutIntoBlocks);
+    PassageMixer(passage_, source_->media(), {.tracks = tracks}, 0).stream(cutIntoBlocks);
     return meter.take();
 }
 
@@ -142,7 +142,8 @@ void Take::noteSaved(const FileNames& saved) {
 
 std::size_t Take::keptBlocks() const {
     const std::scoped_lock lock(keptMutex_);
-    return scanned_.size() + recent_.size();
+    return whole_.scanned.size() + whole_.recent.size() + chosen_.scanned.size() +
+           chosen_.recent.size();
 }
 
 FrameRange Take::rangeOf(std::int64_t block) const {
@@ -178,20 +179,36 @@ void Take::refuseIfOutdated() const {
     }
 }
 
-Take::Block Take::kept(std::int64_t index) const {
+Take::Block Take::kept(std::int64_t index, const TrackChoice& tracks) const {
     const std::scoped_lock lock(keptMutex_);
-    if (const auto found = scanned_.find(index); found != scanned_.end()) {
+    const Kept& blocks = tracks == whole_.tracks ? whole_ : chosen_;
+    if (blocks.tracks != tracks) {
+        return nullptr;
+    }
+    if (const auto found = blocks.scanned.find(index); found != blocks.scanned.end()) {
         return found->second;
     }
-    const auto found = std::ranges::find(recent_, index, &decltype(recent_)::value_type::first);
-    return found != recent_.end() ? found->second : nullptr;
+    const auto found =
+        std::ranges::find(blocks.recent, index, &std::pair<std::int64_t, Block>::first);
+    return found != blocks.recent.end() ? found->second : nullptr;
 }
 
-void Take::keepRecent(std::int64_t index, Block block) {
+Take::Kept& Take::keptOf(const TrackChoice& tracks) {
+    if (tracks == whole_.tracks) {
+        return whole_;
+    }
+    if (tracks != chosen_.tracks) {
+        chosen_ = {.tracks = tracks};
+    }
+    return chosen_;
+}
+
+void Take::keepRecent(std::int64_t index, const TrackChoice& tracks, Block block) {
     const std::scoped_lock lock(keptMutex_);
-    recent_.emplace_back(index, std::move(block));
-    if (recent_.size() > recentBlocksKept) {
-        recent_.pop_front();
+    auto& recent = keptOf(tracks).recent;
+    recent.emplace_back(index, std::move(block));
+    if (recent.size() > recentBlocksKept) {
+        recent.pop_front();
     }
 }
 

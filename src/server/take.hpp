@@ -26,23 +26,32 @@ public:
     const FileNames& mediaFiles() const { return mediaFiles_; }
 
     /// Throws Error for one outside the take, and for one that can no longer be mixed.
-    Block block(std::int64_t index, Solo solo);
+    Block block(std::int64_t index, const Solo& solo);
 
     /// How many frames each peak covers. It divides blockLength or is a multiple of it.
     Frames peakLength() const;
     /// Mixes the whole take. For each peak: the lowest and highest left sample, then the right.
-    std::vector<float> scan(const Progress& progress);
+    std::vector<float> scan(const Progress& progress, const TrackChoice& tracks = {});
 
     /// If it plays any of these files, it mixes no more.
     void noteSaved(const FileNames& saved);
     std::size_t keptBlocks() const;
 
 private:
+    /// What is kept of one choice of tracks.
+    struct Kept {
+        TrackChoice tracks;
+        std::map<std::int64_t, Block> scanned;
+        std::deque<std::pair<std::int64_t, Block>> recent;
+    };
+
     FrameRange rangeOf(std::int64_t block) const;
     std::set<std::int64_t> blocksWorthKeeping() const;
     void refuseIfOutdated() const;
-    Block kept(std::int64_t index) const;
-    void keepRecent(std::int64_t index, Block block);
+    Block kept(std::int64_t index, const TrackChoice& tracks) const;
+    /// With keptMutex_ held. It lets go of any other choice but the whole mix.
+    Kept& keptOf(const TrackChoice& tracks);
+    void keepRecent(std::int64_t index, const TrackChoice& tracks, Block block);
 
     std::shared_ptr<const Source> source_;
     Passage passage_;
@@ -54,8 +63,9 @@ private:
     std::optional<PassageMixer> mixer_;
 
     mutable std::mutex keptMutex_;
-    std::map<std::int64_t, Block> scanned_;
-    std::deque<std::pair<std::int64_t, Block>> recent_;
+    Kept whole_;
+    /// Of the choice that was mixed last.
+    Kept chosen_;
 };
 
 } // namespace segue::server

@@ -1,10 +1,9 @@
 #include "app/listening/passage.hpp"
 
+#include "app/listening/playlist_loops.hpp"
 #include "check/window/sides.hpp"
 #include "mixer/mixer.hpp"
 #include "sequencer/music/rules.hpp"
-
-#include <set>
 
 namespace segue {
 namespace {
@@ -49,6 +48,7 @@ std::string labelOfUnmarked(const Join& join, const Score& score) {
 std::vector<Mark> marksOf(const Score& score, const Timeline& timeline, FrameRange range) {
     std::vector<Mark> marks;
     std::set<std::size_t> markedJoins;
+    const std::set<std::size_t> loops = playlistLoops(score, timeline);
     for (const Marker& marker : timeline.markers) {
         if (!range.contains(marker.at)) {
             continue;
@@ -59,7 +59,9 @@ std::vector<Mark> marksOf(const Score& score, const Timeline& timeline, FrameRan
             mark.sides = Seam{.kind = Seam::Kind::soundLoop, .at = marker.at};
         } else if (marker.join != noIndex) {
             placeOnJoin(mark, timeline, marker.join);
-            markedJoins.insert(marker.join);
+            if (markedJoins.insert(marker.join).second && loops.contains(marker.join)) {
+                mark.loopOf = score.nodeName(timeline.joins[marker.join].container);
+            }
         }
     }
     for (std::size_t index = 0; index < timeline.joins.size(); ++index) {
@@ -77,6 +79,27 @@ std::vector<Mark> marksOf(const Score& score, const Timeline& timeline, FrameRan
     }
     std::ranges::stable_sort(marks, {}, &Mark::at);
     return marks;
+}
+
+ShortId trackOfVoice(const Score& score, const Timeline& timeline, const Voice& voice) {
+    std::vector<ShortId> holders = score.layers;
+    if (voice.clip == nullptr && voice.play != noIndex) {
+        for (const ShortId track : score.node(timeline.plays[voice.play].segment)->children) {
+            holders.push_back(score.node(track)->midiTarget.value);
+        }
+    }
+    const auto holder = std::ranges::find_if(
+        holders, [&](ShortId candidate) { return score.isWithin(voice.node, candidate); });
+    return holder != holders.end() ? *holder : voice.node;
+}
+
+std::vector<ShortId> tracksOfVoices(const Score& score, const Timeline& timeline) {
+    std::vector<ShortId> tracks;
+    tracks.reserve(timeline.voices.size());
+    for (const Voice& voice : timeline.voices) {
+        tracks.push_back(trackOfVoice(score, timeline, voice));
+    }
+    return tracks;
 }
 
 /// The seam as it lies in `timeline`. Nothing if an edit has taken away what it was made of.
@@ -106,17 +129,21 @@ bool isWithinOneVoice(const Seam& seam) {
     return seam.kind == Seam::Kind::soundLoop || seam.kind == Seam::Kind::marker;
 }
 
-std::function<bool(std::size_t)> voicesOf(const Passage& passage, Solo solo) {
-    if (solo.side == SeamSide::both) {
+std::function<bool(std::size_t)> voicesOf(const Passage& passage, const Solo& solo) {
+    if (solo.side == SeamSide::both && solo.tracks == TrackChoice{}) {
         return {};
     }
-    if (solo.mark >= passage.marks.size() || !passage.marks[solo.mark].sides) {
+    if (solo.side != SeamSide::both &&
+        (solo.mark >= passage.marks.size() || !passage.marks[solo.mark].sides)) {
         throw Error(
             {.kind = DiagnosticKind::noSides, .message = "this marker has no two sides to solo"});
     }
     return [&passage, solo](std::size_t voice) {
-        const SeamSide side = sideOf(*passage.marks[solo.mark].sides, passage.timeline, voice);
-        return side == solo.side || side == SeamSide::both;
+        const SeamSide side = solo.side == SeamSide::both ? SeamSide::both
+                                                          : sideOf(*passage.marks[solo.mark].sides,
+                                                                   passage.timeline, voice);
+        return (side == solo.side || side == SeamSide::both) &&
+               solo.tracks.lets(passage.tracks.at(voice));
     };
 }
 
@@ -124,12 +151,14 @@ std::function<bool(std::size_t)> voicesOf(const Passage& passage, Solo solo) {
 
 Passage passageOf(const Score& score, Plan plan) {
     std::vector<Mark> marks = marksOf(score, plan.timeline, plan.range);
+    std::vector<ShortId> tracks = tracksOfVoices(score, plan.timeline);
     return {.title = plan.target.identity.name,
             .timeline = std::move(plan.timeline),
             .range = plan.range,
             .fadeOut = plan.fadeOut,
             .marks = std::move(marks),
-            .diagnostics = std::move(plan.diagnostics)};
+            .diagnostics = std::move(plan.diagnostics),
+            .tracks = std::move(tracks)};
 }
 
 Passage passageOf(const Score& score, MediaStore& media, const JudgedSeam& judged,
@@ -152,10 +181,11 @@ Passage passageOf(const Score& score, MediaStore& media, const JudgedSeam& judge
     passage.focus = markSeam(passage.marks, judged, at);
     passage.marks[passage.focus].sides = seam;
     passage.diagnostics = diagnostics.all();
+    passage.tracks = tracksOfVoices(score, passage.timeline);
     return passage;
 }
 
-PassageMixer::PassageMixer(const Passage& passage, MediaStore& media, Solo solo, int jobs)
+PassageMixer::PassageMixer(const Passage& passage, MediaStore& media, const Solo& solo, int jobs)
     : passage_(passage), solo_(solo),
       mixer_(std::make_unique<Mixer>(passage.timeline, media,
                                      MixOptions{.jobs = jobs, .voices = voicesOf(passage, solo)})) {

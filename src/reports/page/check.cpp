@@ -37,16 +37,25 @@ std::string matrixIdOf(const Seam& seam) {
 
 /// As Verdict's names, and "accepted" where the baseline has all that is wrong with it.
 std::string_view standingOf(const CheckReport& report, const JudgedSeam& judged) {
-    std::optional<Severity> worst;
-    for (std::size_t i = 0; i < judged.faults.size(); ++i) {
-        if (!report.findings.at(judged.findings.at(i)).accepted) {
-            worst = std::max(worst.value_or(Severity::note), judged.faults[i].severity);
-        }
-    }
-    if (worst) {
-        return nameOf(*worst);
+    if (const Fault* worst = worstOpenFault(report, judged)) {
+        return nameOf(worst->severity);
     }
     return judged.faults.empty() ? nameOf(judged.verdict()) : "accepted";
+}
+
+std::pair<ShortId, ShortId> cellOf(const Seam& seam) {
+    return topicOf(seam) == "transitions" ? std::pair(seam.fromTarget, seam.toTarget)
+                                          : std::pair(seam.from, seam.to);
+}
+
+/// Greater is worse: open faults, then what was not heard, then what was accepted.
+auto badnessOf(const CheckReport& report, const JudgedSeam& judged) {
+    const Fault* open = worstOpenFault(report, judged);
+    const Fault* worst = open == nullptr && !judged.faults.empty() ? judged.faults.data() : open;
+    return std::tuple(open != nullptr, worst == nullptr && !judged.missingMedia.empty(),
+                      worst != nullptr
+                          ? std::optional(std::pair(worst->severity, worst->audibility))
+                          : std::nullopt);
 }
 
 Json axisJson(const Score& score, ShortId id) {
@@ -55,7 +64,7 @@ Json axisJson(const Score& score, ShortId id) {
 
 Json seamJson(const Score& score, const CheckReport& report, const JudgedSeam& judged) {
     const Seam& seam = judged.seam;
-    const bool byTarget = topicOf(seam) == "transitions";
+    const auto [from, to] = cellOf(seam);
     std::vector<std::string> remarks;
     remarks.reserve(judged.faults.size() + 1);
     for (const Fault& fault : judged.faults) {
@@ -65,14 +74,10 @@ Json seamJson(const Score& score, const CheckReport& report, const JudgedSeam& j
     if (!judged.missingMedia.empty()) {
         remarks.push_back(fmt::format("not heard: {}", fmt::join(judged.missingMedia, ", ")));
     }
-    return {{"id", judged.id},
-            {"title", judged.title},
-            {"place", seam.place},
-            {"variant", seam.variant},
-            {"rule", judged.rule},
-            {"from", axisJson(score, byTarget ? seam.fromTarget : seam.from)},
-            {"to", axisJson(score, byTarget ? seam.toTarget : seam.to)},
-            {"verdict", standingOf(report, judged)},
+    return {{"id", judged.id},           {"title", judged.title},
+            {"place", seam.place},       {"variant", seam.variant},
+            {"rule", judged.rule},       {"from", axisJson(score, from)},
+            {"to", axisJson(score, to)}, {"verdict", standingOf(report, judged)},
             {"remarks", remarks}};
 }
 
@@ -112,6 +117,37 @@ Json matrixListJson(const Score& score, const CheckReport& report) {
 
 } // namespace
 
+const Fault* worstOpenFault(const CheckReport& report, const JudgedSeam& judged) {
+    const Fault* worst = nullptr;
+    for (std::size_t i = 0; i < judged.faults.size(); ++i) {
+        const Fault& fault = judged.faults[i];
+        if (!report.findings.at(judged.findings.at(i)).accepted &&
+            (worst == nullptr || std::pair(fault.severity, fault.audibility) >
+                                     std::pair(worst->severity, worst->audibility))) {
+            worst = &fault;
+        }
+    }
+    return worst;
+}
+
+std::vector<std::size_t> worstSeamsOfCells(const CheckReport& report) {
+    const auto badness = [&](std::size_t index) { return badnessOf(report, report.seams[index]); };
+    std::map<std::tuple<std::string_view, ShortId, std::pair<ShortId, ShortId>>, std::size_t> cells;
+    for (std::size_t index = 0; index < report.seams.size(); ++index) {
+        const Seam& seam = report.seams[index].seam;
+        std::size_t& worst =
+            cells.try_emplace({topicOf(seam), seam.owner, cellOf(seam)}, index).first->second;
+        worst = badness(index) > badness(worst) ? index : worst;
+    }
+    std::vector<std::size_t> worst;
+    worst.reserve(cells.size());
+    for (const auto& [cell, index] : cells) {
+        worst.push_back(index);
+    }
+    std::ranges::stable_sort(worst, std::greater{}, badness);
+    return worst;
+}
+
 Json checkJson(const Score& score, const CheckReport& report,
                const std::optional<std::set<std::string>>& only) {
     Json findings = Json::array();
@@ -132,9 +168,17 @@ Json checkJson(const Score& score, const CheckReport& report,
 Json matrixSeamsJson(const Score& score, const CheckReport& report,
                      std::optional<std::string_view> only) {
     std::map<std::string, Json> matrices;
-    for (const JudgedSeam& judged : report.seams) {
+    std::vector<bool> isWorst(report.seams.size());
+    for (const std::size_t index : worstSeamsOfCells(report)) {
+        isWorst[index] = true;
+    }
+    for (std::size_t index = 0; index < report.seams.size(); ++index) {
+        const JudgedSeam& judged = report.seams[index];
         if (const std::string id = matrixIdOf(judged.seam); !only || id == *only) {
             matrices[id].push_back(seamJson(score, report, judged));
+            if (isWorst[index]) {
+                matrices[id].back()["isWorstOfCell"] = true;
+            }
         }
     }
     return matrices;

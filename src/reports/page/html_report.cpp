@@ -12,7 +12,8 @@
 namespace segue {
 namespace {
 
-/// Mail servers commonly take 25 MB. Only the worst seam of each finding goes beyond that.
+/// Mail servers commonly take 25 MB. Only what a click on an error or a warning plays goes beyond
+/// that.
 constexpr std::size_t mailableBytes = 17'000'000;
 constexpr std::size_t mostAudioBytes = 80'000'000;
 
@@ -40,21 +41,42 @@ std::string toBase64(std::string_view bytes) {
     return text;
 }
 
+/// The first is needed most.
+enum class Need {
+    worstOfFinding,
+    worstOfErrorCell,
+    worstOfWarningCell,
+    sidesOfWorst,
+    worstOfLesser,
+    otherSeam,
+    otherLesserSeam,
+    otherSides
+};
+
 /// One side of one seam.
 struct WantedAudio {
     std::size_t source = 0;
     const JudgedSeam* seam = nullptr;
     SeamSide side = SeamSide::both;
-    int need = 0;
+    Need need = Need::otherSides;
 };
 
-/// A lower one is needed more.
-int needFor(const Finding& finding, bool isItsWorst, SeamSide side) {
-    const bool matters = !finding.accepted && finding.severity != Severity::note;
-    if (side == SeamSide::both) {
-        return matters ? (isItsWorst ? 0 : 1) : 3;
+Need needFor(const Finding& finding, bool isItsWorst, SeamSide side) {
+    if (side != SeamSide::both) {
+        return finding.needsWork() && isItsWorst ? Need::sidesOfWorst : Need::otherSides;
     }
-    return matters && isItsWorst ? 2 : 4;
+    if (finding.needsWork()) {
+        return isItsWorst ? Need::worstOfFinding : Need::otherSeam;
+    }
+    return isItsWorst ? Need::worstOfLesser : Need::otherLesserSeam;
+}
+
+Need needForCell(const Fault* worstOpen) {
+    if (worstOpen == nullptr || worstOpen->severity == Severity::note) {
+        return Need::worstOfLesser;
+    }
+    return worstOpen->severity == Severity::error ? Need::worstOfErrorCell
+                                                  : Need::worstOfWarningCell;
 }
 
 /// By need. A seam's mix always comes before its sides.
@@ -65,10 +87,15 @@ std::vector<WantedAudio> wantedAudio(const CheckResult& result) {
         for (const Finding& finding : report.findings) {
             for (const std::size_t index : finding.seams) {
                 for (const auto side : {SeamSide::both, SeamSide::outgoing, SeamSide::incoming}) {
-                    const int need = needFor(finding, index == finding.seams.front(), side);
+                    const Need need = needFor(finding, index == finding.seams.front(), side);
                     wanted.push_back({source, &report.seams.at(index), side, need});
                 }
             }
+        }
+        for (const std::size_t index : worstSeamsOfCells(report)) {
+            const JudgedSeam& seam = report.seams[index];
+            wanted.push_back(
+                {source, &seam, SeamSide::both, needForCell(worstOpenFault(report, seam))});
         }
     }
     std::ranges::stable_sort(wanted, {}, &WantedAudio::need);
@@ -110,7 +137,7 @@ void addAudio(Json& checks, const CheckResult& result, const Progress& progress)
     const TemporaryFolder scratch;
     std::size_t bytes = 0;
     for (const WantedAudio& wanted : wantedAudio(result)) {
-        if (bytes >= (wanted.need == 0 ? mostAudioBytes : mailableBytes)) {
+        if (bytes >= (wanted.need <= Need::worstOfWarningCell ? mostAudioBytes : mailableBytes)) {
             break;
         }
         if (progress && !progress(static_cast<double>(bytes) / mostAudioBytes)) {

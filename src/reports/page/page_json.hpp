@@ -14,11 +14,18 @@ Json catalogJson(const Source& source);
 Json driversJson(const Score& score, const Target& target);
 
 Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage);
+/// For otherJoins().
+Json joinsJson(const Score& score, std::span<const Seam> seams);
 
 /// The findings, the coverage, and a list of matrices without their seams. `only` has the ids of
 /// the findings to list.
 Json checkJson(const Score& score, const CheckReport& report,
                const std::optional<std::set<std::string>>& only = {});
+/// The seam that a click on a cell of a matrix plays, for each cell: its worst. Worst first, as
+/// positions in CheckReport::seams.
+std::vector<std::size_t> worstSeamsOfCells(const CheckReport& report);
+/// Of the faults that no accepted finding has. Null if there is none.
+const Fault* worstOpenFault(const CheckReport& report, const JudgedSeam& judged);
 /// The seams of each matrix, by its id: of that one alone if `only` is given.
 Json matrixSeamsJson(const Score& score, const CheckReport& report,
                      std::optional<std::string_view> only = {});

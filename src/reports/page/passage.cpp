@@ -57,11 +57,13 @@ Json segmentJson(const Score& score, const SegmentPlay& play, SampleRate rate) {
             {"beatsPerBar", clock.beatsPerBar}};
 }
 
-/// The scene's layer that holds `node`, else the node itself.
-ShortId laneOf(const Score& score, ShortId node) {
-    const auto layer = std::ranges::find_if(
-        score.layers, [&](ShortId candidate) { return score.isWithin(node, candidate); });
-    return layer != score.layers.end() ? *layer : node;
+/// An audio file's one voice has no node.
+Json trackJson(const Score& score, ShortId id, const Voice& voice) {
+    const Node* node = score.node(id);
+    const Node* segment = node != nullptr && node->as<Track>() ? score.node(node->parent) : nullptr;
+    return {{"id", id},
+            {"name", node != nullptr ? node->identity.name : voice.media->name},
+            {"segment", segment != nullptr ? segment->identity.name : ""}};
 }
 
 Json marksJson(std::span<const Mark> marks) {
@@ -71,7 +73,8 @@ Json marksJson(std::span<const Mark> marks) {
                         {"label", mark.label},
                         {"reason", mark.reason},
                         {"isSeam", mark.isSeam},
-                        {"hasSides", mark.sides.has_value()}});
+                        {"hasSides", mark.sides.has_value()},
+                        {"loopOf", mark.loopOf}});
     }
     return list;
 }
@@ -95,7 +98,10 @@ Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage
 
     Json clips = Json::array();
     std::vector<Diagnostic> diagnostics = passage.diagnostics;
-    for (const Voice& voice : timeline.voices) {
+    Json tracks = Json::array();
+    std::set<ShortId> listedTracks;
+    for (std::size_t index = 0; index < timeline.voices.size(); ++index) {
+        const Voice& voice = timeline.voices[index];
         if (!isHeard(voice.span)) {
             continue;
         }
@@ -106,10 +112,15 @@ Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage
                  .message = fmt::format("the lanes show the first {} clips", mostClipsShown)});
             break;
         }
+        const ShortId track = passage.tracks.at(index);
+        if (listedTracks.insert(track).second) {
+            tracks.push_back(trackJson(score, track, voice));
+        }
         const auto segment = segmentOfPlay.find(voice.play);
         clips.push_back(
             {{"name", voice.media->name},
-             {"owner", voice.node != 0 ? score.nodeName(laneOf(score, voice.node)) : ""},
+             {"owner", voice.node != 0 ? score.nodeName(track) : ""},
+             {"track", track},
              {"segment", segment != segmentOfPlay.end() ? Json(segment->second) : Json()},
              {"span", spanJson(voice.span)},
              {"fades", fadesJson(voice.fades)},
@@ -122,8 +133,20 @@ Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage
             {"marks", marksJson(passage.marks)},
             {"focus", passage.focus != noIndex ? Json(passage.focus) : Json()},
             {"segments", std::move(segments)},
+            {"tracks", std::move(tracks)},
             {"clips", std::move(clips)},
             {"diagnostics", diagnosticListJson(diagnostics)}};
+}
+
+Json joinsJson(const Score& score, std::span<const Seam> seams) {
+    Json list = Json::array();
+    for (const Seam& seam : seams) {
+        list.push_back({{"key", {seam.owner, seam.from, seam.to}},
+                        {"title", describe(seam, score)},
+                        {"container", score.nodeName(seam.owner)},
+                        {"kind", nameOf(seam.kind)}});
+    }
+    return list;
 }
 
 } // namespace segue

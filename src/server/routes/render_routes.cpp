@@ -25,21 +25,6 @@ Reply planTake(PageState& page, const Json& arguments) {
     return jsonReply(json);
 }
 
-Reply sendBlock(PageState& page, const Json& arguments) {
-    Solo solo;
-    if (const std::string side = arguments.value("side", "both"); side != "both") {
-        solo = {static_cast<std::size_t>(countFrom(arguments.at("mark"))),
-                side == "outgoing" ? SeamSide::outgoing : SeamSide::incoming};
-    }
-    const auto take = page.takes.find(countFrom(arguments.at("take")));
-    return floatsReply(*take->block(countFrom(arguments.at("block")), solo));
-}
-
-Reply sendPeaks(PageState& page, const Json& arguments) {
-    Tasks::Running task(page.tasks, arguments.value("task", ""));
-    return floatsReply(page.takes.find(countFrom(arguments.at("take")))->scan(task.progress()));
-}
-
 /// What the Render button would do.
 RenderRequest requestFrom(PageState& page, const Source& source, const Json& arguments) {
     Options options{.job = {.script = scriptFrom(arguments.value("script", Json::object()))}};
@@ -99,9 +84,10 @@ Reply parseScriptText(PageState& /*page*/, const Json& arguments) {
 } // namespace
 
 std::vector<Route> renderRoutes() {
-    return {{"POST", "api/take", planTake},      {"GET", "api/audio", sendBlock},
-            {"POST", "api/peaks", sendPeaks},    {"POST", "api/command", describeRender},
-            {"POST", "api/render", renderFiles}, {"POST", "api/script", parseScriptText}};
+    return {{"POST", "api/take", planTake},
+            {"POST", "api/command", describeRender},
+            {"POST", "api/render", renderFiles},
+            {"POST", "api/script", parseScriptText}};
 }
 
 } // namespace segue::server

@@ -19,6 +19,7 @@ struct Route {
 
 std::vector<Route> sourceRoutes();
 std::vector<Route> renderRoutes();
+std::vector<Route> listeningRoutes();
 std::vector<Route> checkRoutes();
 std::vector<Route> wwiseRoutes();
 

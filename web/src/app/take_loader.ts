@@ -1,50 +1,22 @@
-import type { Block } from '../audio/sound';
-import { Take } from '../audio/take';
+import type { JoinOffer, Take } from '../audio/take';
 import { type Diagnostic, diagnosticOf } from '../model/diagnostic';
-import type { Passage } from '../model/passage';
 import { type Change, finishedPart } from '../model/script';
 import { Value } from '../ui/value';
 import type { Deck } from '../viewer/deck';
-import { floats, get, json } from './api';
+import { floats, json } from './api';
 import type { Choices } from './choices';
+import { otherJoinsOf, takeOf, type TakeReply } from './served_take';
 import { serverState } from './server_state';
 import { type Send, Work } from './work';
 
-interface TakeReply extends Passage {
-    take: number;
-    blockLength: number;
-    peakLength: number;
-    /** These two are for a target. */
-    assumed?: Change[];
-    drivers?: string[];
-}
-
-/** A target with the script, or a seam of the last check. */
-type Subject = { target: string } | { id: string };
+/** A target with the script, one of its joins, or a seam of the last check. */
+type Subject = { target: string; join?: number[] } | { id: string };
 
 /** What a take was made from. */
 interface Origin {
     subject: string;
     request: string;
     reading: number;
-}
-
-function deinterleave(stereo: Float32Array): Block {
-    const left = new Float32Array(stereo.length / 2);
-    const right = new Float32Array(stereo.length / 2);
-    for (let i = 0; i < left.length; i++) {
-        left[i] = stereo[2 * i] ?? 0;
-        right[i] = stereo[2 * i + 1] ?? 0;
-    }
-    return [left, right];
-}
-
-function takeOf(reply: TakeReply): Take {
-    return new Take(reply, {
-        blockLength: reply.blockLength,
-        block: async (block, side, mark) =>
-            deinterleave(await floats(get('audio', { take: reply.take, block, side, mark }))),
-    });
 }
 
 /** Has the server make what the deck should show, and makes it again when things change. */
@@ -57,6 +29,7 @@ export class TakeLoader {
         names: [],
         assumed: [],
     });
+    private joins?: JoinOffer;
     private subject: Subject | null = null;
     private latest?: { take: Take; origin: Origin };
 
@@ -118,8 +91,13 @@ export class TakeLoader {
             request: JSON.stringify(body),
             reading: serverState.get()?.source?.reading ?? 0,
         };
-        const reply = await json<TakeReply>(send(isSeam ? 'seam' : 'take', body));
+        const reply = await json<TakeReply>(
+            send(isSeam ? 'seam' : subject.join ? 'join' : 'take', body),
+        );
         const take = takeOf(reply);
+        if (!isSeam) {
+            take.joins = subject.join ? this.joins : this.offerJoins(subject.target, reply);
+        }
         this.problem.set(null);
         this.putOnDeck(take, origin);
         if (reply.drivers) {
@@ -132,6 +110,19 @@ export class TakeLoader {
         }
         const values = await floats(send('peaks', { take: reply.take }));
         take.peaks.set({ begin: reply.span[0], length: reply.peakLength, values });
+    }
+
+    private offerJoins(target: string, reply: TakeReply): JoinOffer {
+        this.joins = {
+            title: reply.title,
+            list: () => otherJoinsOf(target, reply),
+            hear: ({ key }) => {
+                this.subject = { target, join: key };
+                this.refresh(true);
+            },
+            showTarget: () => this.showTarget(),
+        };
+        return this.joins;
     }
 
     private putOnDeck(take: Take, origin: Origin): void {

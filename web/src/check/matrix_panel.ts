@@ -1,4 +1,4 @@
-import { type MatrixSummary, type Seam, totalOf, verdicts, worstOf } from '../model/check';
+import { type MatrixSummary, totalOf, verdicts, worstOf } from '../model/check';
 import { clipped, clippedInside, emptyState, fill, h } from '../ui/dom';
 import { Filter } from '../ui/filter';
 import { compareNames, counted } from '../ui/format';
@@ -7,7 +7,7 @@ import { List } from '../ui/list';
 import { attempt } from '../ui/notices';
 import { watch } from '../ui/value';
 import type { CheckBackend } from './backend';
-import { type Cell, MatrixGrid } from './matrix_grid';
+import { MatrixGrid } from './matrix_grid';
 import { seamList } from './verdicts';
 
 const topics = ['transitions', 'steps', 'stingers', 'clips', 'sounds'];
@@ -23,10 +23,6 @@ function inOrder(matrices: MatrixSummary[]): MatrixSummary[] {
     );
 }
 
-function worstSeam({ seams }: Cell): Seam | undefined {
-    return [...seams].sort((a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict))[0];
-}
-
 /** The containers, the chosen one's matrix, and the exit points of the chosen cell. */
 export function matrixPanel(backend: CheckBackend): HTMLElement {
     const exits = seamList('Exit points', backend.hear);
@@ -38,7 +34,7 @@ export function matrixPanel(backend: CheckBackend): HTMLElement {
     };
     const grid: MatrixGrid = new MatrixGrid((cell) => {
         showExits();
-        const worst = worstSeam(cell);
+        const worst = cell.seams.find((seam) => seam.isWorstOfCell);
         if (worst) {
             exits.reveal(worst.id);
             backend.hear(worst);
@@ -50,7 +46,7 @@ export function matrixPanel(backend: CheckBackend): HTMLElement {
     // A large container has megabytes of seams, so they wait until the panel is on show.
     const load = async (): Promise<void> => {
         const matrix = owners.current;
-        if (matrix === loaded || element.hidden) {
+        if (matrix === loaded || element.clientWidth === 0) {
             return;
         }
         loaded = matrix;

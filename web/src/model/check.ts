@@ -21,6 +21,8 @@ export interface Seam {
     to: Axis;
     verdict: Verdict;
     remarks: string[];
+    /** In a matrix: it is the one that a click on its cell plays. */
+    isWorstOfCell?: boolean;
 }
 
 export interface Finding extends Diagnostic {

@@ -10,6 +10,8 @@ export interface Mark {
     reason: string;
     isSeam: boolean;
     hasSides: boolean;
+    /** The playlist that comes round here, or empty. */
+    loopOf: string;
 }
 
 export interface Fade {
@@ -31,10 +33,19 @@ export interface Segment {
     beatsPerBar: number;
 }
 
+/** A music track, a scene's layer, a MIDI instrument or a sound. */
+export interface Track {
+    id: number;
+    name: string;
+    /** The name of a music track's segment, or empty. */
+    segment: string;
+}
+
 export interface Clip {
     name: string;
-    /** Its track, sound or layer. */
+    /** The name and the id of its track. */
     owner: string;
+    track: number;
     /** In `Passage.segments`. */
     segment: number | null;
     span: Span;
@@ -50,10 +61,19 @@ export interface Passage {
     /** In `marks`: the seam that it was made for. */
     focus: number | null;
     segments: Segment[];
+    tracks: Track[];
     clips: Clip[];
     diagnostics: Diagnostic[];
     /** For a seam: the command line that renders it. */
     command?: string;
+}
+
+/** A join that a take could have had. */
+export interface Join {
+    key: number[];
+    title: string;
+    container: string;
+    kind: string;
 }
 
 export function overlaps(a: Span, b: Span): boolean {
@@ -74,12 +94,16 @@ export function partsOf(mark: Mark): [kind: string, detail: string] {
     return [mark.label.slice(0, colon), mark.label.slice(colon + 2)];
 }
 
-/** The next seam after or before a frame. Of the marks on one frame it takes the most telling. */
+/** Of marks in one place, that with the highest stands for them all. */
+export function rankOf(mark: Mark): number {
+    return mark.isSeam ? 1 + Number(partsOf(mark)[0] === 'Transition' || mark.loopOf !== '') : 0;
+}
+
+/** The next seam after or before a frame. */
 export function seamFrom(marks: Mark[], frame: number, direction: 1 | -1): Mark | undefined {
     const beyond = marks.filter((mark) => mark.isSeam && (mark.at - frame) * direction > 0);
     const nearest = beyond.at(direction > 0 ? 0 : -1);
-    const together = beyond.filter((mark) => mark.at === nearest?.at);
-    return together.find((mark) => partsOf(mark)[0] === 'Transition') ?? together[0];
+    return beyond.filter(({ at }) => at === nearest?.at).sort((a, b) => rankOf(b) - rankOf(a))[0];
 }
 
 /** The mark that stands for `mark` in another passage of the same thing. */

@@ -56,6 +56,14 @@ export function textInput(
     return input;
 }
 
+/** As if the user had. */
+export function emptyField(field: HTMLInputElement): void {
+    if (field.value !== '') {
+        field.value = '';
+        field.dispatchEvent(new Event('input'));
+    }
+}
+
 export type Choice = readonly [value: string, label: string];
 
 /** A value that is not among the choices is added to them, so that none is lost from sight. */

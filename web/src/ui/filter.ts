@@ -22,9 +22,13 @@ export class Filter<T> {
         private readonly textsOf: (item: T) => string[],
     ) {
         const attributes = { type: 'search', placeholder: label, 'aria-label': label };
-        this.field = textInput({ ...attributes, class: 'grow' }, '', () => {
+        this.field = textInput({ ...attributes, class: 'grow' }, '', (typed) => {
             this.apply();
-            list.rewind();
+            if (typed === '' && list.current !== undefined) {
+                list.revealCurrent();
+            } else {
+                list.rewind();
+            }
         });
         list.enterFrom(this.field);
         this.element = h('div', 'bar filter', this.field, this.count);

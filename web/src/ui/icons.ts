@@ -10,6 +10,8 @@ const strokes = {
     plus: 'M8 3.5v9M3.5 8h9',
     minus: 'M3.5 8h9',
     fit: 'M2 4v8M14 4v8M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2',
+    samples: 'M3 8V5M6.3 8V2.5M9.7 8v3.5M13 8v5M1.5 8h13',
+    spectrogram: 'M2 3.5h4M9 3.5h2M2 6.5h2M6.5 6.5H14M2 9.5h8M12.5 9.5H14M2 12.5h12',
     close: 'M4.5 4.5l7 7M11.5 4.5l-7 7',
     copy: 'M6 6h7v7H6zM3 10V3h7',
     collapsed: 'M6.5 4.5L10 8l-3.5 3.5',
@@ -35,6 +37,11 @@ const strokes = {
 };
 
 export type IconName = keyof typeof strokes;
+
+/** For a canvas. */
+export function pathOfIcon(name: IconName): Path2D {
+    return new Path2D(strokes[name]);
+}
 
 export function icon(name: IconName): SVGElement {
     const namespace = 'http://www.w3.org/2000/svg';

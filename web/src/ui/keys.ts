@@ -1,5 +1,5 @@
 import { openDialog } from './dialog';
-import { button, type Child, h } from './dom';
+import { button, type Child, emptyField, h } from './dom';
 import { icon } from './icons';
 
 /** Something that the user can do, with a key or with a button. */
@@ -46,6 +46,15 @@ function onKey(event: KeyboardEvent): void {
         return;
     }
     const key = nameOfKey(event);
+    if (
+        key === 'Escape' &&
+        event.target instanceof HTMLInputElement &&
+        event.target.type === 'search'
+    ) {
+        // Browsers differ in whether they empty it, and in whether they then tell.
+        event.preventDefault();
+        emptyField(event.target);
+    }
     if (fieldWants(event.target, key) && !key.startsWith('Ctrl+')) {
         const endsTyping =
             key === 'Enter' && event.target instanceof HTMLInputElement && !event.target.form;
@@ -72,7 +81,7 @@ function showHelp(): void {
         {},
         h('h3', {}, 'On the waveform'),
         row('Click', 'Move the playhead, or play a marker'),
-        row('Wheel', 'Zoom'),
+        row('Wheel', 'Zoom, or scroll the tracks'),
         row('Drag', 'Scroll'),
     );
     openDialog('Keys', h('div', 'key-help', ...lists, pointer));

@@ -1,4 +1,4 @@
-import { type Child, fill, h } from './dom';
+import { type Child, emptyField, fill, h } from './dom';
 
 export interface ListOptions<T> {
     label: string;
@@ -62,6 +62,10 @@ export class List<T> {
         this.moveTo(this.indexOf(key));
     }
 
+    revealCurrent(): void {
+        this.moveTo(this.index);
+    }
+
     /** Back to the top, with no current item. */
     rewind(): void {
         this.vacated = 0;
@@ -69,8 +73,13 @@ export class List<T> {
         this.moveTo(-1);
     }
 
-    /** Enter and the down arrow lead from this field into the list. */
-    enterFrom(field: HTMLElement): void {
+    /** Enter and the down arrow lead from this field into the list. Escape there empties it. */
+    enterFrom(field: HTMLInputElement): void {
+        this.element.addEventListener('keydown', (event) => {
+            if (event.key === 'Escape') {
+                emptyField(field);
+            }
+        });
         field.addEventListener('keydown', (event) => {
             if (event.key === 'Enter' || event.key === 'ArrowDown') {
                 event.preventDefault();

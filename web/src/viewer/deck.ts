@@ -1,8 +1,9 @@
 import { Player } from '../audio/player';
 import type { Sound } from '../audio/sound';
 import type { Side, Take } from '../audio/take';
-import { clamp, counterpart, type Mark, seamFrom } from '../model/passage';
-import { Value } from '../ui/value';
+import { clamp, counterpart, type Mark, seamFrom, type Span } from '../model/passage';
+import { allTracks, type TrackChoice } from '../model/tracks';
+import { Value, watch } from '../ui/value';
 import { Viewport } from './viewport';
 
 export interface Comparison {
@@ -17,6 +18,8 @@ export class Deck {
     readonly comparison = new Value<Comparison | null>(null);
     readonly mark = new Value<Mark | null>(null);
     readonly side = new Value<Side>('both');
+    /** Mutes and solos. They stay on from take to take, and are only for listening. */
+    readonly tracks = new Value<TrackChoice>(allTracks);
     /** Where playing starts, in frames. */
     readonly cursor = new Value(0);
     /** How much is played on each side of a seam. */
@@ -25,6 +28,18 @@ export class Deck {
     readonly viewport = new Viewport();
     readonly player = new Player(() => this.onEnd());
     private isPlayingMark = false;
+    /** The playhead is where the marker put it, and the user has not moved it since. */
+    private isAtMark = false;
+
+    constructor() {
+        watch([this.take, this.tracks], () => this.take.get()?.chooseTracks(this.tracks.get()));
+        this.tracks.onChange(() => {
+            const sound = this.sound();
+            if (sound) {
+                this.player.continueWith(sound);
+            }
+        });
+    }
 
     /** From its start, or at the seam that it was made for. */
     show(take: Take | null): void {
@@ -39,6 +54,7 @@ export class Deck {
             this.viewport.setBounds(span);
             this.viewport.fit();
             this.mark.set(marks[focus ?? -1] ?? null);
+            this.isAtMark = true;
             this.player.prepare(rate);
         }
     }
@@ -82,6 +98,7 @@ export class Deck {
     seek(frame: number): void {
         const span = this.take.get()?.passage.span ?? [0, 0];
         this.cursor.set(clamp(Math.round(frame), ...span));
+        this.leaveMark();
         if (this.player.isPlaying.get()) {
             this.playOn();
         }
@@ -92,14 +109,15 @@ export class Deck {
         if (!take || !mark) {
             return;
         }
-        const margin = Math.round(this.marginSeconds.get() * take.passage.rate);
         if (mark !== this.mark.get()) {
             this.side.set('both');
             this.mark.set(mark);
         }
-        this.cursor.set(Math.max(take.passage.span[0], mark.at - margin));
+        const [from, to] = this.spanAround(mark);
+        this.cursor.set(Math.max(take.passage.span[0], from));
         this.isPlayingMark = true;
-        this.player.play(take.sound(mark, this.side.get()), [this.cursor.get(), mark.at + margin]);
+        this.isAtMark = true;
+        this.player.play(take.sound(mark, this.side.get()), [this.cursor.get(), to]);
     }
 
     /** Plays it, and brings it to the middle with no more around it than is useful. */
@@ -140,16 +158,33 @@ export class Deck {
     /** The frame that the user is attending to: the marker, unless they have moved on from it. */
     anchor(): number {
         const mark = this.mark.get();
-        const reach = this.marginSeconds.get() * (this.take.get()?.passage.rate ?? 0) + 1;
-        return mark && Math.abs(this.position() - mark.at) <= reach ? mark.at : this.position();
+        return mark && this.isAtMark ? mark.at : this.position();
+    }
+
+    private spanAround({ at }: Mark): Span {
+        const margin = Math.round(this.marginSeconds.get() * (this.take.get()?.passage.rate ?? 0));
+        return [at - margin, at + margin];
+    }
+
+    /** A side is soloed only around its seam. Further off it would be all the music, or silence. */
+    private leaveMark(): void {
+        const mark = this.mark.get();
+        const [from, to] = mark ? this.spanAround(mark) : [0, 0];
+        this.isAtMark = false;
+        if (this.cursor.get() < from || this.cursor.get() >= to) {
+            this.side.set('both');
+        }
     }
 
     private playOn(): void {
+        this.leaveMark();
         const sound = this.sound();
+        const mark = this.mark.get();
         if (sound) {
             const from = this.cursor.get() < sound.span[1] ? this.cursor.get() : sound.span[0];
+            const to = mark && this.side.get() !== 'both' ? this.spanAround(mark)[1] : Infinity;
             this.isPlayingMark = false;
-            this.player.play(sound, [from, Infinity]);
+            this.player.play(sound, [from, to]);
         }
     }
 

@@ -1,7 +1,11 @@
+import { h } from '../ui/dom';
 import type { Deck } from './deck';
 import type { Picture } from './picture';
 
-/** A click plays a marker or moves the playhead, a drag scrolls, and the wheel zooms. */
+/**
+ * A click plays a marker or moves the playhead, a drag scrolls, and the wheel zooms. Over
+ * tracks that do not all fit, the wheel scrolls those.
+ */
 export function addGestures(picture: Picture, deck: Deck): void {
     const { canvas } = picture;
     const { viewport } = deck;
@@ -41,6 +45,8 @@ export function addGestures(picture: Picture, deck: Deck): void {
         const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
         if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
             scrollPixels((event.deltaX || event.deltaY) * unit);
+        } else if (!event.ctrlKey && picture.hasTracksToScrollAt(event.offsetY)) {
+            picture.trackList.scroller.scrollBy(0, event.deltaY * unit);
         } else {
             // A pinch comes as small steps with Ctrl.
             const speed = event.ctrlKey ? 1 / 80 : 1 / 250;
@@ -48,4 +54,19 @@ export function addGestures(picture: Picture, deck: Deck): void {
         }
     };
     canvas.addEventListener('wheel', onWheel, { passive: false });
+}
+
+/** The edge between the waveform and the lanes, which can be dragged. */
+export function lanesHandle(picture: Picture): HTMLElement {
+    const handle = h('div', {
+        class: 'lanes-handle',
+        title: 'Drag to give the lanes more or less room',
+    });
+    handle.addEventListener('pointerdown', (event) => handle.setPointerCapture(event.pointerId));
+    handle.addEventListener('pointermove', (event) => {
+        if (handle.hasPointerCapture(event.pointerId)) {
+            picture.lanesLimit.set(picture.canvas.getBoundingClientRect().bottom - event.clientY);
+        }
+    });
+    return handle;
 }

@@ -1,4 +1,12 @@
-import { type Clip, overlaps, type Passage, type Segment, type Span } from '../model/passage';
+import {
+    type Clip,
+    overlaps,
+    type Passage,
+    type Segment,
+    type Span,
+    type Track,
+} from '../model/passage';
+import { compareNames } from '../ui/format';
 
 export interface Placed<T> {
     item: T;
@@ -7,34 +15,68 @@ export interface Placed<T> {
     hue: number;
 }
 
+/** One track's clips. Those that overlap are in different rows. */
+export interface Lane {
+    track: Track;
+    clips: Placed<Clip>[];
+    rows: number;
+}
+
+/** The tracks of one segment, or one track that has no segment. */
+export interface LaneGroup {
+    title: string;
+    hue: number;
+    lanes: Lane[];
+}
+
 export interface LaneLayout {
     segments: Placed<Segment>[];
     segmentRows: number;
-    clips: Placed<Clip>[];
-    clipRows: number;
+    groups: LaneGroup[];
+}
+
+/** A lane, or with none the heading of its group. In pixels from the top of the first. */
+export interface Shelf {
+    group: LaneGroup;
+    lane?: Lane;
+    top: number;
+    height: number;
 }
 
 /** Rows in which nothing overlaps, each new span going to the first that is free. */
 class Rows {
     private readonly ends: number[] = [];
 
+    /** Once there are `most`, a span that fits in none goes over the one that ends first. */
+    constructor(private readonly most = Infinity) {}
+
     get count(): number {
         return this.ends.length;
     }
 
     place([begin, end]: Span): number {
-        const free = this.ends.findIndex((last) => last <= begin);
-        const row = free >= 0 ? free : this.ends.length;
-        this.ends[row] = end;
+        const { ends } = this;
+        let row = ends.findIndex((last) => last <= begin);
+        if (row < 0) {
+            row = ends.length < this.most ? ends.length : ends.indexOf(Math.min(...ends));
+        }
+        ends[row] = Math.max(end, ends[row] ?? end);
         return row;
     }
 }
 
 const hues = [205, 150, 275, 35, 330, 180, 95, 240, 15];
-/** Beyond this many sounds, they share their rows. */
-const mostOwnersApart = 12;
+const mostRowsInLane = 4;
+const headingHeight = 16;
+const leastLaneHeight = 19;
+/** It holds a line of text. */
+const leastRowHeight = 13;
 
-export function layOut({ segments, clips }: Passage): LaneLayout {
+export function shade(hue: number, lightness: number): string {
+    return `hsl(${hue} 34% ${lightness}%)`;
+}
+
+export function layOut({ segments, tracks, clips }: Passage): LaneLayout {
     const names = new Map<string, number>();
     const hueOf = (name: string): number => {
         names.set(name, names.get(name) ?? names.size);
@@ -48,46 +90,68 @@ export function layOut({ segments, clips }: Passage): LaneLayout {
         hue: hueOf(item.name),
     }));
 
-    // The clips of one row of segments stay together, and so do those of one layer.
-    const owners = new Set(clips.filter((clip) => clip.segment === null).map((c) => c.owner));
-    const groups = new Map<string | number, { rows: Rows; clips: Placed<Clip>[] }>();
-    for (const item of clips) {
-        const segment = placedSegments[item.segment ?? -1];
-        const key = segment?.row ?? (owners.size <= mostOwnersApart ? item.owner : '');
-        const group = groups.get(key) ?? { rows: new Rows(), clips: [] };
-        groups.set(key, group);
-        const hue = segment?.hue ?? hueOf(item.owner);
-        group.clips.push({ item, row: group.rows.place(item.span), hue });
+    const groups = new Map<string | number, LaneGroup>();
+    const lanes = new Map<number, { lane: Lane; rows: Rows; hue: number }>();
+    for (const track of tracks) {
+        const title = track.segment || track.name;
+        const group = groups.get(track.segment || track.id) ?? {
+            title,
+            hue: hueOf(title),
+            lanes: [],
+        };
+        const lane = { track, clips: [], rows: 1 };
+        group.lanes.push(lane);
+        groups.set(track.segment || track.id, group);
+        lanes.set(track.id, { lane, rows: new Rows(mostRowsInLane), hue: group.hue });
     }
-
-    let clipRows = 0;
-    const placedClips = [...groups.values()].flatMap((group) => {
-        const first = clipRows;
-        clipRows += group.rows.count;
-        return group.clips.map((clip) => ({ ...clip, row: first + clip.row }));
-    });
+    for (const item of clips) {
+        const found = lanes.get(item.track);
+        if (found) {
+            const hue = placedSegments[item.segment ?? -1]?.hue ?? found.hue;
+            found.lane.clips.push({ item, row: found.rows.place(item.span), hue });
+            found.lane.rows = found.rows.count;
+        }
+    }
+    for (const group of groups.values()) {
+        group.lanes.sort((a, b) => compareNames(a.track.name, b.track.name));
+    }
     return {
         segments: placedSegments,
         segmentRows: segmentRows.count,
-        clips: placedClips,
-        clipRows,
+        groups: [...groups.values()],
     };
 }
 
-/** What the view has of it. Dropping the rows that are empty there gives the others their room. */
-export function inSight(layout: LaneLayout, view: Span, emptyRows: 'keep' | 'drop'): LaneLayout {
-    const part = <T extends { span: Span }>(
-        all: Placed<T>[],
-        rows: number,
-    ): [Placed<T>[], number] => {
-        const seen = all.filter(({ item }) => overlaps(item.span, view));
-        if (emptyRows === 'keep') {
-            return [seen, rows];
-        }
-        const used = [...new Set(seen.map(({ row }) => row))].sort((a, b) => a - b);
-        return [seen.map((placed) => ({ ...placed, row: used.indexOf(placed.row) })), used.length];
+/** Without the rows of segments, and the groups, that have nothing in the view. */
+export function inSight(layout: LaneLayout, view: Span): LaneLayout {
+    const isSeen = ({ item }: Placed<{ span: Span }>): boolean => overlaps(item.span, view);
+    const seen = layout.segments.filter(isSeen);
+    const used = [...new Set(seen.map(({ row }) => row))].sort((a, b) => a - b);
+    return {
+        segments: seen.map((placed) => ({ ...placed, row: used.indexOf(placed.row) })),
+        segmentRows: used.length,
+        groups: layout.groups.filter(({ lanes }) => lanes.some(({ clips }) => clips.some(isSeen))),
     };
-    const [segments, segmentRows] = part(layout.segments, layout.segmentRows);
-    const [clips, clipRows] = part(layout.clips, layout.clipRows);
-    return { segments, segmentRows, clips, clipRows };
+}
+
+/** A group of one needs no heading. */
+export function shelvesOf(groups: LaneGroup[]): Shelf[] {
+    const shelves: Shelf[] = [];
+    const add = (group: LaneGroup, height: number, lane?: Lane): void => {
+        shelves.push({ group, lane, top: heightOf(shelves), height });
+    };
+    for (const group of groups) {
+        if (group.lanes.length > 1) {
+            add(group, headingHeight);
+        }
+        for (const lane of group.lanes) {
+            add(group, Math.max(leastLaneHeight, lane.rows * leastRowHeight), lane);
+        }
+    }
+    return shelves;
+}
+
+export function heightOf(shelves: Shelf[]): number {
+    const last = shelves.at(-1);
+    return last ? last.top + last.height : 0;
 }

@@ -1,18 +1,38 @@
-import { clampSpan, type Clip, type Fade, gainAt, type Segment, type Span } from '../model/passage';
+import {
+    clamp,
+    clampSpan,
+    type Clip,
+    type Fade,
+    gainAt,
+    overlaps,
+    type Segment,
+    type Span,
+} from '../model/passage';
+import { isHeard, type TrackChoice } from '../model/tracks';
 import { baseName } from '../ui/format';
-import { inSight, type LaneLayout, type Placed } from './lane_layout';
+import {
+    heightOf,
+    inSight,
+    type Lane,
+    type LaneLayout,
+    type Placed,
+    shade,
+    type Shelf,
+    shelvesOf,
+} from './lane_layout';
 import { type Strip, themed } from './strip';
 
 const segmentRowHeight = 24;
-const clipRowHeight = 15;
-const padding = 4;
+const leastSegmentRowHeight = 15;
+/** Above and below the segments. */
+const padding = 3;
 
-export function naturalHeight(layout: LaneLayout): number {
-    return layout.segmentRows * segmentRowHeight + layout.clipRows * clipRowHeight + 2 * padding;
+function heightOfSegments(rows: number, rowHeight: number): number {
+    return rows * rowHeight + (rows > 0 ? 2 : 1) * padding;
 }
 
-function shade(hue: number, lightness: number): string {
-    return `hsl(${hue} 34% ${lightness}%)`;
+export function naturalHeight({ segmentRows, groups }: LaneLayout): number {
+    return heightOfSegments(segmentRows, segmentRowHeight) + heightOf(shelvesOf(groups));
 }
 
 /** Darkens what the fades take away, under a line that follows their gain. */
@@ -119,40 +139,62 @@ function titleOfClip({ name, owner, isMissing }: Clip): string {
     return (file.startsWith(owner) ? file : `${owner} · ${file}`) + (isMissing ? ' (missing)' : '');
 }
 
-/** Which segments and clips sound when. Their rows shrink to fit the strip. */
+/** Which segments and clips sound when. The segments stay on top, and the tracks scroll. */
 export class Lanes {
+    readonly shelves: Shelf[];
+    /** The part of the strip that the tracks have. */
+    readonly tracks: Strip;
+    private readonly segments: Placed<Segment>[];
     private readonly segmentHeight: number;
-    private readonly clipHeight: number;
-    private readonly layout: LaneLayout;
+    private scrolled = 0;
 
     constructor(
-        private readonly strip: Strip,
+        readonly strip: Strip,
         whole: LaneLayout,
     ) {
-        const fits = naturalHeight(whole) <= strip.height;
-        const layout = inSight(whole, strip.view, fits ? 'keep' : 'drop');
-        this.layout = layout;
-        const room = strip.height - 2 * padding;
-        const share = Math.max(0.55, room / (naturalHeight(layout) - 2 * padding));
-        const { segmentRows, clipRows } = layout;
-        this.segmentHeight = Math.min(segmentRowHeight, (room * share) / Math.max(1, segmentRows));
-        const left = room - segmentRows * this.segmentHeight;
-        this.clipHeight = Math.min(clipRowHeight, left / Math.max(1, clipRows));
+        const layout = naturalHeight(whole) <= strip.height ? whole : inSight(whole, strip.view);
+        this.shelves = shelvesOf(layout.groups);
+        this.segments = layout.segments.filter(({ item }) => overlaps(item.span, strip.view));
+        const rows = Math.max(1, layout.segmentRows);
+        const room = Math.max(
+            strip.height * 0.3,
+            strip.height - heightOf(this.shelves) - 2 * padding,
+        );
+        const least = Math.min(leastSegmentRowHeight, (strip.height * 0.6) / rows);
+        this.segmentHeight = Math.floor(clamp(room / rows, least, segmentRowHeight));
+        const above = heightOfSegments(layout.segmentRows, this.segmentHeight);
+        this.tracks = strip.band(strip.top + above, strip.height - above);
     }
 
-    draw(): void {
+    get overflows(): boolean {
+        return heightOf(this.shelves) > this.tracks.height;
+    }
+
+    draw(scrolled: number, choice: TrackChoice): void {
+        const { pen, width, top, height } = this.tracks;
+        this.scrolled = Math.round(scrolled);
         this.strip.fill(themed('page'));
-        for (const segment of this.layout.segments) {
+        for (const segment of this.segments) {
             drawSegment(this.segmentRow(segment.row), segment);
         }
-        // Far out there are many clips to a pixel, and one of them is enough.
-        const drawnUpTo: number[] = [];
-        for (const clip of this.layout.clips) {
-            const { span } = clip.item;
-            if (span[1] >= (drawnUpTo[clip.row] ?? 0)) {
-                drawnUpTo[clip.row] = span[1] + this.strip.framesPerPixel;
-                drawClip(this.clipRow(clip.row), clip);
+        pen.save();
+        pen.beginPath();
+        pen.rect(0, top, width, height);
+        pen.clip();
+        for (const shelf of this.shelves) {
+            if (
+                shelf.lane &&
+                overlaps([shelf.top, shelf.top + shelf.height], [scrolled, scrolled + height])
+            ) {
+                this.drawLane(shelf, shelf.lane, isHeard(choice, shelf.lane.track));
             }
+        }
+        pen.restore();
+        if (this.overflows) {
+            const share = height / heightOf(this.shelves);
+            this.strip.band(top - 1, 1).fill(themed('line-strong'));
+            pen.fillStyle = themed('text-faint');
+            pen.fillRect(width - 4, top + scrolled * share, 3, Math.max(6, height * share));
         }
     }
 
@@ -161,24 +203,43 @@ export class Lanes {
         const frame = this.strip.frameAt(x);
         const isHit = (row: Strip, span: Span): boolean =>
             y >= row.top && y <= row.bottom && frame >= span[0] && frame < span[1];
-        const segment = this.layout.segments.find((s) =>
-            isHit(this.segmentRow(s.row), s.item.span),
-        );
-        const clip = this.layout.clips.find((c) => isHit(this.clipRow(c.row), c.item.span));
-        return segment ? titleOfSegment(segment.item) : clip && titleOfClip(clip.item);
+        if (y < this.tracks.top) {
+            const segment = this.segments.find((s) => isHit(this.segmentRow(s.row), s.item.span));
+            return segment && titleOfSegment(segment.item);
+        }
+        const down = y - this.tracks.top + this.scrolled;
+        const shelf = this.shelves.find(({ top, height }) => down < top + height);
+        const clip = shelf?.lane?.clips.find((c) => isHit(this.clipRow(shelf, c.row), c.item.span));
+        return clip && titleOfClip(clip.item);
+    }
+
+    private drawLane(shelf: Shelf, lane: Lane, isAudible: boolean): void {
+        const band = this.strip.band(this.tracks.top + shelf.top - this.scrolled, shelf.height - 1);
+        band.fill(themed('well'));
+        // Far out there are many clips to a pixel, and one of them is enough.
+        const drawnUpTo: number[] = [];
+        for (const clip of lane.clips) {
+            const { span } = clip.item;
+            if (overlaps(span, band.view) && span[1] >= (drawnUpTo[clip.row] ?? 0)) {
+                drawnUpTo[clip.row] = span[1] + band.framesPerPixel;
+                drawClip(this.clipRow(shelf, clip.row), clip);
+            }
+        }
+        if (!isAudible) {
+            band.fill(themed('well'), band.view, 0.72);
+        }
     }
 
     private segmentRow(row: number): Strip {
-        return this.row(row * this.segmentHeight, this.segmentHeight);
+        const top = this.strip.top + padding + row * this.segmentHeight;
+        return this.strip.band(top, Math.max(1, this.segmentHeight - 1));
     }
 
-    private clipRow(row: number): Strip {
-        const above = this.layout.segmentRows * this.segmentHeight;
-        return this.row(above + row * this.clipHeight, this.clipHeight);
-    }
-
-    private row(offset: number, height: number): Strip {
-        const top = Math.round(this.strip.top + padding + offset);
-        return this.strip.band(top, Math.max(1, Math.floor(height) - 1));
+    private clipRow(shelf: Shelf, row: number): Strip {
+        const height = shelf.height / (shelf.lane?.rows ?? 1);
+        return this.strip.band(
+            this.tracks.top + shelf.top - this.scrolled + row * height,
+            height - 1,
+        );
     }
 }

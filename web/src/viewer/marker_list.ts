@@ -1,6 +1,7 @@
 import { type Mark, partsOf } from '../model/passage';
 import { clippedInside, h } from '../ui/dom';
 import { formatTime } from '../ui/format';
+import { icon } from '../ui/icons';
 import { List } from '../ui/list';
 import { watch } from '../ui/value';
 import type { Deck } from './deck';
@@ -19,6 +20,12 @@ export function markerList(deck: Deck): HTMLElement {
                 h('span', 'time', formatTime(mark.at / rate)),
                 h('span', { class: 'mark-kind', style: `color:${colourOfMark(mark)}` }, kind),
                 clippedInside(detail),
+                mark.loopOf !== '' &&
+                    h(
+                        'span',
+                        { class: 'loop-sign', title: `${mark.loopOf} loops here` },
+                        icon('loop'),
+                    ),
             ];
         },
         onPick: (mark) => deck.visitMark(mark),

@@ -1,19 +1,21 @@
 import type { Peaks } from '../audio/peaks';
 import type { Sound } from '../audio/sound';
 import type { Take } from '../audio/take';
-import type { Mark } from '../model/passage';
+import { clamp, type Mark } from '../model/passage';
 import { h } from '../ui/dom';
 import { debounced, Value, watch } from '../ui/value';
 import type { Deck } from './deck';
 import { type LaneLayout, layOut } from './lane_layout';
 import { Lanes, naturalHeight } from './lanes';
-import { drawMarks, drawRuler } from './ruler';
+import { drawMarks, drawRuler, type Flag, flagAt } from './ruler';
 import { framesForSpectrogram, Spectrogram } from './spectrogram';
 import { Strip, themed } from './strip';
+import { TrackList } from './track_list';
 import { framesAround, magnificationOf, Waveform } from './waveform';
 
 const rulerHeight = 18;
 const flagsHeight = 18;
+const leastWaveHeight = 40;
 /** A wider view is drawn from the peaks alone. */
 const mostFramesLoaded = 2 ** 21;
 
@@ -32,13 +34,17 @@ export class Picture {
     readonly showsSpectrogram = new Value(false);
     /** Whether what is on the canvas is the take on the deck, with nothing still to come. */
     readonly isComplete = new Value(false);
+    readonly trackList: TrackList;
+    /** The most that the lanes may take, in pixels, once the user has said. */
+    readonly lanesLimit = new Value<number | null>(null);
     private readonly spectrogram = new Spectrogram();
     private layout?: LaneLayout;
     /** The take's own, or those of the one that it replaced until they come. */
     private peaks: Peaks | null = null;
     private gain = 1;
     private isSilent = false;
-    private flags?: Strip;
+    private wave?: Strip;
+    private flags: Flag[] = [];
     private lanes?: Lanes;
     private isDue = false;
     private drawCount = 0;
@@ -47,40 +53,60 @@ export class Picture {
 
     constructor(private readonly deck: Deck) {
         const redraw = (): void => this.redraw();
+        this.trackList = new TrackList(deck);
+        this.trackList.scroller.addEventListener('scroll', redraw);
         let title: string | undefined;
         deck.take.onChange(() => {
             const take = deck.take.get();
             this.layout = take ? layOut(take.passage) : undefined;
-            this.peaks = take?.passage.title === title ? this.peaks : null;
+            if (take?.passage.title !== title) {
+                this.peaks = null;
+                this.trackList.scroller.scrollTop = 0;
+            }
             title = take?.passage.title;
-            watch(take ? [take.peaks] : [], () => this.takePeaks());
+            watch(take ? [take.peaks, take.partPeaks] : [], () => this.takePeaks());
         });
-        watch([deck.mark, deck.side, deck.viewport.span, this.showsSpectrogram], redraw);
+        watch(
+            [
+                deck.mark,
+                deck.side,
+                deck.tracks,
+                deck.viewport.span,
+                this.showsSpectrogram,
+                this.lanesLimit,
+            ],
+            redraw,
+        );
         new ResizeObserver(redraw).observe(this.canvas);
     }
 
     frameAt(x: number): number {
-        return this.flags?.frameAt(x) ?? 0;
+        return this.wave?.frameAt(x) ?? 0;
     }
 
     /** The marker whose line or label is at this point. */
     markAt(x: number, y: number): Mark | undefined {
-        const flags = this.flags;
-        if (!flags || y < flags.top) {
-            return undefined;
-        }
-        const reach = (mark: Mark): number =>
-            y < flags.bottom ? flags.pen.measureText(mark.label).width + 8 : 3;
-        const near = (this.deck.take.get()?.passage.marks ?? []).filter((mark) => {
-            const offset = x - flags.xOf(mark.at);
-            return offset >= -3 && offset < 400 && offset <= reach(mark);
-        });
-        return near.find((mark) => mark.at === near.at(-1)?.at);
+        const { top = 0, bottom = 0 } = this.wave ?? {};
+        return y >= rulerHeight && y < bottom ? flagAt(this.flags, x, y < top)?.mark : undefined;
     }
 
+    /** Whether there are more tracks than show, at this height. */
+    hasTracksToScrollAt(y: number): boolean {
+        return this.lanes !== undefined && this.lanes.overflows && y >= this.lanes.strip.top;
+    }
+
+    /** A flag stands for all the markers on its frame. */
     titleAt(x: number, y: number): string {
         const mark = this.markAt(x, y);
-        return mark ? `${mark.label}\n${mark.reason}` : (this.lanes?.titleAt(x, y) ?? '');
+        if (!mark) {
+            return this.lanes?.titleAt(x, y) ?? '';
+        }
+        const others = this.deck.take
+            .get()
+            ?.passage.marks.filter((m) => m.at === mark.at && m !== mark);
+        const loop = mark.loopOf && `${mark.loopOf} loops here`;
+        const lines = [mark.label, loop, mark.reason, ...(others ?? []).map(({ label }) => label)];
+        return lines.filter(Boolean).join('\n');
     }
 
     private takePeaks(): void {
@@ -145,7 +171,8 @@ export class Picture {
         const top = rulerHeight + flagsHeight;
         const room = whole.height - top;
         const hasSpectrogram = this.showsSpectrogram.get();
-        const mostForLanes = room * (hasSpectrogram ? 0.3 : 0.5);
+        const usual = room * (hasSpectrogram ? 0.35 : 0.62);
+        const mostForLanes = clamp(this.lanesLimit.get() ?? usual, 24, room - leastWaveHeight);
         const lanesHeight = Math.round(Math.min(naturalHeight(this.layout), mostForLanes));
         const spectrogramHeight = hasSpectrogram ? Math.round((room - lanesHeight) * 0.55) : 0;
         const wave = whole.band(top, room - lanesHeight - spectrogramHeight);
@@ -156,11 +183,13 @@ export class Picture {
             this.drawSpectrogram(whole.band(wave.bottom, spectrogramHeight), sound);
         }
         this.lanes = new Lanes(whole.band(whole.height - lanesHeight, lanesHeight), this.layout);
-        this.lanes.draw();
+        this.trackList.follow(this.lanes);
+        this.lanes.draw(this.trackList.scroller.scrollTop, take.tracks);
         drawRuler(whole.band(0, rulerHeight), take.passage.rate);
-        this.flags = whole.band(rulerHeight, flagsHeight);
+        this.wave = wave;
+        const flags = whole.band(rulerHeight, flagsHeight);
         // A line through the spectrogram would look like a click, and hide a real one.
-        drawMarks(this.flags, wave, take.passage.marks, this.deck.mark.get());
+        this.flags = drawMarks(flags, wave, take.passage.marks, this.deck.mark.get());
     }
 
     /** Whether the samples in view are at hand. If not, it fetches them and draws again. */
@@ -195,10 +224,24 @@ export class Picture {
         } else if (this.peaks) {
             waveform.drawPeaks(this.peaks, own ? colour : themed('wave-dim'));
         }
-        if (isSolo && this.hasSamples(sound)) {
-            waveform.drawSamples(sound, themed('solo'));
+        if (isSolo) {
+            this.drawSolo(waveform, strip, take, sound);
         }
         waveform.drawLabels(own && this.isSilent ? reasonForSilence(take) : '');
+    }
+
+    /** Over the whole mix. One side of a seam has no peaks, so only a near view shows it. */
+    private drawSolo(waveform: Waveform, strip: Strip, take: Take, sound: Sound): void {
+        const hasBothSides = this.deck.side.get() === 'both';
+        const peaks = hasBothSides ? take.partPeaks.get() : null;
+        const wantsSamples = !hasBothSides || strip.framesPerPixel < (peaks?.length ?? 0);
+        if (wantsSamples && this.hasSamples(sound)) {
+            waveform.drawSamples(sound, themed('solo'));
+        } else if (peaks) {
+            waveform.drawPeaks(peaks, themed('solo'));
+        } else if (hasBothSides) {
+            this.isComplete.set(false);
+        }
     }
 
     /** Down at the samples it fits what is in view: a click in a quiet place is a small step. */

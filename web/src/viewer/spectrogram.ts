@@ -49,8 +49,8 @@ function paintColumn(image: ImageData, x: number, spectrum: Float32Array, edges:
 
 function paint(sound: Sound, view: Span, width: number, height: number): HTMLCanvasElement {
     const span = framesForSpectrogram(view);
-    const right = sound.read(1, span);
-    const mono = sound.read(0, span).map((left, i) => (left + (right[i] ?? 0)) / 2);
+    // Apart, because their sum would lack all that is out of phase.
+    const channels = [sound.read(0, span), sound.read(1, span)];
     const step = (view[1] - view[0]) / width;
     // A short window shows just where a click is. A long one leaves no click between two columns.
     const size = step < 16 ? 256 : longestWindow;
@@ -63,9 +63,12 @@ function paint(sound: Sound, view: Span, width: number, height: number): HTMLCan
         for (let i = 0; i < windowsPerColumn; i++) {
             const centre = view[0] - span[0] + (x + (i + 0.5) / windowsPerColumn) * step;
             const start = Math.round(centre) - size / 2;
-            fft.calculateSpectrum(mono.subarray(start, start + size)).forEach((value, bin) => {
-                highest[bin] = Math.max(highest[bin] ?? 0, value);
-            });
+            for (const samples of channels) {
+                const spectrum = fft.calculateSpectrum(samples.subarray(start, start + size));
+                for (let bin = 0; bin < highest.length; bin++) {
+                    highest[bin] = Math.max(highest[bin] ?? 0, spectrum[bin] ?? 0);
+                }
+            }
         }
         paintColumn(image, x, highest, edges);
     }

@@ -75,5 +75,6 @@ export function themed(name: string): string {
 }
 
 export function colourOfMark(mark: Mark): string {
-    return themed(`mark-${partsOf(mark)[0].toLowerCase()}`) || themed('text-dim');
+    const kind = mark.loopOf ? 'loop' : partsOf(mark)[0].toLowerCase();
+    return themed(`mark-${kind}`) || themed('text-dim');
 }

@@ -1,5 +1,5 @@
 import { button, type Choice, fill, h, select, setPressed } from '../ui/dom';
-import { icon } from '../ui/icons';
+import { icon, type IconName } from '../ui/icons';
 import { addCommands, type Command, commandButton } from '../ui/keys';
 import { type Value, watch } from '../ui/value';
 import type { Deck } from './deck';
@@ -8,6 +8,11 @@ function command(section: string, key: string, label: string, run: () => void): 
     const made = { key, label, run };
     addCommands(section, [made]);
     return made;
+}
+
+/** The icon takes the word's place in a narrow viewer. */
+function wordOrIcon(word: string, name: IconName): HTMLElement[] {
+    return [h('span', 'if-wide', word), h('span', 'if-narrow', icon(name))];
 }
 
 function playButtons(deck: Deck): HTMLElement {
@@ -98,7 +103,7 @@ function viewButtons(deck: Deck, showsSpectrogram: Value<boolean>): HTMLElement[
     add('ArrowRight', 'Scroll on', () => viewport.scrollBy(viewport.length / 5));
     const spectrogram = commandButton(
         add('S', 'Spectrogram', () => showsSpectrogram.set(!showsSpectrogram.get())),
-        'Spectrogram',
+        ...wordOrIcon('Spectrogram', 'spectrogram'),
     );
     watch([showsSpectrogram], () => setPressed(spectrogram, showsSpectrogram.get()));
     const zooms = h(
@@ -107,7 +112,7 @@ function viewButtons(deck: Deck, showsSpectrogram: Value<boolean>): HTMLElement[
         commandButton(zoomOut, icon('minus')),
         commandButton(zoomIn, icon('plus')),
         commandButton(fit, icon('fit')),
-        commandButton(samples, 'Samples'),
+        commandButton(samples, ...wordOrIcon('Samples', 'samples')),
     );
     return [spectrogram, zooms];
 }

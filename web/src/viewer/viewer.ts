@@ -2,11 +2,14 @@ import { partsOf } from '../model/passage';
 import { commandLine } from '../ui/command_line';
 import { clipped, fill, h } from '../ui/dom';
 import { counted, formatTime } from '../ui/format';
+import { icon } from '../ui/icons';
 import { watch } from '../ui/value';
 import type { Deck } from './deck';
-import { addGestures } from './gestures';
+import { addGestures, lanesHandle } from './gestures';
+import { OtherJoins } from './other_joins';
 import { overview } from './overview';
 import { Picture } from './picture';
+import { solosView } from './solos';
 import { colourOfMark } from './strip';
 import { transport } from './transport';
 
@@ -61,6 +64,7 @@ function caption(deck: Deck): HTMLElement {
             clipped(title, 'title'),
             mark && h('span', { style: `color:${colourOfMark(mark)}` }, partsOf(mark)[0]),
             mark && h('span', 'time', formatTime(mark.at / rate)),
+            mark?.loopOf && h('span', 'tag loop-sign', icon('loop'), `${mark.loopOf} loops`),
             clipped(about === title ? '' : about, 'dim grow'),
             command && commandLine(command),
             missing > 0 && h('span', 'error', counted(missing, 'missing file')),
@@ -77,12 +81,19 @@ export function viewer(deck: Deck, placeholder: HTMLElement): HTMLElement {
     addGestures(picture, deck);
     followPlaying(deck, line, clock);
 
+    const joins = new OtherJoins(deck);
+    picture.trackList.element.append(lanesHandle(picture));
+    const stage = h(
+        'div',
+        'stage',
+        h('div', 'gutter', solosView(deck), picture.trackList.element),
+        h('div', 'plot', overview(deck), h('div', 'picture', picture.canvas, line)),
+    );
     const shown = h(
         'div',
         'take',
-        caption(deck),
-        overview(deck),
-        h('div', 'picture', picture.canvas, line),
+        h('div', 'column grow', h('div', 'bar above', caption(deck), joins.button), stage),
+        joins.element,
     );
     const element = h(
         'section',
