@@ -1,1 +1,1 @@
-segue_library(mixer HOT * PUBLIC segue_timeline segue_media PRIVATE PkgConfig::soxr)
+segue_library(mixer HOT * PUBLIC segue_timeline segue_media)

@@ -39,6 +39,11 @@ void MeterBoard::connect(ShortId parameter, FramePos since, double floor) {
     }
 }
 
+bool MeterBoard::drives(ShortId parameter, FramePos point) const {
+    const auto channel = channels_.find(parameter);
+    return channel != channels_.end() && channel->second.since <= point;
+}
+
 void MeterBoard::write(ShortId parameter, FramePos point, double value) {
     // Far more than the limiters on any path can put between a Meter and those who listen to it.
     constexpr std::size_t pointsKept = 1024;
@@ -96,7 +101,7 @@ bool ControlReader::isSteady(const Control& control, FrameRange range) const {
         }
         const Signal& signal = timeline->signals[term.signal];
         return signal.isSteady({range.begin, range.end + Frames{1}}) &&
-               (meters == nullptr || !meters->drives(signal.gameParameter));
+               (meters == nullptr || !meters->drives(signal.gameParameter, range.end));
     });
 }
 

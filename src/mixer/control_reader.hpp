@@ -9,7 +9,8 @@ class MeterBoard {
 public:
     /// From `since` on, the parameter is the Meter's, and rests at `floor`.
     void connect(ShortId parameter, FramePos since, double floor);
-    bool drives(ShortId parameter) const { return channels_.contains(parameter); }
+    /// Whether the parameter is a Meter's by `point`.
+    bool drives(ShortId parameter, FramePos point) const;
 
     /// Where several Meters write one parameter, the highest counts.
     void write(ShortId parameter, FramePos point, double value);

@@ -118,6 +118,22 @@ void mixStep(std::span<const Fade> fades, StereoGain first, StereoGain last, Ste
     });
 }
 
+/// A place inside a range whose gain moves, such that it may be steady on one side.
+std::optional<FramePos> placeToSplit(std::span<const Fade> fades, FrameRange range) {
+    for (const Fade& fade : fades) {
+        if (isMoving(fade, range)) {
+            if (fade.range.begin > range.begin) {
+                return fade.range.begin;
+            }
+            return fade.range.end < range.end ? std::optional(fade.range.end) : std::nullopt;
+        }
+    }
+    const FramePos middle =
+        std::max(gridPointBefore(range.begin + Frames{range.length().count / 2}),
+                 gridPointBefore(range.begin) + controlPeriod);
+    return middle < range.end ? std::optional(middle) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<StereoGain> steadyGain(const GainPath& path, const ControlReader& controls,
@@ -128,6 +144,25 @@ std::optional<StereoGain> steadyGain(const GainPath& path, const ControlReader& 
     }
     const auto [left, right] = gainAt(path, controls, gridPointBefore(range.begin));
     return StereoGain{left * *fade, right * *fade};
+}
+
+std::vector<SteadyStretch> steadyStretches(const GainPath& path, const ControlReader& controls,
+                                           FrameRange range) {
+    std::vector<SteadyStretch> stretches;
+    for (std::vector<FrameRange> waiting{range}; !waiting.empty();) {
+        const FrameRange part = waiting.back();
+        waiting.pop_back();
+        if (const auto gain = steadyGain(path, controls, part)) {
+            if (stretches.empty() || stretches.back().range.end != part.begin ||
+                stretches.back().gain != *gain) {
+                stretches.push_back({part, *gain});
+            }
+            stretches.back().range.end = part.end;
+        } else if (const auto split = placeToSplit(path.fades, part)) {
+            waiting.insert(waiting.end(), {{*split, part.end}, {part.begin, *split}});
+        }
+    }
+    return stretches;
 }
 
 bool isShut(const GainPath& path, const ControlReader& controls, FrameRange range) {

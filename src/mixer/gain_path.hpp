@@ -22,6 +22,16 @@ struct GainPath {
 std::optional<StereoGain> steadyGain(const GainPath& path, const ControlReader& controls,
                                      FrameRange range);
 
+struct SteadyStretch {
+    FrameRange range;
+    StereoGain gain;
+};
+
+/// All of `range` where the gain does not move, by time. Whether a frame is in one does not depend
+/// on the range.
+std::vector<SteadyStretch> steadyStretches(const GainPath& path, const ControlReader& controls,
+                                           FrameRange range);
+
 /// Whether the path passes nothing at all during `range`, so that its input need not be read.
 bool isShut(const GainPath& path, const ControlReader& controls, FrameRange range);
 

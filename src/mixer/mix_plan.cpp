@@ -112,7 +112,7 @@ void MixPlan::planVoice(std::size_t position) {
         own = inParallel(own, timingOf(voice, voice.span.end + seen));
     }
     const Timing path = inSeries(own, pathAfter(voice));
-    voices_[position] = {path.latency, own.memory};
+    voices_[position] = {path.latency, own.memory, mayHoldState(voice, voice.effects)};
     longest_ = inParallel(longest_, path);
     if (path.memory > Frames{}) {
         firstRemembered_ = std::min(firstRemembered_, reachOf(position).begin);

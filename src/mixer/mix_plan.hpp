@@ -24,6 +24,7 @@ public:
     void settleBefore(FramePos end);
 
     const Timeline& timeline() const { return timeline_; }
+    bool keepsResampled() const { return options_.keepsResampled; }
     /// Whether any voice or bus may have to be run in time order.
     bool holdsState() const { return holdsState_; }
     /// Null unless something listens to a Meter.
@@ -40,6 +41,8 @@ public:
     /// How far ahead of the output the input of a bus runs; none for noIndex.
     Frames leadOf(std::size_t bus) const { return pathFrom(bus).latency; }
     Frames leadOfVoice(std::size_t voice) const { return voices_[voice].lead; }
+    /// Whether it has an effect, or a filter that may ever be in use.
+    bool voiceMayHoldState(std::size_t voice) const { return voices_[voice].mayHoldState; }
     /// The sends, then the dry path.
     std::vector<GainPath> pathsFrom(const Strip& strip) const;
 
@@ -58,6 +61,7 @@ private:
     struct VoicePlan {
         Frames lead;
         Frames ringOut;
+        bool mayHoldState = false;
     };
 
     Timing pathFrom(std::size_t bus) const { return bus == noIndex ? Timing{} : busses_[bus].path; }

@@ -16,6 +16,9 @@ struct MixOptions {
     bool busEffects = true;
     /// If set, a window lacks the echoes of all that sounded longer before it than this.
     std::optional<Frames> longestWarmUp;
+    /// For Mixers of one store that play the same clips or notes again and again: each voice is
+    /// resampled on its own, and kept in the store. It changes the samples only by rounding.
+    bool keepsResampled = false;
 };
 
 /// Turns a Timeline into stereo samples, unclipped and interleaved. It makes no musical decision

@@ -9,8 +9,13 @@ void VoiceStage::run(FrameRange range) {
     players_.clear();
     inlets_.clear();
     openInlet(noIndex);
-    for (const std::size_t position : plan_.voicesOf(range)) {
-        addPlayer(position);
+    const auto voices = plan_.voicesOf(range);
+    for (const bool mayHoldState : {false, true}) {
+        for (const std::size_t position : voices) {
+            if (plan_.voiceMayHoldState(position) == mayHoldState) {
+                addPlayer(position);
+            }
+        }
     }
     auto blend = steadyBlend();
     if (blend && blend == summed_) {
@@ -28,7 +33,7 @@ std::optional<VoiceStage::Blend> VoiceStage::steadyBlend() const {
     if (plan_.holdsState()) {
         return std::nullopt;
     }
-    Blend blend{range_.length()};
+    Blend blend{.length = range_.length(), .resampledOrder = inlets_.at(noIndex).resampled.order()};
     for (const auto [player, path] : inlets_.at(noIndex).deferred) {
         const auto excerpt = player->source.excerptOf(range_);
         const auto gain = excerpt ? steadyGain(*path, player->controls, range_) : std::nullopt;
@@ -43,7 +48,9 @@ std::optional<VoiceStage::Blend> VoiceStage::steadyBlend() const {
 void VoiceStage::addPlayer(std::size_t position) {
     const Timeline& timeline = plan_.timeline();
     const Voice& voice = timeline.voices[position];
-    const VoiceSource source(voice, timeline, media_);
+    // A voice with state is played in time order, so only the store can spare its later passes.
+    const bool isKept = plan_.keepsResampled() || plan_.voiceMayHoldState(position);
+    const VoiceSource source(voice, timeline, media_, isKept ? &media_.cache() : nullptr);
     if (source.audible().empty()) {
         return;
     }
@@ -54,6 +61,12 @@ void VoiceStage::addPlayer(std::size_t position) {
         path.scale = source.isMono() ? minusThreeDecibels : 1;
         path.fades = voice.fades;
         openInlet(path.destination).deferred.push_back({&player, &path});
+    }
+    // With a send, it would be resampled once for each path.
+    if (!timeline.isLinear && !isKept && player.paths.size() == 1) {
+        Inlet& inlet = openInlet(player.paths[0].destination);
+        player.pooled =
+            inlet.resampled.take(player.source, player.paths[0], player.controls, inlet.sum.range);
     }
 }
 
@@ -87,7 +100,7 @@ void VoiceStage::fetch() {
         const auto isSilent = [&](const GainPath& path) {
             return isShut(path, player.controls, range);
         };
-        if (wanted.size() < RecentReads::capacity && !range.empty() &&
+        if (wanted.size() < RecentReads::capacity && !range.empty() && player.pooled.empty() &&
             (player.needsState || !std::ranges::all_of(player.paths, isSilent))) {
             wanted.emplace_back(&player, range);
         }
@@ -102,13 +115,20 @@ void VoiceStage::fetch() {
 }
 
 void VoiceStage::sum(Inlet& inlet) {
-    SteadySum steady(inlet.sum);
+    const bool hasPools = !inlet.resampled.empty();
+    if (hasPools) {
+        inlet.sum.clear();
+        inlet.resampled.addTo(inlet.sum);
+    }
+    SteadySum steady(inlet.sum,
+                     hasPools ? SteadySum::Start::fromContents : SteadySum::Start::fromSilence);
     auto feed = inlet.deferred.begin();
-    for (; feed != inlet.deferred.end() && !feed->player->needsState &&
-           plan_.heardMeters() == nullptr;
-         ++feed) {
+    for (; feed != inlet.deferred.end() && !feed->player->needsState; ++feed) {
         const Player& player = *feed->player;
         const auto gain = steadyGain(*feed->path, player.controls, inlet.sum.range);
+        if (!gain && plan_.heardMeters() != nullptr) {
+            break;
+        }
         if (gain && player.fetched.covers(inlet.sum.range)) {
             steady.add(player.fetched.slice(inlet.sum.range).data, *gain);
         } else if (gain != StereoGain{0, 0}) {
@@ -134,6 +154,19 @@ void VoiceStage::read(const Player& player, StereoView into) {
 }
 
 void VoiceStage::mix(const Feed& feed, StereoView to) {
+    FrameRange rest = to.range;
+    for (const FrameRange pooled : feed.player->pooled) {
+        if (const FrameRange gap = intersection(rest, {rest.begin, pooled.begin}); !gap.empty()) {
+            mixUnpooled(feed, to.slice(gap));
+        }
+        rest.begin = std::max(rest.begin, pooled.end);
+    }
+    if (!rest.empty()) {
+        mixUnpooled(feed, to.slice(rest));
+    }
+}
+
+void VoiceStage::mixUnpooled(const Feed& feed, StereoView to) {
     const Player& player = *feed.player;
     const FrameRange range = intersection(player.source.audible(), to.range);
     if (range.empty()) {

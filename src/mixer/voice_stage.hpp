@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mixer/mix_plan.hpp"
+#include "mixer/resampled_sum.hpp"
 #include "mixer/source/recent_reads.hpp"
 
 #include <deque>
@@ -10,8 +11,9 @@ namespace segue::mixing {
 /// The first stage: all that can be done for a range of the output with no state, and so on any
 /// thread and in any order. Each thread has its own.
 ///
-/// Voices are always summed in the order of the timeline. This stage sums them up to the first
-/// that needs state, and reads the others ahead; where that line falls changes no bit.
+/// Voices are always summed in one order: what is resampled together, then the voices that never
+/// hold state, then the rest. This stage sums them up to the first that needs state, and reads the
+/// others ahead; where that line falls changes no bit.
 class VoiceStage {
 public:
     struct Player {
@@ -23,6 +25,8 @@ public:
         bool needsState = false;
         /// Its source's samples, if they have been read ahead.
         StereoView fetched;
+        /// Where its inlet's ResampledSum plays it, by time.
+        std::vector<FrameRange> pooled;
     };
 
     struct Feed {
@@ -33,6 +37,7 @@ public:
     /// The input of a summing bus or of the output, for the range plus that bus's lead.
     struct Inlet {
         StereoView sum;
+        ResampledSum resampled;
         /// What is still to be added.
         std::vector<Feed> deferred;
     };
@@ -57,6 +62,7 @@ private:
     struct Blend {
         Frames length;
         std::vector<std::pair<VoiceSource::Excerpt, StereoGain>> parts;
+        std::vector<std::size_t> resampledOrder;
         bool operator==(const Blend&) const = default;
     };
     /// Nothing where a gain moves, a voice loops, or anything holds state.
@@ -67,6 +73,7 @@ private:
     void addPlayer(std::size_t position);
     void fetch();
     void sum(Inlet& inlet);
+    void mixUnpooled(const Feed& feed, StereoView to);
 
     const MixPlan& plan_;
     MediaStore& media_;

@@ -68,7 +68,7 @@ TEST_F(Resampling, MiddleOfALoopIsFlatTo20KilohertzAndTheSameOnAnyProcessor) {
         voice.loop = VoiceLoop{{{0}, {rate / 100}}, 0};
         voice.decibels.constant = channels == 1 ? 10 * std::log10(2) : 0;
         const Samples whole = render(0, 4000);
-        // From before the hand-over from soxr.
+        // From before the hand-over from the full filter.
         EXPECT_LT(leftError(whole, 300, 4000, toneAt(tone)), 0.5 * gainOf(-85))
             << rate << " " << tone;
 

@@ -249,7 +249,7 @@ Excerpt listenTo(std::vector<Voice> voices, const SeamWindow& window, MediaStore
         if (!take->mixer) {
             take->timeline.busses = bussesOf(window, effects);
             take->timeline.signals = window.timeline.signals;
-            MixOptions options;
+            MixOptions options{.keepsResampled = true};
             if (effects == BusEffects::all) {
                 options.longestWarmUp = toFrames(coveringEchoes, window.timeline.rate);
             }

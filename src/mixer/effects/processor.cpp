@@ -3,21 +3,36 @@
 #include "base/simd.hpp"
 #include "score/plugins.hpp"
 
-namespace segue::mixing {
+#include <utility>
 
-Ramp Step::gain(const Control& decibels) const {
-    const auto gainOf = [](double level) {
-        constexpr double loudest = 96;
-        return level == 0 ? 1 : static_cast<float>(toGain({std::min(level, loudest)}));
-    };
-    const double from = value(decibels);
-    const double to = valueAtEnd(decibels);
-    const float first = gainOf(from);
-    return {first, to == from ? first : gainOf(to)};
+namespace segue::mixing {
+namespace {
+
+float gainOfLevel(double decibels) {
+    constexpr double loudest = 96;
+    return decibels == 0 ? 1 : static_cast<float>(toGain({std::min(decibels, loudest)}));
 }
 
-void Step::applyLevel(const Control& decibels) const {
-    const Ramp level = gain(decibels);
+} // namespace
+
+Ramp Level::during(const Step& step) {
+    const auto gainOf = [&](double decibels) {
+        if (std::exchange(lastDecibels_, decibels) != decibels) {
+            lastGain_ = gainOfLevel(decibels);
+        }
+        return lastGain_;
+    };
+    return {gainOf(step.value(decibels_)), gainOf(step.valueAtEnd(decibels_))};
+}
+
+Ramp Step::gain(const Control& decibels) const {
+    const double from = value(decibels);
+    const double to = valueAtEnd(decibels);
+    const float first = gainOfLevel(from);
+    return {first, to == from ? first : gainOfLevel(to)};
+}
+
+void Step::applyGain(Ramp level) const {
     if (level.from == 1 && level.to == 1) {
         return;
     }

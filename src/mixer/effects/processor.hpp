@@ -35,7 +35,22 @@ struct Step {
         return controls->at(control, audio.range.end);
     }
     Ramp gain(const Control& decibels) const;
-    void applyLevel(const Control& decibels) const;
+    void applyGain(Ramp level) const;
+    void applyLevel(const Control& decibels) const { applyGain(gain(decibels)); }
+};
+
+/// A Control in dB, whose gain is worked out again only when it has moved.
+class Level {
+public:
+    Level() = default;
+    explicit Level(Control decibels) : decibels_(std::move(decibels)) {}
+
+    Ramp during(const Step& step);
+
+private:
+    Control decibels_;
+    double lastDecibels_ = 0;
+    float lastGain_ = 1;
 };
 
 /// Makes `wet` that share of itself, and the rest `dry`.

@@ -16,7 +16,7 @@ struct StreamLine {
 };
 
 /// Band-limited and stateless: each frame is a windowed sinc over the stream around its position.
-/// It serves where soxr cannot start on the right phase: moving pitch, and ratios such as a
+/// It serves where the frames seldom meet: moving pitch, and ratios such as a
 /// semitone's. Flat to 85% of the lower Nyquist frequency (78% when reading faster than the
 /// output), with errors near -95 dB.
 void interpolate(const MediaStream& stream, const StreamLine& line, FramePos from,

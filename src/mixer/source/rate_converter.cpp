@@ -1,113 +1,204 @@
 #include "mixer/source/rate_converter.hpp"
 
+#include "mixer/lanes.hpp"
 #include "mixer/stereo.hpp"
 
-#include <soxr.h>
-
-#include <set>
-#include <shared_mutex>
+#include <map>
+#include <mutex>
+#include <numbers>
 
 namespace segue::mixing {
 namespace {
 
-/// Long enough to spread the cost of setting soxr up, short enough for a live window to wait for.
-constexpr std::int64_t pieceFrames = 16384;
-/// Of soxr's filter to either side, in frames of the lower rate.
-constexpr std::int64_t filterReach = 160;
+/// Neighbouring output samples that are worked out together. Each is the sum over the same source
+/// frames, with weights of its own, so no sum is ever split and the bits do not depend on the
+/// width of the processor's vectors.
+constexpr std::int64_t groupSamples = 16;
+/// Cycles that are worked out together, with one load of the weights that they share.
+constexpr std::int64_t batchCycles = 6;
 
-std::int64_t divideUp(std::int64_t number, std::int64_t divisor) {
-    return (number + divisor - 1) / divisor;
-}
+/// Of the stream, read at a time: enough to spread the cost of a read, and little enough to stay
+/// in the cache.
+constexpr std::int64_t framesPerRead = 8192;
 
-/// A cycle is the time from one meeting of the frames to the next.
-struct PieceShape {
-    explicit PieceShape(const RateLock& lock)
-        : cycles(divideUp(pieceFrames, lock.outputFrames)),
-          marginCycles(divideUp(filterReach, std::min(lock.sourceFrames, lock.outputFrames))) {}
-
-    std::int64_t cycles;
-    std::int64_t marginCycles;
+/// What one source frame gives to each sample of a group. It fills a cache line.
+struct alignas(64) TapWeights {
+    std::array<float, groupSamples> bySample;
 };
 
-void runSoxr(const RateLock& lock, int channels, std::span<const float> input,
-             std::span<float> output) {
-    const auto quality = soxr_quality_spec(SOXR_VHQ, SOXR_ROLLOFF_NONE);
-    const auto width = static_cast<unsigned>(channels);
-    const soxr_error_t error =
-        soxr_oneshot(static_cast<double>(lock.sourceFrames), static_cast<double>(lock.outputFrames),
-                     width, input.data(), input.size() / width, nullptr, output.data(),
-                     output.size() / width, nullptr, nullptr, &quality, nullptr);
-    if (error != nullptr) {
-        throw Error({.kind = DiagnosticKind::resampler,
-                     .message = std::string("cannot resample: ") + error});
+struct PolyphaseFilter {
+    /// One cycle: a whole number of the lock's, long enough to be worth a loop.
+    std::int64_t sourceFrames = 0;
+    std::int64_t outputFrames = 0;
+    /// Source frames that each group reads.
+    std::int64_t taps = 0;
+    /// For each group of a cycle, its first source frame, counted from the cycle's.
+    std::vector<std::int64_t> firstTaps;
+    /// By group, then by tap.
+    std::vector<TapWeights> weights;
+};
+
+/// A sinc under Kaiser's window, measured in frames of the lower rate.
+struct KaiserSinc {
+    /// As a share of the lower Nyquist frequency.
+    double cutoff = 1;
+    /// To either side.
+    double reach = 0;
+    double steepness = 0;
+    double peak = besselI0(steepness * steepness);
+
+    /// Of the root of `square`, up to 14.
+    static double besselI0(double square) {
+        double sum = 1;
+        double term = 1;
+        for (int k = 1; k < 26; ++k) {
+            term *= square * (0.25 / (k * k));
+            sum += term;
+        }
+        return sum;
     }
+
+    double at(double distance) const {
+        const double inside = 1 - distance * distance / (reach * reach);
+        if (inside <= 0) {
+            return 0;
+        }
+        const double angle = std::numbers::pi * distance * cutoff;
+        return (angle == 0 ? 1 : std::sin(angle) / angle) * cutoff *
+               besselI0(steepness * steepness * inside) / peak;
+    }
+};
+
+PolyphaseFilter designPolyphase(const RateLock& lock, RateFilter kind, int channels) {
+    const KaiserSinc sinc =
+        kind == RateFilter::full ? KaiserSinc{0.956, 96, 13.3} : KaiserSinc{1, 32, 9.1};
+    const std::int64_t times = (127 + lock.outputFrames) / lock.outputFrames;
+    PolyphaseFilter filter{lock.sourceFrames * times, lock.outputFrames * times};
+    const std::int64_t groupFrames = groupSamples / channels;
+    const double step =
+        static_cast<double>(lock.sourceFrames) / static_cast<double>(lock.outputFrames);
+    const double stretch = std::max(step, 1.0);
+    const double reach = sinc.reach * stretch;
+    filter.taps = std::llround(std::ceil(2 * reach + step * static_cast<double>(groupFrames - 1)));
+    for (std::int64_t first = 0; first < filter.outputFrames; first += groupFrames) {
+        const std::int64_t firstTap =
+            std::llround(std::floor(step * static_cast<double>(first) - reach)) + 1;
+        filter.firstTaps.push_back(firstTap);
+        for (std::int64_t tap = firstTap; tap < firstTap + filter.taps; ++tap) {
+            float* samples = filter.weights.emplace_back().bySample.data();
+            for (std::int64_t frame = first; frame < first + groupFrames; ++frame) {
+                const double distance =
+                    static_cast<double>(tap * lock.outputFrames - frame * lock.sourceFrames) /
+                    static_cast<double>(lock.outputFrames);
+                samples = std::fill_n(samples, channels,
+                                      static_cast<float>(sinc.at(distance / stretch) / stretch));
+            }
+        }
+    }
+    return filter;
 }
 
-/// On some processors soxr grows a shared table, unguarded, when it meets a new ratio. So each
-/// ratio's first run has the library to itself.
-void runSoxrSafely(const RateLock& lock, int channels, std::span<const float> input,
-                   std::span<float> output) {
-    static std::shared_mutex mutex;
-    static std::set<std::pair<std::int64_t, std::int64_t>> ratiosMet;
-    const std::pair ratio(lock.sourceFrames, lock.outputFrames);
-    if (const std::shared_lock together(mutex); ratiosMet.contains(ratio)) {
-        runSoxr(lock, channels, input, output);
-        return;
+const PolyphaseFilter& polyphaseFor(const RateLock& lock, RateFilter kind, int channels) {
+    static std::mutex mutex;
+    static std::map<std::array<std::int64_t, 4>, PolyphaseFilter> filters;
+    const std::scoped_lock guard(mutex);
+    const auto [entry, isNew] = filters.try_emplace(
+        {lock.sourceFrames, lock.outputFrames, static_cast<int>(kind), channels});
+    if (isNew) {
+        entry->second = designPolyphase(lock, kind, channels);
     }
-    const std::scoped_lock alone(mutex);
-    runSoxr(lock, channels, input, output);
-    ratiosMet.insert(ratio);
+    return entry->second;
 }
 
-/// The piece's samples, after those of its leading margin.
-BlockCache::Samples pieceAt(const MediaStream& stream, const RateLock& lock, BlockCache& cache,
-                            FramePos sourceBegin) {
-    const PieceShape shape(lock);
-    const Frames cycle{lock.sourceFrames};
-    const FrameRange input{sourceBegin - cycle * shape.marginCycles,
-                           sourceBegin + cycle * (shape.cycles + shape.marginCycles)};
-    const FrameRange heard = intersection(input, stream.cut);
-    const VoiceLoop loop = stream.loop.value_or(VoiceLoop{});
-    const BlockCache::Key key{stream.reader,
-                              {sourceBegin.index, lock.sourceFrames, lock.outputFrames,
-                               heard.begin.index, heard.end.index, loop.region.begin.index,
-                               loop.region.end.index, loop.passes}};
-    const std::int64_t frames = (shape.marginCycles + shape.cycles) * lock.outputFrames;
-    const int channels = stream.channels();
-    return cache.get(key, static_cast<std::size_t>(frames * channels), [&](std::span<float> piece) {
-        std::vector<float> source(static_cast<std::size_t>(input.length().count * channels));
-        stream.read(input.begin, source);
-        runSoxrSafely(lock, channels, source, piece);
-    });
+/// One batch of cycles. `source` points at the first cycle's frame 0. `Frame` is an integer as wide
+/// as one frame, so that a single load spreads both channels over a vector.
+template <typename Frame>
+void filterBatch(const PolyphaseFilter& filter, const float* source, float* output) {
+    using Spread [[gnu::vector_size(sizeof(Lanes))]] = Frame;
+    constexpr std::int64_t channels = sizeof(Frame) / sizeof(float);
+    constexpr std::size_t vectors = groupSamples / lanes;
+    const TapWeights* weights = filter.weights.data();
+    const std::int64_t sourceCycle = filter.sourceFrames * channels;
+    const std::int64_t outputCycle = filter.outputFrames * channels;
+    for (const std::int64_t firstTap : filter.firstTaps) {
+        Lanes sums[batchCycles][vectors] = {};
+        const float* frames = source + firstTap * channels;
+        for (std::int64_t tap = 0; tap < filter.taps; ++tap, frames += channels, ++weights) {
+#pragma GCC unroll 8
+            for (std::int64_t cycle = 0; cycle < batchCycles; ++cycle) {
+                Frame frame;
+                std::memcpy(&frame, frames + cycle * sourceCycle, sizeof frame);
+                const Spread copies = Spread{} + frame;
+                Lanes spread;
+                std::memcpy(&spread, &copies, sizeof spread);
+#pragma GCC unroll 4
+                for (std::size_t vector = 0; vector < vectors; ++vector) {
+                    Lanes weight;
+                    load(weight, &weights->bySample[vector * lanes]);
+                    sums[cycle][vector] += spread * weight;
+                }
+            }
+        }
+        // A cycle's last group may reach into the next cycle, and gives the same samples there.
+        for (std::int64_t cycle = 0; cycle < batchCycles; ++cycle) {
+            for (std::size_t vector = 0; vector < vectors; ++vector) {
+                const Lanes sum = sums[cycle][vector];
+                store(sum, output + cycle * outputCycle + vector * lanes);
+            }
+        }
+        output += groupSamples;
+    }
 }
 
 } // namespace
 
 bool canConvertRate(const RateLock& lock) {
-    return lock.outputFrames <= pieceFrames / 4 && lock.sourceFrames <= 16 * lock.outputFrames &&
-           lock.outputFrames <= 16 * lock.sourceFrames;
+    // A filter has weights for each frame of a cycle, and this keeps them within a few megabytes.
+    constexpr std::int64_t longestCycle = 1280;
+    return std::max(lock.sourceFrames, lock.outputFrames) <= longestCycle &&
+           lock.sourceFrames <= 16 * lock.outputFrames;
 }
 
-void convertRate(const MediaStream& stream, const RateLock& lock, BlockCache& cache, FramePos from,
-                 std::span<float> interleaved) {
-    const PieceShape shape(lock);
-    const std::int64_t length = shape.cycles * lock.outputFrames;
-    // Counted from the stream's first meeting, so that clips of one file agree on their pieces.
-    const std::int64_t anchorCycle = floorDivide(lock.sourceAnchor.index, lock.sourceFrames);
-    const FramePos sourceZero = lock.sourceAnchor - Frames{lock.sourceFrames} * anchorCycle;
-    std::int64_t frame = (from - lock.outputAnchor).count + anchorCycle * lock.outputFrames;
+bool canConvertRateQuickly(const RateLock& lock, SampleRate output) {
+    constexpr std::int64_t lowestHertz = 44100;
+    return output.hertz >= lowestHertz &&
+           lock.sourceFrames * output.hertz >= lowestHertz * lock.outputFrames;
+}
+
+void convertRate(const ReadStream& read, int channels, const RateLock& lock, RateFilter kind,
+                 FramePos from, std::span<float> interleaved) {
+    const PolyphaseFilter& filter = polyphaseFor(lock, kind, channels);
+    const std::int64_t frame = (from - lock.outputAnchor).count;
+    std::int64_t cycle = floorDivide(frame, filter.outputFrames);
+    std::int64_t skip = (frame - cycle * filter.outputFrames) * channels;
+
+    const std::int64_t batchSamples = batchCycles * filter.outputFrames * channels;
+    const std::int64_t batchStride = batchCycles * filter.sourceFrames;
+    const std::int64_t lead = -filter.firstTaps.front();
+    const std::int64_t margins = lead + filter.firstTaps.back() + filter.taps - filter.sourceFrames;
+    const auto batchesToRead = [&] {
+        const std::int64_t left = (skip + std::ssize(interleaved) - 1) / batchSamples + 1;
+        return std::min(left, 1 + framesPerRead / batchStride);
+    };
+    StereoBuffer sourceBuffer;
+    StereoBuffer outputBuffer;
+    float* source = sourceBuffer.viewOf({{}, {batchesToRead() * batchStride + margins}}).data;
+    float* output = outputBuffer.viewOf({{}, {batchSamples / 2 + groupSamples}}).data;
     while (!interleaved.empty()) {
-        const std::int64_t index = floorDivide(frame, length);
-        const std::int64_t skip = frame - index * length;
-        const auto piece = pieceAt(stream, lock, cache,
-                                   sourceZero + Frames{lock.sourceFrames} * (index * shape.cycles));
-        const auto count =
-            std::min(std::ssize(interleaved),
-                     static_cast<std::ptrdiff_t>((length - skip) * stream.channels()));
-        const std::int64_t first = shape.marginCycles * lock.outputFrames + skip;
-        std::copy_n(piece.get() + first * stream.channels(), count, interleaved.begin());
-        interleaved = interleaved.subspan(static_cast<std::size_t>(count));
-        frame += length - skip;
+        const std::int64_t batches = batchesToRead();
+        read(lock.sourceAnchor + Frames{cycle * filter.sourceFrames - lead},
+             {source, static_cast<std::size_t>((batches * batchStride + margins) * channels)});
+        for (std::int64_t batch = 0; batch < batches; ++batch, cycle += batchCycles, skip = 0) {
+            const float* first = source + (lead + batch * batchStride) * channels;
+            if (channels == 1) {
+                vectorised([&] { filterBatch<std::uint32_t>(filter, first, output); });
+            } else {
+                vectorised([&] { filterBatch<std::uint64_t>(filter, first, output); });
+            }
+            const auto count = std::min<std::int64_t>(std::ssize(interleaved), batchSamples - skip);
+            std::copy_n(output + skip, count, interleaved.begin());
+            interleaved = interleaved.subspan(static_cast<std::size_t>(count));
+        }
     }
 }
 

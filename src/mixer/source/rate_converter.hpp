@@ -1,7 +1,9 @@
 #pragma once
 
-#include "media/block_cache.hpp"
-#include "mixer/source/media_stream.hpp"
+#include "base/time.hpp"
+
+#include <functional>
+#include <span>
 
 namespace segue::mixing {
 
@@ -18,9 +20,23 @@ struct RateLock {
 /// Whether the frames meet often enough, and the ratio is modest enough, for convertRate.
 bool canConvertRate(const RateLock& lock);
 
-/// Resamples with soxr, in fixed pieces that each start where the frames meet. So any window
-/// gives the same bits, nothing drifts, and voices that play the same frames share the work.
-void convertRate(const MediaStream& stream, const RateLock& lock, BlockCache& cache, FramePos from,
-                 std::span<float> interleaved);
+/// Both are flat to 91% of the lower Nyquist frequency, which is 20 kHz at 44.1 kHz.
+enum class RateFilter {
+    /// Nothing is mirrored or aliased, and errors are near -125 dB.
+    full,
+    /// A third as long, with errors near -85 dB. It mirrors the top 9% around that frequency.
+    quick,
+};
+
+/// Whether both rates leave room above 20 kHz for what the quick filter mirrors.
+bool canConvertRateQuickly(const RateLock& lock, SampleRate output);
+
+/// Fills `interleaved` from the stream's frame `from` on.
+using ReadStream = std::function<void(FramePos from, std::span<float> interleaved)>;
+
+/// Resamples one or two channels with a polyphase filter. Nothing drifts, and a frame has the same
+/// bits in any window and from whichever meeting the lock counts.
+void convertRate(const ReadStream& read, int channels, const RateLock& lock, RateFilter kind,
+                 FramePos from, std::span<float> interleaved);
 
 } // namespace segue::mixing

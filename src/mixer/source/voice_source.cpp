@@ -1,8 +1,5 @@
 #include "mixer/source/voice_source.hpp"
 
-#include "mixer/source/linear.hpp"
-#include "mixer/source/polyphase.hpp"
-
 #include <numeric>
 
 namespace segue::mixing {
@@ -27,8 +24,9 @@ Frames resamplerRing(SampleRate output) {
     return {std::max(512, output.hertz / 96)};
 }
 
-VoiceSource::VoiceSource(const Voice& voice, const Timeline& timeline, MediaStore& media)
-    : voice_(&voice), cache_(&media.cache()), output_(timeline.rate), isLinear_(timeline.isLinear) {
+VoiceSource::VoiceSource(const Voice& voice, const Timeline& timeline, MediaStore& media,
+                         BlockCache* cache)
+    : voice_(&voice), cache_(cache), output_(timeline.rate), isLinear_(timeline.isLinear) {
     if (voice.media == nullptr || voice.span.empty()) {
         return;
     }
@@ -92,7 +90,7 @@ FramePos VoiceSource::loopEndShowsAt() const {
            resamplerRing(output_);
 }
 
-FramePos VoiceSource::readRun(FrameRange range, float* into) const {
+SourceRun VoiceSource::firstRunOf(FrameRange range) const {
     const auto hasPassed = [&](FramePos change) {
         range.end = change > range.begin ? std::min(range.end, change) : range.end;
         return change <= range.begin;
@@ -119,28 +117,32 @@ FramePos VoiceSource::readRun(FrameRange range, float* into) const {
                            hasPassed(span.begin + resamplerRing(output_));
     const bool isAudible = hasPassed(audible_.begin) && !hasPassed(audible_.end);
 
-    const std::span samples(into,
-                            static_cast<std::size_t>(range.length().count * stream.channels()));
     const StreamLine line{step.at, positionAt(step.at),
                           step.speed * sourceRate_.hertz / output_.hertz};
     constexpr double farthestPosition = 0x1p50;
     const bool isMoving = line.ratio > 0 &&
                           std::abs(line.positionAt(range.begin)) < farthestPosition &&
                           std::abs(line.positionAt(range.end)) < farthestPosition;
+    SourceRun run{.range = range, .stream = stream, .line = line};
     if (!isAudible || !isMoving) {
-        std::ranges::fill(samples, 0.0F);
-    } else if (const auto lock = lockOf(step); lock && lock->sourceFrames == lock->outputFrames) {
-        stream.read(lock->sourceAnchor + (range.begin - lock->outputAnchor), samples);
-    } else if (isLinear_) {
-        interpolateLinearly(stream, line, range.begin, samples);
-    } else if (!lock) {
-        interpolate(stream, line, range.begin, samples);
-    } else if (isMidLoop && canConvertRateQuickly(*lock, output_)) {
-        convertRateQuickly(stream, *lock, range.begin, samples);
-    } else {
-        convertRate(stream, *lock, *cache_, range.begin, samples);
+        return run;
     }
-    return range.end;
+    const auto lock = lockOf(step);
+    run.lock = lock.value_or(RateLock{});
+    if (lock && lock->sourceFrames == lock->outputFrames) {
+        run.way = SourceRun::Way::copy;
+    } else if (isLinear_) {
+        run.way = SourceRun::Way::linear;
+    } else {
+        run.way = lock ? SourceRun::Way::polyphase : SourceRun::Way::sinc;
+    }
+    // Each pass of a loop meets the output's frames at another phase, so none can be kept. The two
+    // filters differ above 20 kHz, so the edges, where other voices may join, get the full one.
+    if (lock && isMidLoop && canConvertRateQuickly(*lock, output_)) {
+        run.filter = RateFilter::quick;
+    }
+    run.mayRecur = run.filter == RateFilter::full && (lock || step.at <= span.begin);
+    return run;
 }
 
 std::optional<VoiceSource::Excerpt> VoiceSource::excerptOf(FrameRange range) const {
@@ -160,8 +162,12 @@ void VoiceSource::read(StereoView into) const {
         return;
     }
     for (FramePos at = into.range.begin; at < into.range.end;) {
-        at = readRun({at, into.range.end},
-                     into.data + (at - into.range.begin).count * stream_.channels());
+        const SourceRun run = firstRunOf({at, into.range.end});
+        const auto channels = static_cast<std::size_t>(stream_.channels());
+        run.read(into.samples().subspan((at - into.range.begin).count * channels,
+                                        run.range.length().count * channels),
+                 cache_);
+        at = run.range.end;
     }
     if (isMono()) {
         spreadMono(into.samples());

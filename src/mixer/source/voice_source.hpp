@@ -1,7 +1,6 @@
 #pragma once
 
-#include "mixer/source/interpolator.hpp"
-#include "mixer/source/rate_converter.hpp"
+#include "mixer/source/source_run.hpp"
 #include "mixer/stereo.hpp"
 
 namespace segue::mixing {
@@ -15,13 +14,16 @@ Frames resamplerRing(SampleRate output);
 /// It points into the timeline, so it must not be kept while that grows.
 class VoiceSource {
 public:
-    VoiceSource(const Voice& voice, const Timeline& timeline, MediaStore& media);
+    /// What is slow to resample is kept in `cache`, unless that is null.
+    VoiceSource(const Voice& voice, const Timeline& timeline, MediaStore& media, BlockCache* cache);
 
     /// Outside it, the voice is silent.
     FrameRange audible() const { return audible_; }
     bool isMono() const { return stream_.channels() == 1; }
 
     void read(StereoView into) const;
+    /// The first run of `range`. Only for a voice that is audible somewhere.
+    SourceRun firstRunOf(FrameRange range) const;
 
     /// All that decides the samples of a range, wherever in time it lies.
     struct Excerpt {
@@ -42,8 +44,6 @@ public:
 private:
     double positionAt(FramePos at) const;
     std::optional<RateLock> lockOf(const Pace::Step& step) const;
-    /// Reads as far as one way of reading holds, and returns where that is.
-    FramePos readRun(FrameRange range, float* into) const;
     FramePos loopEndShowsAt() const;
 
     const Voice* voice_;

@@ -1,0 +1,162 @@
+#include "mixer/effects/reverb_network.hpp"
+
+#include "mixer/lanes.hpp"
+
+#include <utility>
+
+namespace segue::mixing {
+namespace {
+
+static_assert(ReverbNetwork::lineCount == lanes);
+
+/// No two share a small factor, so their echoes do not pile up.
+constexpr std::array<double, lanes> lineMilliseconds{29.3, 37.1, 41.9, 47.3,
+                                                     53.9, 61.3, 71.9, 83.3};
+
+/// Eight frames of the eight lines.
+using LineBlock = Lanes[lanes];
+
+/// Turns a vector for each line into a vector for each frame, and back.
+inline void transpose(LineBlock& rows) {
+    LineBlock pairs;
+    LineBlock quads;
+    for (std::size_t row = 0; row < lanes; row += 2) {
+        pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[row + 1] =
+            __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    for (std::size_t row = 0; row < lanes; row += 2) {
+        const Lanes& upper = pairs[row / 4 * 4 + row / 2 % 2];
+        const Lanes& lower = pairs[row / 4 * 4 + row / 2 % 2 + 2];
+        quads[row] = __builtin_shufflevector(upper, lower, 0, 1, 8, 9, 4, 5, 12, 13);
+        quads[row + 1] = __builtin_shufflevector(upper, lower, 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+    for (std::size_t row = 0; row < lanes / 2; ++row) {
+        rows[row] = __builtin_shufflevector(quads[row], quads[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        rows[row + 4] =
+            __builtin_shufflevector(quads[row], quads[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
+/// The low-pass of every line at once, on a vector for each frame. The second of two frames does
+/// not wait for the first.
+inline void damp(LineBlock& frames, const Lanes& gains, const Lanes& poles, Lanes& held) {
+    for (std::size_t frame = 0; frame < lanes; frame += 2) {
+        const Lanes first = frames[frame] * gains;
+        const Lanes second = frames[frame + 1] * gains + first * poles;
+        frames[frame] = first + held * poles;
+        held = second + held * (poles * poles);
+        frames[frame + 1] = held;
+    }
+}
+
+/// One of the three stages of a Hadamard matrix, which mixes each line into all the others.
+template <std::size_t Apart>
+void scatter(LineBlock& lines) {
+    for (std::size_t pair = 0; pair < lanes / 2; ++pair) {
+        const std::size_t line = pair / Apart * 2 * Apart + pair % Apart;
+        const Lanes sum = lines[line] + lines[line + Apart];
+        lines[line + Apart] = lines[line] - lines[line + Apart];
+        lines[line] = sum;
+    }
+}
+
+/// Each side enters all the lines, with signs that keep the two sides apart.
+inline void feed(LineBlock& lines, const Lanes& left, const Lanes& right) {
+    const Lanes sum = left + right;
+    const Lanes difference = left - right;
+    lines[0] += sum;
+    lines[1] += difference;
+    lines[2] += difference;
+    lines[3] -= sum;
+    lines[4] += sum;
+    lines[5] -= difference;
+    lines[6] -= difference;
+    lines[7] -= sum;
+}
+
+} // namespace
+
+ReverbNetwork::ReverbNetwork(SampleRate rate) : rate_(rate) {
+    for (std::size_t line = 0; line < lineCount; ++line) {
+        // A line is at least a step long, so that no step reads what it writes.
+        const Frames least = controlPeriod + Frames{static_cast<std::int64_t>(13 * line)};
+        rings_[line] = StepRing(std::max(toFrames({lineMilliseconds[line]}, rate), least));
+    }
+}
+
+void ReverbNetwork::clear() {
+    held_ = {};
+    for (StepRing& ring : rings_) {
+        ring.clear();
+    }
+}
+
+void ReverbNetwork::tune(double decaySeconds, double damping) {
+    if (std::exchange(tuning_, {decaySeconds, damping}) == std::pair(decaySeconds, damping)) {
+        return;
+    }
+    double energyKept = 0;
+    for (std::size_t line = 0; line < lineCount; ++line) {
+        const double seconds = toMilliseconds(lineLength(line), rate_).seconds();
+        const double low = std::pow(1e-3, seconds / decaySeconds);
+        const double highOverLow = std::pow(low, damping - 1);
+        const double pole = std::min((1 - highOverLow) / (1 + highOverLow), 0.99);
+        poles_[line] = static_cast<float>(pole);
+        // The root makes the Hadamard matrix keep the lines' energy.
+        gains_[line] = static_cast<float>(low * (1 - pole) / std::sqrt(double{lineCount}));
+        energyKept += low * low / lineCount;
+    }
+    // Each side hears one line's worth of every pass, and the passes are a geometric series.
+    inputGain_ = static_cast<float>(std::sqrt((1 - energyKept) / energyKept / 2));
+}
+
+void ReverbNetwork::process(std::array<const float*, 2> input, StepSides& output) {
+    vectorised([this, input, &output] {
+        std::array<const float*, lineCount> oldest;
+        std::array<float*, lineCount> newest;
+        for (std::size_t line = 0; line < lineCount; ++line) {
+            oldest[line] = rings_[line].past(lineLength(line));
+            newest[line] = rings_[line].next();
+        }
+        const float inputGain = inputGain_;
+        Lanes gains;
+        Lanes poles;
+        Lanes held;
+        load(gains, gains_.data());
+        load(poles, poles_.data());
+        load(held, held_.data());
+        for (std::size_t frame = 0; frame < stepFrames; frame += lanes) {
+            LineBlock block;
+            for (std::size_t line = 0; line < lineCount; ++line) {
+                load(block[line], oldest[line] + frame);
+            }
+            transpose(block);
+            damp(block, gains, poles, held);
+            transpose(block);
+            scatter<1>(block);
+            scatter<2>(block);
+            scatter<4>(block);
+            store(block[1], &output[0][frame]);
+            store(block[6], &output[1][frame]);
+            Lanes left;
+            Lanes right;
+            load(left, input[0] + frame);
+            load(right, input[1] + frame);
+            feed(block, left * inputGain, right * inputGain);
+            for (std::size_t line = 0; line < lineCount; ++line) {
+                store(block[line], newest[line] + frame);
+            }
+        }
+        store(held, held_.data());
+    });
+    for (float& held : held_) {
+        // Denormal numbers are slow, and rounding can hold one for ever.
+        held = std::abs(held) > 1e-20F ? held : 0;
+    }
+    for (StepRing& ring : rings_) {
+        ring.advance();
+    }
+}
+
+} // namespace segue::mixing
