@@ -8,6 +8,7 @@
 #include "check/causes/unjudged.hpp"
 #include "check/judges/judges.hpp"
 #include "check/markers.hpp"
+#include "check/part.hpp"
 #include "sequencer/music/rules.hpp"
 
 #include <fmt/format.h>
@@ -126,66 +127,173 @@ void describeRules(const Score& score, std::span<JudgedSeam> seams) {
     }
 }
 
+void countSeam(const JudgedSeam& judged, Coverage& coverage) {
+    ++(judged.missingMedia.empty() ? coverage.judged : coverage.notJudged);
+    coverage.cached += judged.cached ? 1 : 0;
+}
+
+CheckOptions tickingOn(CheckOptions options, Ticker& ticker) {
+    options.search.tick = [&ticker] { ticker.tick(0); };
+    return options;
+}
+
+/// One check, step by step.
+class CheckRun {
+public:
+    CheckRun(const CheckSource& source, const CheckOptions& asked)
+        : source_(source), ticker_(asked), options_(tickingOn(asked, ticker_)),
+          cache_(cacheFileOf(source, asked.cacheFolder), source.media),
+          part_(source.score, options_.search),
+          search_(source.score, source.media, part_.surroundings()), judge_(source, cache_),
+          report_{.source = source.name} {}
+
+    CheckReport run() && {
+        chooseSeams(searchAndInspect());
+        judgeSeams();
+        std::erase_if(report_.seams,
+                      [&](const JudgedSeam& judged) { return !part_.answersFor(judged, causes_); });
+        describeRules(source_.score, report_.seams);
+        for (const JudgedSeam& judged : report_.seams) {
+            countSeam(judged, report_.coverage);
+            report_.coverage.found += part_.owns(judged.seam) ? 0 : 1;
+        }
+        CureTrial trial(source_, options_, search_, judge_, cache_, report_);
+        mergeFaults(source_, trial, causesFor(report_.seams), report_);
+        report_.notRendered = judge_.notRendered();
+        if (options_.seams.empty() &&
+            (options_.shard.index == 1 || report_.coverage.notJudged > 0)) {
+            reportMissingMedia(source_, options_.search, report_);
+        }
+        cache_.save();
+        reportIfNothingWasJudged(source_, options_, report_);
+        std::ranges::move(offSeams_.findings, std::back_inserter(report_.findings));
+        rankFindings(report_);
+        return std::move(report_);
+    }
+
+private:
+    /// Each shard needs all the causes, so that it names its faults as the whole check does.
+    std::vector<Seam> searchAndInspect() {
+        SearchResult found = listSeams(source_, search_);
+        // A judge of the Score takes the first seam that will do as its example.
+        const auto others = std::ranges::stable_partition(
+            found.seams, [&](const Seam& seam) { return part_.owns(seam); });
+        report_.coverage = {.found = found.seams.size() - others.size(),
+                            .sampled = std::move(found.sampled),
+                            .unplayed = std::move(found.unplayed)};
+        Inspection inspection{source_.score,        source_.media, found.seams,
+                              part_.surroundings(), cache_,        part_.nodes()};
+        judgeScore(inspection);
+        part_.narrow(inspection);
+        causes_ = std::move(inspection.causes);
+        report_.loudness = std::move(inspection.loudness);
+        reportUnreadParts(source_, found.failures, offSeams_);
+        reportTargetsWithoutSeams(source_, options_.search, found.seams, offSeams_);
+        return std::move(found.seams);
+    }
+
+    void chooseSeams(std::vector<Seam> seams) {
+        std::erase_if(seams, [&](const Seam& seam) { return !part_.touches(seam); });
+        if (options_.shard.count > 1) {
+            keepShard(seams, source_, options_.shard);
+        }
+        if (!options_.seams.empty()) {
+            std::erase_if(seams, [&](const Seam& seam) {
+                return std::ranges::count(options_.seams, stableId(seam.key)) == 0;
+            });
+        }
+        report_.seams.reserve(seams.size());
+        for (Seam& seam : seams) {
+            report_.seams.push_back({std::move(seam)});
+        }
+    }
+
+    void judgeSeam(JudgedSeam& judged) {
+        describeSeam(source_.score, judged);
+        judge_.judge(judged);
+        ticker_.tick(1);
+    }
+
+    void judgeSeams() {
+        std::vector<JudgedSeam>& seams = report_.seams;
+        const int jobs = options_.search.jobs;
+        ticker_.begin(seams.size());
+        if (!options_.provisional) {
+            parallelFor(seams.size(), jobs, [&](std::size_t at, int) { judgeSeam(seams[at]); });
+            return;
+        }
+        tellSoFar();
+        std::vector<std::size_t> order = likeliestFirst(seams);
+        for (std::span rest = order; !rest.empty();) {
+            constexpr std::size_t firstBatch = 64;
+            const std::size_t done = order.size() - rest.size();
+            const auto batch = rest.first(std::min(rest.size(), std::max(firstBatch, 3 * done)));
+            rest = rest.subspan(batch.size());
+            // Neighbours in the search share their audio.
+            std::ranges::sort(batch);
+            parallelFor(batch.size(), jobs,
+                        [&](std::size_t at, int) { judgeSeam(seams[batch[at]]); });
+            tellSoFar();
+        }
+    }
+
+    std::vector<Cause> causesFor(std::span<const JudgedSeam> seams) const {
+        std::vector<Cause> causes = causes_;
+        if (!options_.seams.empty() || options_.shard.index > 1) {
+            keepCausesOfSeams(causes, seams);
+        }
+        return causes;
+    }
+
+    /// A seam has its id once it is judged.
+    void tellSoFar() const {
+        CheckReport soFar{.source = report_.source,
+                          .findings = offSeams_.findings,
+                          .coverage = report_.coverage,
+                          .loudness = report_.loudness};
+        const std::vector<double> all = frequenciesOf(report_.seams);
+        std::vector<double> frequencies;
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            const JudgedSeam& judged = report_.seams[index];
+            if (judged.id.empty() || !part_.answersFor(judged, causes_)) {
+                continue;
+            }
+            countSeam(judged, soFar.coverage);
+            const auto spoils = [&](const Cause& cause) {
+                return cause.spoils && cause.spoils(judged.seam);
+            };
+            if (judged.missingMedia.empty() &&
+                (!judged.faults.empty() || std::ranges::any_of(causes_, spoils))) {
+                soFar.seams.push_back(judged);
+                frequencies.push_back(all[index]);
+            }
+        }
+        describeRules(source_.score, soFar.seams);
+        groupFaults(source_, std::move(frequencies), causesFor(soFar.seams), soFar);
+        if (options_.seams.empty() && options_.shard.index == 1) {
+            reportMissingMedia(source_, options_.search, soFar);
+        }
+        rankFindings(soFar);
+        options_.provisional(std::move(soFar));
+    }
+
+    const CheckSource& source_;
+    Ticker ticker_;
+    CheckOptions options_;
+    VerdictCache cache_;
+    CheckedPart part_;
+    SeamSearch search_;
+    SeamJudge judge_;
+    CheckReport report_;
+    std::vector<Cause> causes_;
+    /// Holds only findings: those of what could not be read or searched.
+    CheckReport offSeams_;
+};
+
 } // namespace
 
-CheckReport runCheck(const CheckSource& source, const CheckOptions& asked) {
-    CheckOptions options = asked;
-    Ticker ticker(asked);
-    options.search.tick = [&] { ticker.tick(0); };
-    VerdictCache cache(cacheFileOf(source, options.cacheFolder), source.media);
-    const SeamSearch search(source.score, source.media, options.search);
-    SearchResult found = listSeams(source, search);
-    CheckReport report{.source = source.name};
-    report.coverage = {.found = found.seams.size(),
-                       .sampled = std::move(found.sampled),
-                       .unplayed = std::move(found.unplayed)};
-    // Each part of a check needs the causes, so that it names its faults as the whole does.
-    Inspection inspection{source.score,   source.media, found.seams,
-                          options.search, cache,        nodesInScope(source.score, options.search)};
-    judgeScore(inspection);
-    report.loudness = std::move(inspection.loudness);
-    CheckReport offSeams;
-    reportUnreadParts(source, found.failures, offSeams);
-    reportTargetsWithoutSeams(source, options.search, found.seams, offSeams);
-    if (options.shard.count > 1) {
-        keepShard(found.seams, source, options.shard);
-    }
-    if (!options.seams.empty()) {
-        std::erase_if(found.seams, [&](const Seam& seam) {
-            return std::ranges::find(options.seams, stableId(seam.key)) == options.seams.end();
-        });
-    }
-
-    SeamJudge judge(source, cache);
-    ticker.begin(found.seams.size());
-    report.seams.resize(found.seams.size());
-    parallelFor(report.seams.size(), options.search.jobs, [&](std::size_t index, int) {
-        JudgedSeam& judged = report.seams[index];
-        judged.seam = std::move(found.seams[index]);
-        describeSeam(source.score, judged);
-        judge.judge(judged);
-        ticker.tick(1);
-    });
-    describeRules(source.score, report.seams);
-    for (const JudgedSeam& judged : report.seams) {
-        ++(judged.missingMedia.empty() ? report.coverage.judged : report.coverage.notJudged);
-        report.coverage.cached += judged.cached ? 1 : 0;
-    }
-
-    if (!options.seams.empty() || options.shard.index > 1) {
-        keepCausesOfSeams(inspection.causes, report.seams);
-    }
-    CureTrial trial(source, options, search, judge, cache, report);
-    mergeFaults(source, trial, std::move(inspection.causes), report);
-    report.notRendered = judge.notRendered();
-    if (options.seams.empty() && (options.shard.index == 1 || report.coverage.notJudged > 0)) {
-        reportMissingMedia(source, options.search, report);
-    }
-    cache.save();
-    reportIfNothingWasJudged(source, options, report);
-    std::ranges::move(offSeams.findings, std::back_inserter(report.findings));
-    rankFindings(report);
-    return report;
+CheckReport runCheck(const CheckSource& source, const CheckOptions& options) {
+    return CheckRun(source, options).run();
 }
 
 } // namespace segue

@@ -36,6 +36,9 @@ struct CheckOptions {
     /// as they are searched for. To cancel, throw from it: the exception stops the check and is
     /// thrown again by runCheck.
     std::function<void(std::size_t done, std::size_t total)> progress;
+    /// If set, it is called a few times on the caller's thread with the findings so far: see
+    /// CheckRequest::provisional.
+    std::function<void(CheckReport)> provisional;
 
     bool isWhole() const {
         return search.nodes.empty() && search.events.empty() && seams.empty() && shard.count == 1;

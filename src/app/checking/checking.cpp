@@ -36,11 +36,23 @@ struct Subject {
     std::optional<CheckReport> report;
 };
 
+/// A finding may name an object that cannot be played alone, such as a track.
+Target checkedTarget(const Source& source, const std::string& typed, Diagnostics& notes) {
+    try {
+        return resolveTarget(source.names(), typed, notes);
+    } catch (const Error& error) {
+        if (error.diagnostic.kind != DiagnosticKind::notPlayable) {
+            throw;
+        }
+        return resolveNode(source.names(), typed);
+    }
+}
+
 SearchOptions searchOptionsOf(const Source& source, const CheckRequest& request,
                               Diagnostics& notes) {
     SearchOptions search{.rate = request.rate, .jobs = request.source.jobs};
     for (const std::string& typed : request.only) {
-        const Target target = resolveTarget(source.names(), typed, notes);
+        const Target target = checkedTarget(source, typed, notes);
         (target.type == ObjectType::event ? search.events : search.nodes)
             .push_back(target.identity.id);
     }
@@ -60,24 +72,30 @@ SearchOptions searchOptionsOf(const Source& source, const CheckRequest& request,
     return search;
 }
 
-Error noBaseline() {
-    return Error({.kind = DiagnosticKind::usage,
-                  .message = "there is no baseline to update",
-                  .cure = "name its file",
-                  .options = {"baseline"}});
-}
+/// A fault of the whole request, though only a source's team file can show it.
+struct NoBaseline : Error {
+    NoBaseline()
+        : Error({.kind = DiagnosticKind::usage,
+                 .message = "there is no baseline to update",
+                 .cure = "name its file",
+                 .options = {"baseline"}}) {}
+};
 
 /// Of the source as it is, or of an edited copy of its Score.
 CheckReport reportOn(const Source& source, const Score* edited, const CheckRequest& request,
-                     const TeamFile& team, Diagnostics& notes, const Progress& progress) {
+                     const TeamFile& team, Diagnostics& notes, const Progress& progress,
+                     std::function<void(CheckReport)> provisional = {}) {
     CheckOptions options{
-        searchOptionsOf(source, request, notes), request.shard, request.seams,
+        searchOptionsOf(source, request, notes),
+        request.shard,
+        request.seams,
         request.usesCache ? cacheFolder() / "verdicts" : fs::path(),
         [&](std::size_t done, std::size_t total) {
             if (progress && !progress(static_cast<double>(done) / static_cast<double>(total + 1))) {
                 throw cancelled();
             }
-        }};
+        },
+        std::move(provisional)};
     options.search.neverSet = team.neverSet;
     const CheckSource plain = checkSourceOf(source);
     CheckReport report =
@@ -89,15 +107,23 @@ CheckReport reportOn(const Source& source, const Score* edited, const CheckReque
     return report;
 }
 
+void speakOfSource(const Source& source, const CheckRequest& request, Finding& finding) {
+    finding.command = finding.example ? commandFor(source, request, finding) : "";
+    if (source.kind() == SourceKind::scene) {
+        speakOfKeys(source, finding);
+    }
+    finding.isFixable = whyOnlyAdvice(source, finding).empty();
+}
+
 void judgeSubject(Subject& subject, const CheckRequest& request, const Progress& progress) {
     const Source& source = *subject.source;
     subject.place = source.place();
     Diagnostics notes;
     const TeamFile team = readTeamFile(source, notes);
     subject.baseline = request.baseline.empty() ? team.baseline : request.baseline;
-    const Baseline readable(subject.baseline);
+    Baseline baseline(subject.baseline);
     if (request.updatesBaseline && subject.baseline.empty()) {
-        throw noBaseline();
+        throw NoBaseline();
     }
     if (journalOf(source.place()).hasUnfinishedStep()) {
         notes.add({.severity = Severity::warning,
@@ -106,16 +132,21 @@ void judgeSubject(Subject& subject, const CheckRequest& request, const Progress&
                    .file = toUtf8(source.path()),
                    .cure = "take it back with `segue fix --undo`"});
     }
-    CheckReport report = reportOn(source, nullptr, request, team, notes, progress);
+    const auto tell = [&](CheckReport soFar) {
+        team.markIgnored(soFar);
+        for (Finding& finding : soFar.findings) {
+            speakOfSource(source, request, finding);
+        }
+        baseline.apply(soFar, subject.place);
+        request.provisional(std::move(soFar));
+    };
+    CheckReport report = reportOn(source, nullptr, request, team, notes, progress,
+                                  request.provisional ? tell : std::function<void(CheckReport)>());
     if (source.kind() == SourceKind::audioFile) {
         addLoopCures(source, report);
     }
     for (Finding& finding : report.findings) {
-        finding.command = finding.example ? commandFor(source, request, finding) : "";
-        if (source.kind() == SourceKind::scene) {
-            speakOfKeys(source, finding);
-        }
-        finding.isFixable = whyOnlyAdvice(source, finding).empty();
+        speakOfSource(source, request, finding);
         // A scene of one-shots has nothing to judge, and nobody asked for it by name.
         if (subject.isIncidental && source.kind() == SourceKind::scene &&
             report.coverage.found == 0 && finding.kind == DiagnosticKind::nothingJudged) {
@@ -236,9 +267,10 @@ void openAndJudge(Subject& subject, const CheckRequest& request, const Progress&
             subject.source->refuseAsOutput(output);
         }
         judgeSubject(subject, request, progress);
+    } catch (const NoBaseline&) {
+        throw;
     } catch (const Error& error) {
-        if (isCancellation(error) || error.diagnostic.kind == DiagnosticKind::outputIsSource ||
-            error.diagnostic.options == noBaseline().diagnostic.options) {
+        if (isCancellation(error) || error.diagnostic.kind == DiagnosticKind::outputIsSource) {
             throw;
         }
         Diagnostic& failure = subject.diagnostics.emplace_back(error.diagnostic);

@@ -29,6 +29,12 @@ struct CheckRequest {
     std::vector<std::filesystem::path> outputs;
     /// Whether sources that are opened by path stay open, for a caller that needs their audio.
     bool keepsSources = false;
+    /// If set, it is called a few times during a check with the findings so far, under the baseline
+    /// and the team's file. First come those of the settings and of the musical judges. The report
+    /// has only the seams that show a finding, and its coverage counts all that were judged so far.
+    /// No cure has been tried. A finding keeps its id, unless another one's cure turns out to
+    /// remove it too. It is called from one thread at a time for each source.
+    std::function<void(CheckReport)> provisional;
 };
 
 struct CheckResult {

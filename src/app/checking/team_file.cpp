@@ -104,12 +104,7 @@ bool isOfUnplayableMedia(const Finding& finding) {
 
 } // namespace
 
-void TeamFile::apply(CheckReport& report) const {
-    const Coverage& coverage = report.coverage;
-    const double share =
-        static_cast<double>(coverage.judged) /
-        static_cast<double>(std::max<std::size_t>(coverage.judged + coverage.notJudged, 1));
-    const bool isCovered = leastCoverage && (share >= *leastCoverage || coverage.notJudged == 0);
+void TeamFile::markIgnored(CheckReport& report, bool isCovered) const {
     for (Finding& finding : report.findings) {
         const auto isWithin = [&](const std::string& path) {
             return (finding.object + '\\').starts_with(path + '\\') || path.empty();
@@ -120,6 +115,15 @@ void TeamFile::apply(CheckReport& report) const {
                            (isCovered && isOfUnplayableMedia(finding)));
         finding.accepted = finding.ignored;
     }
+}
+
+void TeamFile::apply(CheckReport& report) const {
+    const Coverage& coverage = report.coverage;
+    const double share =
+        static_cast<double>(coverage.judged) /
+        static_cast<double>(std::max<std::size_t>(coverage.judged + coverage.notJudged, 1));
+    const bool isCovered = leastCoverage && (share >= *leastCoverage || coverage.notJudged == 0);
+    markIgnored(report, isCovered);
     if (leastCoverage && !isCovered) {
         report.findings.push_back(
             {{.kind = DiagnosticKind::lowCoverage,

@@ -22,6 +22,9 @@ struct TeamFile {
 
     /// Marks what is ignored, and holds the report to the least coverage.
     void apply(CheckReport& report) const;
+    /// For a check that is under way, whose coverage is not known yet and is taken to be enough.
+    void markIgnored(CheckReport& report) const { markIgnored(report, leastCoverage.has_value()); }
+    void markIgnored(CheckReport& report, bool isCovered) const;
 };
 
 /// Empty if there is no such file. Throws Error for one that cannot be understood. A name that the

@@ -14,6 +14,8 @@ struct Cause {
     std::function<bool(const Seam&)> spoils;
     /// The faults that follow from it even if no edit is seen to remove them. May be empty.
     std::function<bool(const Seam&, const Fault&)> explains;
+    /// The node or the bus that the finding names.
+    ShortId object = 0;
 };
 
 } // namespace segue

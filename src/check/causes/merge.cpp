@@ -27,9 +27,10 @@ struct Member {
 
 class Merger {
 public:
-    Merger(const CheckSource& source, CureTrial& trial, CheckReport& report)
-        : source_(source), trial_(trial), report_(report),
-          frequencies_(frequenciesOf(report.seams)) {
+    /// With no `trial`, no cure is tried.
+    Merger(const CheckSource& source, CureTrial* trial, std::vector<double> frequencies,
+           CheckReport& report)
+        : source_(source), trial_(trial), report_(report), frequencies_(std::move(frequencies)) {
         for (JudgedSeam& judged : report.seams) {
             judged.findings.assign(judged.faults.size(), noIndex);
         }
@@ -183,6 +184,10 @@ private:
 
     /// Claims the other faults that the cure removes.
     void cure(Finding& finding, std::vector<Member>& members) {
+        if (trial_ == nullptr) {
+            finding.doubt = "it has not been tried yet";
+            return;
+        }
         if (cured_++ >= mostCured) {
             finding.doubt = "it was not tried, since so many findings come before it";
             return;
@@ -194,7 +199,7 @@ private:
             }
         }
         const std::optional<Retrial> retrial =
-            findCure(source_.score, trial_, std::move(faults), finding);
+            findCure(source_.score, *trial_, std::move(faults), finding);
         if (!retrial) {
             return;
         }
@@ -310,7 +315,7 @@ private:
     }
 
     const CheckSource& source_;
-    CureTrial& trial_;
+    CureTrial* trial_;
     CheckReport& report_;
     std::vector<double> frequencies_;
     int cured_ = 0;
@@ -327,19 +332,27 @@ void sortFaults(JudgedSeam& judged) {
     }
 }
 
-} // namespace
-
-void mergeFaults(const CheckSource& source, CureTrial& trial, std::vector<Cause> causes,
-                 CheckReport& report) {
+void mergeWith(Merger merger, std::vector<Cause> causes, CheckReport& report) {
     std::ranges::stable_sort(causes, std::greater{}, [](const Cause& cause) {
         return std::pair(cause.finding.severity, cause.finding.weight);
     });
-    Merger merger(source, trial, report);
     for (Cause& cause : causes) {
         merger.addCause(std::move(cause));
     }
     merger.addSuspects();
     std::ranges::for_each(report.seams, sortFaults);
+}
+
+} // namespace
+
+void mergeFaults(const CheckSource& source, CureTrial& trial, std::vector<Cause> causes,
+                 CheckReport& report) {
+    mergeWith({source, &trial, frequenciesOf(report.seams), report}, std::move(causes), report);
+}
+
+void groupFaults(const CheckSource& source, std::vector<double> frequencies,
+                 std::vector<Cause> causes, CheckReport& report) {
+    mergeWith({source, nullptr, std::move(frequencies), report}, std::move(causes), report);
 }
 
 } // namespace segue

@@ -10,4 +10,9 @@ namespace segue {
 void mergeFaults(const CheckSource& source, CureTrial& trial, std::vector<Cause> causes,
                  CheckReport& report);
 
+/// The same in a moment, since no cure is tried. So faults that one edit removes may be left in
+/// several findings. `frequencies` has one for each of the report's seams.
+void groupFaults(const CheckSource& source, std::vector<double> frequencies,
+                 std::vector<Cause> causes, CheckReport& report);
+
 } // namespace segue

@@ -54,6 +54,22 @@ std::vector<double> frequenciesOf(std::span<const JudgedSeam> seams) {
     return frequencies;
 }
 
+std::vector<std::size_t> likeliestFirst(std::span<const JudgedSeam> seams) {
+    const std::vector<double> frequencies = frequenciesOf(seams);
+    std::map<std::tuple<ShortId, std::size_t, ShortId, ShortId>, int> counts;
+    std::vector<int> turns;
+    turns.reserve(seams.size());
+    for (const JudgedSeam& judged : seams) {
+        const Seam& seam = judged.seam;
+        turns.push_back(counts[{seam.owner, seam.rule, seam.from, seam.to}]++);
+    }
+    std::vector<std::size_t> order(seams.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::stable_sort(
+        order, {}, [&](std::size_t index) { return std::pair(turns[index], -frequencies[index]); });
+    return order;
+}
+
 void rankFindings(CheckReport& report) {
     std::vector<std::size_t> order(report.findings.size());
     std::iota(order.begin(), order.end(), std::size_t{0});

@@ -36,7 +36,7 @@ Cause& Inspection::report(const Identity& object, Finding finding) {
     finding.guid = object.guid;
     finding.key = object.key;
     finding.cause = fmt::format("{} {}", object.id, finding.cause);
-    return causes.emplace_back(Cause{std::move(finding)});
+    return causes.emplace_back(Cause{.finding = std::move(finding), .object = object.id});
 }
 
 Cause& Inspection::reportRule(const Node& container, std::size_t rule, Finding finding) {

@@ -60,6 +60,8 @@ private:
         } else if (node->as<Segment>()) {
             scope.loneSegments.insert(id);
             scope.targetSegments.insert(id);
+        } else if (node->as<Track>()) {
+            add(score_.node(node->parent));
         } else {
             for (const auto& entry : node->as<MusicSwitch>()->entries) {
                 add(score_.node(entry.target));
