@@ -64,7 +64,7 @@ LiveFix fixThroughWwise(const wwise::Authoring& authoring, const FixPlan& plan) 
     };
     try {
         save();
-        done.files = writeEdits(*plan.source, rest);
+        done.files = writeEdits(plan, rest);
     } catch (const Error&) {
         if (!earlier.empty()) {
             authoring.setProperties(earlier, "Take back Segue fix");

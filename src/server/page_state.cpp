@@ -1,20 +1,50 @@
 #include "server/page_state.hpp"
 
 #include "app/checking/team_file.hpp"
-
 #include "app/preferences.hpp"
+#include "app/sources/locate.hpp"
+#include "base/files.hpp"
+#include "server/requests.hpp"
+#include "server/saved_work.hpp"
+
+#include <fmt/format.h>
 
 namespace segue::server {
 
 PageState::Shown PageState::show(const Opening& opening) {
-    Shown shown{.opening = opening};
+    return show(opening, Chooser::commandLine);
+}
+
+void PageState::open(const std::filesystem::path& source) {
+    const Opening last = shown().opening;
+    const std::shared_ptr<const Source> current = workspace.status().source;
+    const bool isSame = current && isSameFile(current->place(), onlySourceAt(source).path);
+    show({.source = source,
+          .sourceOptions = isSame ? current->options() : SourceOptions{},
+          .outputFolder = last.outputFolder,
+          .baseline = last.baseline,
+          .wwisePort = last.wwisePort},
+         Chooser::page);
+}
+
+PageState::Shown PageState::show(const Opening& opening, Chooser chooser) {
+    Shown shown{.opening = opening, .baseline = opening.baseline};
     Diagnostics notes;
     if (!opening.source.empty()) {
+        const int before = workspace.status().opening;
         const auto source = workspace.open(opening.source, opening.sourceOptions);
+        if (workspace.status().opening != before) {
+            review.forget();
+        }
         for (const std::string& typed : opening.targets) {
             shown.targets.push_back(resolveTarget(source->names(), typed, notes));
         }
         try {
+            if (opening.baseline.empty()) {
+                shown.baseline = loadBaselineChoice(*source);
+            } else if (chooser == Chooser::commandLine) {
+                saveBaselineChoice(*source, opening.baseline);
+            }
             updatePreferences([&](Preferences& p) { p.addRecentSource(opening.source); });
         } catch (const Error& error) {
             Diagnostic unremembered = error.diagnostic;
@@ -26,6 +56,8 @@ PageState::Shown PageState::show(const Opening& opening) {
 
     const std::scoped_lock lock(mutex_);
     shown.serial = shown_.serial + 1;
+    shown.id = fmt::format("{}-{}", std::chrono::system_clock::now().time_since_epoch().count(),
+                           shown.serial);
     shown.revision = revisions.announce();
     shown_ = shown;
     return shown;
@@ -37,10 +69,16 @@ PageState::Shown PageState::shown() const {
 }
 
 std::filesystem::path PageState::baselineFile() const {
-    if (std::filesystem::path chosen = shown().opening.baseline; !chosen.empty()) {
+    if (std::filesystem::path chosen = shown().baseline; !chosen.empty()) {
         return chosen;
     }
     return usualBaselineOf(*workspace.source());
+}
+
+Review::Request PageState::checkRequest(const Json& targets) const {
+    const std::filesystem::path baseline = baselineFile();
+    const Workspace::Status status = workspace.status();
+    return {status.source, status.reading, targetsFrom(status.source->score(), targets), baseline};
 }
 
 } // namespace segue::server

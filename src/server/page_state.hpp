@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reports/json.hpp"
 #include "server/page_server.hpp"
 #include "server/review.hpp"
 #include "server/take_shelf.hpp"
@@ -18,24 +19,35 @@ public:
         std::vector<Diagnostic> notes;
         /// Counts them, so that a page acts on each once.
         int serial = 0;
+        /// Tells it from those of other runs too.
+        std::string id;
+        /// The opening's, or the one that the source was last opened with. Empty is the usual one.
+        std::filesystem::path baseline;
         /// Of the news that tells of it.
         Revisions::Revision revision = 0;
     };
 
     /// Throws Error.
     Shown show(const Opening& opening);
+    /// For a source that is chosen on the page, to which the command line's settings still apply.
+    void open(const std::filesystem::path& source);
     Shown shown() const;
 
     /// Throws Error if no source is open.
     std::filesystem::path baselineFile() const;
+    /// For the source as it is now. Throws Error.
+    Review::Request checkRequest(const Json& targets) const;
 
     Revisions revisions;
     Tasks tasks{revisions};
     TakeShelf takes;
-    Review review;
+    Review review{revisions};
     Workspace workspace{revisions, [this](const FileNames& saved) { takes.noteSaved(saved); }};
 
 private:
+    enum class Chooser { commandLine, page };
+    Shown show(const Opening& opening, Chooser chooser);
+
     mutable std::mutex mutex_;
     Shown shown_;
 };

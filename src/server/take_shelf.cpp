@@ -16,6 +16,9 @@ int TakeShelf::add(std::shared_ptr<Take> take) {
     // Each save makes a new Source, which a take keeps alive with all its decoded media.
     std::set<const Source*> sources;
     entries_.remove_if([&](const Entry& entry) {
+        if (isHeld(entry.number)) {
+            return false;
+        }
         blocks += entry.take->keptBlocks();
         sources.insert(&entry.take->source());
         ++count;
@@ -34,6 +37,30 @@ std::shared_ptr<Take> TakeShelf::find(std::int64_t number) {
     }
     entries_.splice(entries_.begin(), entries_, found);
     return found->take;
+}
+
+void TakeShelf::hold(const std::string& tab, std::set<int> numbers) {
+    // A tab that was killed never lets go.
+    constexpr std::size_t mostTabs = 6;
+    const std::scoped_lock lock(mutex_);
+    std::set<int> released;
+    if (const auto last = std::ranges::find(holdings_, tab, &Holding::tab);
+        last != holdings_.end()) {
+        released = std::move(last->numbers);
+        holdings_.erase(last);
+    }
+    if (!numbers.empty()) {
+        holdings_.push_front({tab, std::move(numbers)});
+        holdings_.resize(std::min(holdings_.size(), mostTabs));
+    }
+    entries_.remove_if([&](const Entry& entry) {
+        return released.contains(entry.number) && !isHeld(entry.number);
+    });
+}
+
+bool TakeShelf::isHeld(int number) const {
+    return std::ranges::any_of(
+        holdings_, [&](const Holding& holding) { return holding.numbers.contains(number); });
 }
 
 void TakeShelf::noteSaved(const FileNames& saved) {

@@ -136,7 +136,7 @@ void Workspace::takeSave(const FileNames& saved) {
 void Workspace::adopt(std::shared_ptr<const Source> source, FileStamp::Time readAt,
                       FileNames saved) {
     const Status last = status();
-    const bool isSame = last.source && isSameFile(last.source->path(), source->path());
+    const bool isSame = last.source && isSameFile(last.source->place(), source->place());
     FileWatch watch = watchOf(source->score(), readAt);
     {
         const std::scoped_lock lock(watchMutex_);

@@ -152,7 +152,7 @@ std::vector<fs::path> Journal::recover() const {
     return takeBackUnfinished();
 }
 
-void Journal::apply(std::span<const FileRewrite> rewrites) const {
+void Journal::apply(std::span<const FileRewrite> rewrites, std::string_view title) const {
     makeFolder(folder_);
     const FileLock lock(folder_ / "steps");
     takeBackUnfinished();
@@ -165,6 +165,7 @@ void Journal::apply(std::span<const FileRewrite> rewrites) const {
     const fs::path draft = folder_ / "draft";
     removeStep(draft);
     writeStep(draft, rewrites);
+    writeFile(draft / "title", title);
     renameStep(draft, unfinished());
     const std::vector<fs::path> earlier = steps();
     const double last =
@@ -178,6 +179,16 @@ void Journal::apply(std::span<const FileRewrite> rewrites) const {
     }
     std::for_each(earlier.begin(), earlier.end() - std::min(std::ssize(earlier), mostSteps - 1),
                   removeStep);
+}
+
+std::optional<std::string> Journal::titleOfUndo() const {
+    const std::vector<fs::path> all = steps();
+    if (all.empty() || !std::ranges::all_of(readStep(all.back()), [](const FileRewrite& rewrite) {
+            return stampOf(rewrite.file) && readFile(rewrite.file) == rewrite.after;
+        })) {
+        return std::nullopt;
+    }
+    return stampOf(all.back() / "title") ? readFile(all.back() / "title") : "";
 }
 
 std::vector<fs::path> Journal::undo() const {

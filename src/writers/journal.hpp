@@ -3,6 +3,7 @@
 #include "base/diagnostics.hpp"
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,7 +29,9 @@ public:
     explicit Journal(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Refuses if a file is read-only, or is no longer as `before` has it.
-    void apply(std::span<const FileRewrite> rewrites) const;
+    void apply(std::span<const FileRewrite> rewrites, std::string_view title = {}) const;
+    /// Of the step that undo() would take back. Nothing if it has none, or would refuse.
+    std::optional<std::string> titleOfUndo() const;
     /// Refuses if a file has been edited since. Returns the files, which are none if no step is
     /// left.
     std::vector<std::filesystem::path> undo() const;

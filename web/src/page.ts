@@ -1,7 +1,9 @@
 // The page that `segue ui` serves.
 import { Checker } from './app/checker';
 import { Choices } from './app/choices';
+import { Fixer } from './app/fixer';
 import { header } from './app/header';
+import { remember } from './app/memory';
 import { banner, messagesTab } from './app/messages';
 import { RenderPanel } from './app/render_panel';
 import { scenePanel } from './app/scene_panel';
@@ -9,26 +11,27 @@ import { followServer, serverState } from './app/server_state';
 import { SourceFollower } from './app/source_follower';
 import { sourcePicker } from './app/source_picker';
 import { TakeLoader } from './app/take_loader';
+import { toDoList } from './app/to_do';
 import { Tree } from './app/tree';
-import { coveragePanel } from './check/coverage_panel';
-import { FindingsPanel } from './check/findings_panel';
 import { matrixPanel } from './check/matrix_panel';
-import { Dock } from './ui/dock';
+import { dock } from './ui/dock';
 import { emptyState, fill, h } from './ui/dom';
-import { addCommands } from './ui/keys';
 import { attempt } from './ui/notices';
+import { tabList } from './ui/tabs';
 import { debounced, Value, watch } from './ui/value';
+import { desk, type View, type ViewName } from './ui/views';
 import { Deck } from './viewer/deck';
 import { viewer } from './viewer/viewer';
 
 const choices = new Choices();
 const deck = new Deck();
-const loader = new TakeLoader(deck, choices);
-const checker = new Checker(loader);
-const view = viewer(
-    deck,
-    emptyState('Choose something to play', 'Select it on the left, or press / to search.'),
-);
+remember('tracks', deck.tracks);
+const view = new Value<ViewName>('To do');
+const dockTab = new Value('Render');
+const loader = new TakeLoader(deck, choices, view);
+const checker = new Checker();
+const fixer = new Fixer();
+const parts = { choices, loader, checker, view, dockTab };
 
 // Typing comes in bursts, but a fader must be heard while it moves.
 const showSoon = debounced(200, () => loader.showTarget());
@@ -40,36 +43,47 @@ choices.script.onChange(() => {
 });
 
 const render = new RenderPanel(choices, loader, deck);
-const findings = new FindingsPanel(checker, () => dock.shown.set('Findings'));
 const hasLayers = new Value(false);
 choices.catalog.onChange(() => hasLayers.set(choices.catalog.get().layers.length > 0));
-const dock: Dock = new Dock(
-    [
-        { name: 'Render', panel: render.element },
-        { name: 'Findings', panel: findings.element, count: findings.openCount },
-        { name: 'Matrix', panel: matrixPanel(checker) },
-        { name: 'Coverage', panel: coveragePanel(checker) },
-        messagesTab(choices, deck),
-        { name: 'Layers', panel: scenePanel(choices, deck), isOffered: hasLayers },
-    ],
-    checker.summaryView(),
-);
+const dockTabs = [
+    { name: 'Render', panel: render.element },
+    { name: 'Layers', panel: scenePanel(choices, deck), isOffered: hasLayers },
+    messagesTab(parts, deck),
+];
 
-function acceptSelected(): void {
-    const finding = findings.selected.get();
-    if (finding && dock.shown.get() === 'Findings') {
-        checker.toggleAccepted(finding);
-    }
-}
-addCommands('Check', [{ key: 'A', label: 'Accept the finding, or stop', run: acceptSelected }]);
+const toDo = toDoList(parts, fixer);
+const { check, seamsOf, placeholder } = checker;
+const matrix = matrixPanel({ check, seamsOf, placeholder, hear: ({ id }) => loader.hearSeam(id) });
+matrix.classList.add('matrices');
+const views: View[] = [
+    {
+        name: 'To do',
+        key: '1',
+        count: toDo.openCount,
+        beside: toDo.beside,
+        above: toDo.above,
+        hasViewer: loader.hasSubject,
+    },
+    { name: 'Matrix', key: '2', above: matrix, hasViewer: loader.hasSubject },
+    {
+        name: 'Listen',
+        key: '3',
+        beside: new Tree(choices, () => view.set('Listen')).element,
+        below: dock(dockTabs, dockTab),
+        hasViewer: new Value(true),
+    },
+];
 
-const parts = { choices, loader, checker, dock };
-const desk = h('div', 'desk', new Tree(choices).element, h('main', {}, view, dock.element));
+const nothingChosen = h('div', 'fill');
+const hint = emptyState('Choose something to play', 'Select it on the left, or press / to search.');
+watch([loader.hasSubject], () => fill(nothingChosen, !loader.hasSubject.get() && hint));
+const viewTabs = tabList(views, view);
+const workspace = desk(views, view, viewer(deck, nothingChosen));
 const welcome = h('div', 'welcome');
 document.body.append(
-    header(parts, [loader.work, render.work, checker.work]),
+    header(parts, viewTabs, [loader.work, render.work, checker.work, fixer.work]),
     banner(loader),
-    desk,
+    workspace,
     welcome,
 );
 
@@ -84,13 +98,13 @@ async function showWelcome(): Promise<void> {
 
 const hasSource = new Value<boolean | undefined>(undefined);
 serverState.onChange(() => hasSource.set(Boolean(serverState.get()?.source)));
+const { isReady } = new SourceFollower(parts);
+watch([isReady], () => (workspace.hidden = viewTabs.hidden = !isReady.get()));
 watch([hasSource], () => {
-    desk.hidden = hasSource.get() !== true;
     welcome.hidden = hasSource.get() !== false;
     if (hasSource.get() === false) {
         attempt(showWelcome());
     }
 });
 
-new SourceFollower(parts);
 attempt(followServer());

@@ -1,18 +1,16 @@
 // The file that `segue check --report` writes. It asks nothing of any server.
-import type { CheckBackend } from './check/backend';
-import { coveragePanel } from './check/coverage_panel';
 import { FindingsPanel } from './check/findings_panel';
 import { matrixPanel } from './check/matrix_panel';
-import { checkSummary } from './check/verdicts';
 import type { Check, Seam } from './model/check';
 import { type EmbeddedCheck, readReport, takeOf } from './report/embedded';
 import { brand } from './ui/brand';
-import { Dock } from './ui/dock';
 import { type Choice, clipped, emptyState, fill, h, select } from './ui/dom';
 import { baseName, counted } from './ui/format';
 import { startKeys } from './ui/keys';
 import { attempt, diagnosticView } from './ui/notices';
+import { tabList } from './ui/tabs';
 import { Value, watch } from './ui/value';
+import { desk, type View, type ViewName } from './ui/views';
 import { Deck } from './viewer/deck';
 import { viewer } from './viewer/viewer';
 
@@ -20,7 +18,8 @@ const { checks, failures } = readReport();
 const current = new Value<EmbeddedCheck | undefined>(checks[0]);
 const deck = new Deck();
 const placeholder = h('div', 'fill');
-const view = viewer(deck, placeholder);
+const view = new Value<ViewName>('To do');
+const hasViewer = new Value(false);
 let wanted: Seam | undefined;
 
 function showNothing(title: string, hint: string): void {
@@ -28,8 +27,13 @@ function showNothing(title: string, hint: string): void {
     fill(placeholder, emptyState(title, hint));
 }
 
-async function hear(seam: Seam): Promise<void> {
+async function hear(seam: Seam | undefined): Promise<void> {
     wanted = seam;
+    hasViewer.set(seam !== undefined);
+    if (!seam) {
+        deck.show(null);
+        return;
+    }
     const embedded = current.get()?.takes[seam.id];
     if (!embedded) {
         const isFlagged = seam.verdict !== 'clean' && seam.verdict !== 'not-judged';
@@ -46,38 +50,35 @@ async function hear(seam: Seam): Promise<void> {
     }
 }
 
-const backend: CheckBackend = {
+const shared = {
     check: new Value<Check | null>(null),
+    placeholder: () => emptyState('Nothing was checked', 'No source could be read.'),
+};
+const findings = new FindingsPanel(
+    {
+        ...shared,
+        showFinding: (finding, _, seam) => attempt(hear(seam ?? finding?.seams[0])),
+        actionsFor: () => [],
+    },
+    { onKey: () => view.set('To do') },
+);
+const matrix = matrixPanel({
+    ...shared,
     seamsOf: (id) => Promise.resolve(current.get()?.seams[id] ?? []),
     hear: (seam) => attempt(hear(seam)),
-    actionsFor: () => [],
-    placeholder: () => emptyState('Nothing was checked', ''),
-};
-const findings = new FindingsPanel(backend, () => dock.shown.set('Findings'));
-const summary = h('div', 'bar check-bar');
-const dock: Dock = new Dock(
-    [
-        { name: 'Findings', panel: findings.element, count: findings.openCount },
-        { name: 'Matrix', panel: matrixPanel(backend) },
-        { name: 'Coverage', panel: coveragePanel(backend) },
-    ],
-    summary,
-);
+});
+matrix.classList.add('matrices');
+const { beside, above, openCount } = findings;
+const views: View[] = [
+    { name: 'To do', key: '1', count: openCount, beside, above, hasViewer },
+    { name: 'Matrix', key: '2', above: matrix, hasViewer },
+];
 
-watch([current], () => {
+watch([current, view], () => {
     const check = current.get()?.check;
-    backend.check.set(check ?? null);
-    if (check) {
-        document.title = `${baseName(check.source)} – Segue report`;
-        fill(summary, checkSummary(check));
-        if (check.findings.length > 0) {
-            showNothing('Choose a finding to hear it', 'The audio is inside this file.');
-        } else {
-            showNothing('Nothing to listen to', 'No seam was flagged.');
-        }
-    } else {
-        showNothing('Nothing was checked', 'No source could be read.');
-    }
+    attempt(hear(undefined));
+    shared.check.set(check ?? null);
+    document.title = check ? `${baseName(check.source)} – Segue report` : 'Segue report';
 });
 
 function sourceChooser(): HTMLElement {
@@ -96,9 +97,10 @@ document.body.append(
         brand(),
         h('span', 'dim', 'Seam report'),
         sourceChooser(),
+        tabList(views, view),
         h('span', 'grow'),
         startKeys(),
     ),
     h('div', { role: 'alert' }, ...failures.map((failure) => diagnosticView(failure))),
-    h('div', 'desk', h('main', {}, view, dock.element)),
+    desk(views, view, viewer(deck, placeholder)),
 );

@@ -156,6 +156,16 @@ void Baseline::forget(const Finding& finding, const std::filesystem::path& sourc
                   [&](const auto& entry) { return std::ranges::count(known, &entry.second) > 0; });
 }
 
+std::string Baseline::reasonFor(const Finding& finding, const std::filesystem::path& source) {
+    for (const Entry* entry : entriesFor(finding, keyOf(source))) {
+        if (const Json reason = Json::parse(entry->json).value("reason", Json());
+            reason.is_string()) {
+            return reason;
+        }
+    }
+    return {};
+}
+
 void Baseline::apply(CheckReport& report, const std::filesystem::path& source) {
     const std::string key = keyOf(source);
     for (Finding& finding : report.findings) {

@@ -25,6 +25,8 @@ public:
     void accept(const Finding& finding, const std::filesystem::path& source,
                 std::string_view reason = {});
     void forget(const Finding& finding, const std::filesystem::path& source);
+    /// What the team wrote down on accepting it. May be empty.
+    std::string reasonFor(const Finding& finding, const std::filesystem::path& source);
     /// Sets `accepted` on each of the report's findings.
     void apply(CheckReport& report, const std::filesystem::path& source);
     /// For the entries of these sources, and of sources that are gone, that apply() has not met.

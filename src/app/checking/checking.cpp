@@ -346,31 +346,4 @@ const Finding& findingWithId(const CheckReport& report, std::string_view id) {
     return *std::ranges::find_if(report.findings, isMeant);
 }
 
-Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request,
-                          std::span<const std::string> ids, std::string_view reason,
-                          const Progress& progress) {
-    const bool isNamed = !request.baseline.empty();
-    Acceptance done{isNamed ? std::exchange(request.baseline, {}) : usualBaselineOf(*source)};
-    requireRoomFor(OutputKind::baseline, done.baseline);
-    const CheckResult checked = checkSource(source, request, progress);
-    for (const std::string& id : ids) {
-        const Finding& finding =
-            done.findings.emplace_back(findingWithId(checked.reports.front(), id));
-        if (!canBeAccepted(finding)) {
-            throw Error({.kind = DiagnosticKind::usage,
-                         .message = fmt::format("{} cannot be accepted", nameOf(finding.kind)),
-                         .cure = finding.cure});
-        }
-    }
-    Baseline::update(done.baseline, [&](Baseline& baseline) {
-        for (const Finding& finding : done.findings) {
-            baseline.accept(finding, source->place(), reason);
-        }
-    });
-    if (Diagnostics ignored; !isNamed && nameUsualBaseline(*source)) {
-        done.teamFile = readTeamFile(*source, ignored).file;
-    }
-    return done;
-}
-
 } // namespace segue

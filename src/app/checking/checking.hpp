@@ -64,16 +64,4 @@ CheckReport checkEdited(const Source& source, const Score& edited, const CheckRe
 /// `id` may be its first four digits or more. Throws Error unless exactly one has it.
 const Finding& findingWithId(const CheckReport& report, std::string_view id);
 
-struct Acceptance {
-    std::filesystem::path baseline;
-    std::vector<Finding> findings;
-    /// Set if it was written, so that checks use the baseline.
-    std::filesystem::path teamFile;
-};
-
-/// Adds findings to the request's baseline, or else to the team's. Throws Error.
-Acceptance acceptFindings(std::shared_ptr<const Source> source, CheckRequest request,
-                          std::span<const std::string> ids, std::string_view reason,
-                          const Progress& progress);
-
 } // namespace segue

@@ -4,6 +4,7 @@
 #include "app/fixing/choosing.hpp"
 #include "app/fixing/journal_place.hpp"
 #include "app/sources/locate.hpp"
+#include "base/text.hpp"
 #include "score/edit_words.hpp"
 #include "writers/scene_writer.hpp"
 #include "writers/unit_writer.hpp"
@@ -60,7 +61,13 @@ std::shared_ptr<const Source> openForFix(const std::filesystem::path& path,
 
 FixPlan planFix(const std::shared_ptr<const Source>& source, const FixRequest& request,
                 const Progress& progress) {
-    FixPlan plan{source, std::move(checkSource(source, request.check, progress).reports.front())};
+    return planFix(source, std::move(checkSource(source, request.check, progress).reports.front()),
+                   request, progress);
+}
+
+FixPlan planFix(const std::shared_ptr<const Source>& source, CheckReport before,
+                const FixRequest& request, const Progress& progress) {
+    FixPlan plan{source, std::move(before)};
     std::vector<Finding> wanted;
     const auto isWanted = [&](const Finding& finding) {
         return std::ranges::count(wanted, finding.id(), &Finding::id) > 0;
@@ -119,7 +126,13 @@ void requireEditable(const Source& source, std::span<const Edit> edits) {
     }
 }
 
-std::vector<std::filesystem::path> writeEdits(const Source& source, std::span<const Edit> edits) {
+std::vector<std::filesystem::path> applyFix(const FixPlan& plan) {
+    requireEditable(*plan.source, plan.edits());
+    return writeEdits(plan, plan.edits());
+}
+
+std::vector<std::filesystem::path> writeEdits(const FixPlan& plan, std::span<const Edit> edits) {
+    const Source& source = *plan.source;
     const bool isScene = source.kind() == SourceKind::scene;
     const std::vector<UnitChange> changes =
         isScene ? std::vector<UnitChange>{} : unitChangesOf(source.score(), edits);
@@ -133,7 +146,9 @@ std::vector<std::filesystem::path> writeEdits(const Source& source, std::span<co
                                     : editWorkUnit(text, file, changes, source.score().platform)});
     }
     if (!rewrites.empty()) {
-        journalOf(source.place()).apply(rewrites);
+        journalOf(source.place())
+            .apply(rewrites, plan.cures.size() == 1 ? plan.cures.front().cure
+                                                    : counted(plan.cures.size(), "cure"));
     }
     return files;
 }
@@ -168,6 +183,10 @@ std::vector<std::filesystem::path> undoFix(const std::filesystem::path& path) {
                      .cure = "for a fix that was made through Wwise, use Undo there"});
     }
     return files;
+}
+
+std::optional<std::string> lastFixOf(const Source& source) {
+    return journalOf(source.place()).titleOfUndo();
 }
 
 } // namespace segue

@@ -41,6 +41,10 @@ std::shared_ptr<const Source> openForFix(const std::filesystem::path& path,
 FixPlan planFix(const std::shared_ptr<const Source>& source, const FixRequest& request,
                 const Progress& progress);
 
+/// The same after a check of the whole source, of which `before` needs only the findings.
+FixPlan planFix(const std::shared_ptr<const Source>& source, CheckReport before,
+                const FixRequest& request, const Progress& progress);
+
 /// Why Segue cannot write the finding's cure. Empty if it can.
 std::string whyOnlyAdvice(const Source& source, const Finding& finding, bool takesAdvice = false);
 
@@ -50,8 +54,10 @@ std::vector<std::string> describeEdits(const Source& source, std::span<const Edi
 /// Throws Error if a file that the edits are for is read-only, or has changed since it was read.
 void requireEditable(const Source& source, std::span<const Edit> edits);
 
-/// Makes all the edits or none, on the files as they are now. Returns the files. Throws Error.
-std::vector<std::filesystem::path> writeEdits(const Source& source, std::span<const Edit> edits);
+/// Makes all of the plan's edits or none, and returns the files. Throws Error.
+std::vector<std::filesystem::path> applyFix(const FixPlan& plan);
+/// The same for some of its edits, on the files as they are now.
+std::vector<std::filesystem::path> writeEdits(const FixPlan& plan, std::span<const Edit> edits);
 
 struct FixOutcome {
     /// Of the source, read again.
@@ -67,5 +73,7 @@ FixOutcome checkAfterFix(const FixPlan& plan, const FixRequest& request, const P
 
 /// Takes back the last fix of the source at `path`. Returns the files. Throws Error.
 std::vector<std::filesystem::path> undoFix(const std::filesystem::path& path);
+/// What undoFix would take back, for people. Nothing if it has nothing to, or would refuse.
+std::optional<std::string> lastFixOf(const Source& source);
 
 } // namespace segue

@@ -13,18 +13,6 @@
 namespace segue {
 namespace {
 
-/// A cue that has moved needs its change asked for at another time, so the seam is searched for.
-/// Where the cure has done away with it, the same recipe shows what happens instead.
-Seam findAgain(const Source& edited, const Seam& seam) {
-    const SeamSearch search(edited.score(), edited.media(), {});
-    const std::array wanted{&seam};
-    const std::vector<Seam> found = search.some(edited.score(), seamsLike(wanted)).seams;
-    if (const auto same = std::ranges::find(found, seam.key, &Seam::key); same != found.end()) {
-        return *same;
-    }
-    return edited.kind() == SourceKind::audioFile && !found.empty() ? found.front() : seam;
-}
-
 std::vector<Diagnostic> writeSeamsToReaper(const std::filesystem::path& path,
                                            std::span<const ReelSeam> seams) {
     constexpr Milliseconds side{8000};
@@ -42,6 +30,19 @@ std::vector<Diagnostic> writeSeamsToReaper(const std::filesystem::path& path,
 }
 
 } // namespace
+
+Seam findAgain(const Source& edited, const Seam& seam) {
+    if (seam.kind == Seam::Kind::marker) {
+        return seam;
+    }
+    const SeamSearch search(edited.score(), edited.media(), {});
+    const std::array wanted{&seam};
+    const std::vector<Seam> found = search.some(edited.score(), seamsLike(wanted)).seams;
+    if (const auto same = std::ranges::find(found, seam.key, &Seam::key); same != found.end()) {
+        return *same;
+    }
+    return edited.kind() == SourceKind::audioFile && !found.empty() ? found.front() : seam;
+}
 
 std::optional<CuredSeam> withCure(const Source& source, const Finding& finding) {
     if (finding.loop) {

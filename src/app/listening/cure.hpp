@@ -10,7 +10,16 @@ struct CuredSeam {
     Seam seam;
 };
 
-/// Nothing for a finding that has no seam or no edits.
+/// A seam of another version of the source, as it lies in this one. A cue that has moved needs its
+/// change asked for at another time, so the seam is searched for. Where an edit has done away with
+/// it, the same recipe shows what happens instead.
+Seam findAgain(const Source& edited, const Seam& seam);
+
+inline bool hasCureToHear(const Finding& finding) {
+    return finding.loop || (finding.example && !finding.edits.empty());
+}
+
+/// Nothing unless hasCureToHear.
 std::optional<CuredSeam> withCure(const Source& source, const Finding& finding);
 
 struct HeardFinding {

@@ -1,4 +1,4 @@
-#include "app/checking/checking.hpp"
+#include "app/checking/accepting.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"

@@ -84,8 +84,7 @@ LiveFix makeFix(const Arguments& arguments, const FixPlan& plan) {
     if (readWwisePort(arguments)) {
         return fixThroughWwise(requireWwise(arguments, "--wwise"), plan);
     }
-    requireEditable(*plan.source, plan.edits());
-    return {.files = writeEdits(*plan.source, plan.edits())};
+    return {.files = applyFix(plan)};
 }
 
 std::string doneText(const FixPlan& plan, const LiveFix& done) {

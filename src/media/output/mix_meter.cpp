@@ -39,4 +39,10 @@ Loudness MixMeter::result() const {
             toDecibels(std::max(left, right))};
 }
 
+Decibels MixMeter::momentary() const {
+    double loudness = silence.value;
+    ebur128_loudness_momentary(state_->meter, &loudness);
+    return {std::max(loudness, silence.value)};
+}
+
 } // namespace segue

@@ -29,6 +29,8 @@ public:
     /// In order.
     void add(std::span<const float> stereo);
     Loudness result() const;
+    /// Of the last 400 ms, in LUFS.
+    Decibels momentary() const;
 
 private:
     struct State;

@@ -1,5 +1,9 @@
 #include "reports/page/page_json.hpp"
 
+#include "app/checking/baseline.hpp"
+#include "app/fixing/fixing.hpp"
+#include "app/listening/cure.hpp"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -81,9 +85,19 @@ Json seamJson(const Score& score, const CheckReport& report, const JudgedSeam& j
             {"remarks", remarks}};
 }
 
-Json findingWithSeamsJson(const Score& score, const CheckReport& report, const Finding& finding) {
+Json findingWithSeamsJson(const Source& source, const CheckReport& report, const Finding& finding) {
+    const Score& score = source.score();
     Json json = findingJson(finding);
-    json.update({{"seamCount", finding.seams.size()}, {"seams", Json::array()}});
+    json.update({{"changes", finding.edits.empty() ? std::vector<std::string>{}
+                                                   : describeEdits(source, finding.edits)},
+                 {"advice", whyOnlyAdvice(source, finding)},
+                 {"canBeForced", whyOnlyAdvice(source, finding, true).empty()},
+                 {"canBeAccepted", canBeAccepted(finding) && !finding.ignored},
+                 {"hasCureToHear", hasCureToHear(finding)},
+                 {"isInSegment", isInSegment(score, finding)},
+                 {"example", finding.example ? stableId(finding.example->key) : ""},
+                 {"seamCount", finding.seams.size()},
+                 {"seams", Json::array()}});
     for (std::size_t i = 0; i < std::min(finding.seams.size(), seamsPerFinding); ++i) {
         json["seams"].push_back(seamJson(score, report, report.seams.at(finding.seams[i])));
     }
@@ -113,6 +127,19 @@ Json matrixListJson(const Score& score, const CheckReport& report) {
                         {"counts", std::move(counts)}});
     }
     return list;
+}
+
+Json loudnessTableJson(const CheckReport& report) {
+    Json rows = Json::array();
+    for (const SegmentLoudness& row : report.loudness) {
+        rows.push_back(
+            {{"parent", row.parent.label()},
+             {"object", row.object.label()},
+             {"lufs", row.loudness.value},
+             {"volume", row.volume.value},
+             {"fromSiblings", row.fromSiblings ? Json(row.fromSiblings->value) : Json()}});
+    }
+    return rows;
 }
 
 } // namespace
@@ -148,21 +175,23 @@ std::vector<std::size_t> worstSeamsOfCells(const CheckReport& report) {
     return worst;
 }
 
-Json checkJson(const Score& score, const CheckReport& report,
+Json checkJson(const Source& source, const CheckReport& report,
                const std::optional<std::set<std::string>>& only) {
     Json findings = Json::array();
     for (const Finding& finding : report.findings) {
         if (!only || only->contains(finding.id())) {
-            findings.push_back(findingWithSeamsJson(score, report, finding));
+            findings.push_back(findingWithSeamsJson(source, report, finding));
         }
     }
     return {{"source", report.source},
             {"judged", report.coverage.judged},
             {"notJudged", report.coverage.notJudged},
             {"sampled", report.coverage.sampled},
+            {"unplayed", report.coverage.unplayed},
+            {"loudness", loudnessTableJson(report)},
             {"notRendered", diagnosticListJson(report.notRendered)},
             {"findings", std::move(findings)},
-            {"matrices", matrixListJson(score, report)}};
+            {"matrices", matrixListJson(source.score(), report)}};
 }
 
 Json matrixSeamsJson(const Score& score, const CheckReport& report,

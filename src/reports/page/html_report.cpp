@@ -165,7 +165,7 @@ std::string checkHtml(const CheckResult& result, const Progress& progress) {
     Json checks = Json::array();
     for (std::size_t index = 0; index < result.reports.size(); ++index) {
         const Score& score = result.sources[index]->score();
-        checks.push_back({{"check", checkJson(score, result.reports[index])},
+        checks.push_back({{"check", checkJson(*result.sources[index], result.reports[index])},
                           {"seams", matrixSeamsJson(score, result.reports[index])},
                           {"takes", Json::object()}});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/listening/evidence.hpp"
 #include "app/listening/passage.hpp"
 #include "reports/json.hpp"
 
@@ -19,7 +20,7 @@ Json joinsJson(const Score& score, std::span<const Seam> seams);
 
 /// The findings, the coverage, and a list of matrices without their seams. `only` has the ids of
 /// the findings to list.
-Json checkJson(const Score& score, const CheckReport& report,
+Json checkJson(const Source& source, const CheckReport& report,
                const std::optional<std::set<std::string>>& only = {});
 /// The seam that a click on a cell of a matrix plays, for each cell: its worst. Worst first, as
 /// positions in CheckReport::seams.
@@ -29,5 +30,9 @@ const Fault* worstOpenFault(const CheckReport& report, const JudgedSeam& judged)
 /// The seams of each matrix, by its id: of that one alone if `only` is given.
 Json matrixSeamsJson(const Score& score, const CheckReport& report,
                      std::optional<std::string_view> only = {});
+
+/// Times are in milliseconds.
+Json stemsJson(const SegmentStems& segment);
+Json curvesJson(const LoudnessCurves& curves);
 
 } // namespace segue

@@ -1,6 +1,7 @@
 #include "server/routes/routes.hpp"
 
-#include "app/checking/seam_command.hpp"
+#include "app/checking/accepting.hpp"
+#include "app/checking/baseline.hpp"
 #include "app/script/command_line.hpp"
 #include "base/files.hpp"
 #include "server/memory.hpp"
@@ -24,70 +25,88 @@ std::string checkCommandLine(const Source& source, std::span<const Target> targe
     return joinArguments(arguments);
 }
 
-Reply lastCheck(PageState& page, const std::optional<std::set<std::string>>& onlyFindings = {}) {
+Json servedCheckJson(const Review::Result& result,
+                     const std::optional<std::set<std::string>>& onlyFindings = {}) {
+    std::vector<Diagnostic> stale;
+    std::vector<Diagnostic> others;
+    std::ranges::partition_copy(
+        result.diagnostics, std::back_inserter(stale), std::back_inserter(others),
+        [](const Diagnostic& one) { return one.kind == DiagnosticKind::staleBaseline; });
+    Json json = checkJson(*result.source, result.report, onlyFindings);
+    json.update({{"staleEntries", diagnosticListJson(stale)},
+                 {"diagnostics", diagnosticListJson(others)},
+                 {"command", checkCommandLine(*result.source, result.targets, result.baseline)},
+                 {"baseline", toUtf8(std::filesystem::absolute(result.baseline))},
+                 {"reasons", result.reasons},
+                 {"scope", scopeOf(result.targets)},
+                 {"serial", result.serial},
+                 {"reading", result.reading},
+                 {"isPartial", result.isPartial}});
+    if (const std::optional<FindingChanges>& changes = result.changes) {
+        json["changes"] = {{"mended", changes->mended},
+                           {"unheard", changes->unheard},
+                           {"appeared", changes->appeared}};
+    }
+    return json;
+}
+
+Reply checkReply(PageState& page, const std::optional<Scope>& scope,
+                 const std::optional<std::set<std::string>>& onlyFindings = {}) {
     Json json;
-    page.review.read([&](const Review::Result& result) {
-        json = checkJson(result.source->score(), result.report, onlyFindings);
-        json["staleEntries"] = diagnosticListJson(result.staleEntries);
-        json["command"] = checkCommandLine(*result.source, result.targets, page.baselineFile());
-    });
-    json["baseline"] = toUtf8(std::filesystem::absolute(page.baselineFile()));
+    page.review.read(
+        scope, [&](const Review::Result& result) { json = servedCheckJson(result, onlyFindings); });
     return jsonReply(json);
 }
 
 Reply startCheck(PageState& page, const Json& arguments) {
     Tasks::Running task(page.tasks, arguments.value("task", ""));
-    const auto source = page.workspace.source();
-    page.review.check(source,
-                      targetsFrom(source->score(), arguments.value("targets", Json::array())),
-                      page.baselineFile(), task.progress());
-    Reply reply = lastCheck(page);
+    const Review::Request request = page.checkRequest(arguments.value("targets", Json::array()));
+    if (arguments.value("once", false)) {
+        page.review.checkOnce(request, task.progress());
+    } else {
+        page.review.check(request, task.progress());
+    }
+    Reply reply = checkReply(page, scopeOf(request.targets));
     returnFreedMemory();
     return reply;
 }
 
+Reply sendCheck(PageState& page, const Json& arguments) {
+    return checkReply(page, scopeFrom(arguments));
+}
+
 Reply acceptFinding(PageState& page, const Json& arguments) {
-    const std::set<std::string> changed =
-        page.review.setAccepted(arguments.at("finding").get<std::string>(),
-                                arguments.value("accepted", true), page.baselineFile());
-    return arguments.value("changesOnly", false) ? lastCheck(page, changed) : lastCheck(page);
+    const FindingOfSource found = findingFrom(page, arguments);
+    if (arguments.value("accepted", true)) {
+        acceptFindings(*found.source, page.shown().baseline, {found.finding},
+                       arguments.value("reason", ""));
+    } else {
+        Baseline::update(page.baselineFile(), [&](Baseline& entries) {
+            entries.forget(found.finding, found.source->place());
+        });
+    }
+    const std::optional<Scope> scope = scopeFrom(arguments);
+    const std::set<std::string> changed = page.review.applyBaseline(page.baselineFile(), scope);
+    return arguments.value("changesOnly", false) ? checkReply(page, scope, changed)
+                                                 : checkReply(page, scope);
 }
 
 Reply sendMatrix(PageState& page, const Json& arguments) {
     const auto id = arguments.at("id").get<std::string>();
     Json matrices;
-    page.review.read([&](const Review::Result& result) {
+    page.review.read(scopeFrom(arguments), [&](const Review::Result& result) {
         matrices = matrixSeamsJson(result.source->score(), result.report, id);
     });
     return jsonReply(matrices.contains(id) ? matrices[id] : Json::array());
-}
-
-/// From the source as it is now, so that a fix is heard before the check has caught up with it.
-Reply playSeam(PageState& page, const Json& arguments) {
-    std::optional<JudgedSeam> judged;
-    page.review.read([&](const Review::Result& result) {
-        if (const JudgedSeam* found = result.report.seam(arguments.at("id").get<std::string>())) {
-            judged = *found;
-        }
-    });
-    if (!judged) {
-        throw Error(
-            {.kind = DiagnosticKind::noSeam, .message = "the last check does not have this seam"});
-    }
-    const auto source = page.workspace.source();
-    Json json = shelveTake(page, source,
-                           passageOf(source->score(), source->media(), *judged, fromSeconds(8)));
-    json["command"] = commandFor(*source, judged->seam);
-    return jsonReply(json);
 }
 
 } // namespace
 
 std::vector<Route> checkRoutes() {
     return {{"POST", "api/check", startCheck},
+            {"GET", "api/check", sendCheck},
             {"POST", "api/accept", acceptFinding},
-            {"GET", "api/matrix", sendMatrix},
-            {"POST", "api/seam", playSeam}};
+            {"GET", "api/matrix", sendMatrix}};
 }
 
 } // namespace segue::server

@@ -1,5 +1,6 @@
 #include "server/routes/routes.hpp"
 
+#include "app/checking/checking.hpp"
 #include "base/text.hpp"
 #include "server/requests.hpp"
 
@@ -7,7 +8,7 @@ namespace segue::server {
 namespace {
 
 const Route* findRoute(std::string_view method, std::string_view path) {
-    static const std::array groups{sourceRoutes(), renderRoutes(), listeningRoutes(), checkRoutes(),
+    static const std::array groups{sourceRoutes(), renderRoutes(), listeningRoutes(), checkRoutes(), cureRoutes(),
                                    wwiseRoutes()};
     for (const std::vector<Route>& group : groups) {
         for (const Route& candidate : group) {
@@ -74,6 +75,20 @@ std::int64_t countFrom(const Json& value) {
                      .message = toText(value) + " is not a whole number"});
     }
     return static_cast<std::int64_t>(*number);
+}
+
+std::optional<Scope> scopeFrom(const Json& arguments) {
+    return arguments.contains("scope") ? std::optional(arguments["scope"].get<Scope>())
+                                       : std::nullopt;
+}
+
+FindingOfSource findingFrom(PageState& page, const Json& arguments) {
+    FindingOfSource found;
+    page.review.read(scopeFrom(arguments), [&](const Review::Result& result) {
+        found = {findingWithId(result.report, arguments.at("finding").get<std::string>()),
+                 result.source};
+    });
+    return found;
 }
 
 Json shelveTake(PageState& page, const std::shared_ptr<const Source>& source, Passage passage) {

@@ -21,6 +21,7 @@ std::vector<Route> sourceRoutes();
 std::vector<Route> renderRoutes();
 std::vector<Route> listeningRoutes();
 std::vector<Route> checkRoutes();
+std::vector<Route> cureRoutes();
 std::vector<Route> wwiseRoutes();
 
 Reply jsonReply(const Json& json);
@@ -28,6 +29,16 @@ Reply jsonReply(const Json& json);
 Reply floatsReply(std::span<const float> floats);
 /// Throws Error unless it is a whole number from 0 up, or the text of one.
 std::int64_t countFrom(const Json& value);
+
+std::optional<Scope> scopeFrom(const Json& arguments);
+
+struct FindingOfSource {
+    Finding finding;
+    /// As it was when it was checked.
+    std::shared_ptr<const Source> source;
+};
+/// The argument `finding`, in the check of `scope`. Throws Error.
+FindingOfSource findingFrom(PageState& page, const Json& arguments);
 
 /// Puts a take on the shelf, and describes it for the page.
 Json shelveTake(PageState& page, const std::shared_ptr<const Source>& source, Passage passage);

@@ -5,7 +5,9 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "server/memory.hpp"
 #include "server/requests.hpp"
+#include "server/saved_work.hpp"
 
 namespace segue::server {
 namespace {
@@ -35,14 +37,23 @@ Reply awaitState(PageState& page, const Json& arguments) {
     const Workspace::Status status = page.workspace.status();
     std::vector<std::string> targets;
     std::ranges::transform(shown.targets, std::back_inserter(targets), keyOf);
+    Json checks = Json::object();
+    page.review.readAll([&](const Review::Result& result) {
+        checks[scopeOf(result.targets)] = {{"serial", result.serial},
+                                           {"isPartial", result.isPartial}};
+    });
+    const Json script = scriptJson(shown.opening.script);
     return jsonReply({{"version", 1},
                       {"revision", revision},
                       {"source", sourceJson(status)},
                       {"shown",
                        {{"serial", shown.serial},
                         {"targets", targets},
-                        {"script", scriptJson(shown.opening.script)},
+                        {"id", shown.id},
+                        {"script", script},
+                        {"hasScript", script != scriptJson({})},
                         {"check", shown.opening.check}}},
+                      {"checks", std::move(checks)},
                       {"hasWwise", shown.opening.wwisePort.has_value()},
                       {"tasks", page.tasks.done()}});
 }
@@ -53,10 +64,7 @@ Reply cancelTask(PageState& page, const Json& arguments) {
 }
 
 Reply openSource(PageState& page, const Json& arguments) {
-    const Opening last = page.shown().opening;
-    page.show({.source = toPath(arguments.at("path").get<std::string>()),
-               .outputFolder = last.outputFolder,
-               .wwisePort = last.wwisePort});
+    page.open(toPath(arguments.at("path").get<std::string>()));
     return jsonReply(Json::object());
 }
 
@@ -117,6 +125,26 @@ Reply changePreferences(PageState& page, const Json& arguments) {
     return sendPreferences(page, arguments);
 }
 
+Reply sendWork(PageState& page, const Json& /*arguments*/) {
+    return jsonReply(loadPageValues(*page.workspace.source()));
+}
+
+Reply keepWork(PageState& page, const Json& arguments) {
+    // What was sent just ahead of another source's opening is not that source's.
+    if (const Workspace::Status status = page.workspace.status();
+        status.source && status.opening == countFrom(arguments.at("opening"))) {
+        savePageValues(*status.source, arguments.at("values"));
+    }
+    return jsonReply(Json::object());
+}
+
+Reply holdTakes(PageState& page, const Json& arguments) {
+    page.takes.hold(arguments.at("tab").get<std::string>(),
+                    arguments.at("takes").get<std::set<int>>());
+    returnFreedMemory();
+    return jsonReply(Json::object());
+}
+
 } // namespace
 
 std::vector<Route> sourceRoutes() {
@@ -127,6 +155,9 @@ std::vector<Route> sourceRoutes() {
             {"POST", "api/reread", readSourceAgain},
             {"GET", "api/catalog", sendCatalog},
             {"GET", "api/folder", listFolder},
+            {"GET", "api/work", sendWork},
+            {"POST", "api/work", keepWork},
+            {"POST", "api/hold", holdTakes},
             {"GET", "api/preferences", sendPreferences},
             {"POST", "api/preferences", changePreferences}};
 }

@@ -18,10 +18,7 @@ wwise::Authoring connectToWwise(PageState& page) {
 }
 
 Reply revealFinding(PageState& page, const Json& arguments) {
-    const auto id = arguments.at("finding").get<std::string>();
-    std::string guid;
-    page.review.read(
-        [&](const Review::Result& result) { guid = findingWithId(result.report, id).guid; });
+    const std::string guid = findingFrom(page, arguments).finding.guid;
     if (guid.empty()) {
         throw Error({.kind = DiagnosticKind::noObject,
                      .message = "this finding belongs to no object in Wwise"});

@@ -25,6 +25,13 @@ export function post(path: string, body: object = {}, signal?: AbortSignal): Pro
     return send(path, { method: 'POST', headers, body: JSON.stringify(body), signal });
 }
 
+/** For a tab that is closing, which waits for no answer. */
+export function postOnLeaving(path: string, body: object): void {
+    const headers = { 'Content-Type': 'application/json' };
+    const init = { method: 'POST', headers, body: JSON.stringify(body), keepalive: true };
+    send(path, init).catch(() => undefined);
+}
+
 export async function json<T>(response: Promise<Response>): Promise<T> {
     return (await (await response).json()) as T;
 }

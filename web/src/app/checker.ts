@@ -1,63 +1,99 @@
-import type { CheckBackend } from '../check/backend';
-import { checkSummary, verdictTag } from '../check/verdicts';
 import type { Check, Finding, Seam } from '../model/check';
-import { diagnostic } from '../model/diagnostic';
-import { commandLine } from '../ui/command_line';
+import { type Diagnostic, diagnostic, diagnosticOf } from '../model/diagnostic';
 import { button, emptyState, fill, h } from '../ui/dom';
 import { counted } from '../ui/format';
-import { attempt, notify } from '../ui/notices';
+import { attempt, describe, notify } from '../ui/notices';
 import { Value, watch } from '../ui/value';
 import { get, json, post } from './api';
+import { remember } from './memory';
 import { serverState } from './server_state';
-import type { TakeLoader } from './take_loader';
 import { type Send, Work } from './work';
-import { offerToSave, revealButton } from './wwise';
+import { offerToSave } from './wwise';
 
-interface ServedCheck extends Check {
+export interface ServedCheck extends Check {
     command: string;
     baseline: string;
+    /** The keys of its targets, with commas between. Empty is the whole source. */
+    scope: string;
+    serial: number;
+    reading: number;
 }
 
-function announceChanges(before: Check, after: Check): void {
-    const missingFrom = (a: Check, b: Check): number => {
-        const ids = new Set(b.findings.map((finding) => finding.id));
-        return a.findings.filter((finding) => !ids.has(finding.id)).length;
-    };
-    const [gone, added] = [missingFrom(before, after), missingFrom(after, before)];
-    const changes = `${counted(gone, 'finding')} gone, ${added} new`;
-    const message = `checked again: ${gone + added > 0 ? changes : 'the same findings'}`;
-    notify(diagnostic(added > 0 ? 'warning' : 'note', message));
+function announceChanges({ changes }: Check): void {
+    const { mended = [], unheard = [], appeared = [] } = changes ?? {};
+    const parts = [
+        unheard.length > 0 &&
+            `the music of ${counted(unheard.length, 'finding')} can no longer be judged`,
+        mended.length > 0 && `${counted(mended.length, 'finding')} mended`,
+        appeared.length > 0 && `${appeared.length} new`,
+    ];
+    const severity = unheard.length > 0 ? 'error' : appeared.length > 0 ? 'warning' : 'note';
+    const text = parts.filter(Boolean).join(', ') || 'the same findings';
+    notify(diagnostic(severity, `checked again: ${text}`));
 }
 
-/** Runs checks on the server, and keeps the last one up to date. */
-export class Checker implements CheckBackend {
-    readonly check = new Value<Check | null>(null);
+function keysOf(scope: string): string[] {
+    return scope.split(',').filter(Boolean);
+}
+
+/** Runs checks on the server, and keeps the one on show up to date, whichever tab changes it. */
+export class Checker {
+    readonly check = new Value<ServedCheck | null>(null);
     readonly work = new Work('Checking');
-    private served?: ServedCheck;
-    /** What the check on show is of. No targets is the whole source. */
-    private readonly checked = new Value<{ targets: string[]; reading?: number } | null>(null);
-    /** Of the check that was started last. */
-    private targets: string[] = [];
+    /** The check on show is of an earlier reading of the source. */
+    readonly isOutdated = new Value(false);
+    /** Why the last check that was started gave nothing. */
+    readonly failure = new Value<Diagnostic | null>(null);
+    /** The scope of the check on show, or of the last visit's. */
+    private readonly lastScope = new Value('');
+    /** Of the check that was started last. Null until one has been. */
+    private asked: string | null = null;
+    /** Requests under way whose replies bring the check up to date. */
+    private updates = 0;
 
-    constructor(private readonly loader: TakeLoader) {}
+    constructor() {
+        remember('check', this.lastScope);
+        watch([serverState, this.work.isRunning], () => this.followServer());
+        watch([serverState, this.check], () => {
+            const check = this.check.get();
+            this.isOutdated.set(
+                check !== null && check.reading < (serverState.get()?.source?.reading ?? 0),
+            );
+        });
+    }
+
+    get scope(): string {
+        return this.lastScope.get();
+    }
+
+    has({ id }: Finding): boolean {
+        return this.check.get()?.findings.some((finding) => finding.id === id) ?? false;
+    }
 
     start(targets: string[]): void {
-        this.run(targets, async (send) => {
+        this.run(targets.join(), async (send) => {
             await offerToSave();
-            await this.fetch(targets, send);
+            await this.fetch(targets.join(), send);
         });
+    }
+
+    /** The last visit's check, unless there has been one since the source was opened. */
+    startIfNone(): void {
+        const scope = this.scope;
+        if (this.asked === null) {
+            this.run(scope, (send) => this.fetch(scope, send));
+        }
     }
 
     /** After a save: the check that is under way, else the one on show. A cancelled one rests. */
     repeat(): void {
-        const targets = this.work.isRunning.get() ? this.targets : this.checked.get()?.targets;
-        const before = targets === this.checked.get()?.targets && this.served;
-        if (targets) {
-            this.run(targets, async (send) => {
-                const check = await this.fetch(targets, send);
-                this.loader.refreshSeam();
-                if (before) {
-                    announceChanges(before, check);
+        const shown = this.check.get()?.isPartial === false ? this.scope : null;
+        const scope = this.work.isRunning.get() || this.failure.get() ? this.asked : shown;
+        if (scope !== null) {
+            this.run(scope, async (send) => {
+                const check = await this.fetch(scope, send);
+                if (scope === shown) {
+                    announceChanges(check);
                 }
             });
         }
@@ -65,81 +101,106 @@ export class Checker implements CheckBackend {
 
     forget(): void {
         this.work.cancel();
-        this.checked.set(null);
-        this.served = undefined;
+        this.asked = null;
+        this.failure.set(null);
         this.check.set(null);
     }
 
-    toggleAccepted({ id, accepted }: Finding): void {
-        const body = { finding: id, accepted: !accepted, changesOnly: true };
-        const merge = (changes: ServedCheck): void => {
+    setAccepted({ id }: Finding, accepted: boolean, reason = ''): void {
+        const body = { finding: id, scope: this.scope, accepted, reason, changesOnly: true };
+        this.update(async () => {
+            const changes = await json<ServedCheck>(post('accept', body));
+            const shown = this.check.get();
             const changed = new Map(changes.findings.map((finding) => [finding.id, finding]));
-            const findings = this.served?.findings.map((old) => changed.get(old.id) ?? old);
-            if (findings) {
+            if (shown?.reading === changes.reading && shown.isPartial === changes.isPartial) {
+                const findings = shown.findings.map((old) => changed.get(old.id) ?? old);
                 this.adopt({ ...changes, findings });
             }
-        };
-        attempt(json<ServedCheck>(post('accept', body)).then(merge));
+        });
     }
 
-    readonly seamsOf = (id: string): Promise<Seam[]> => json(get('matrix', { id }));
-
-    readonly hear = (seam: Seam): void => this.loader.hearSeam(seam.id);
-
-    readonly actionsFor = (finding: Finding): HTMLElement[] => [
-        ...revealButton(finding),
-        button(
-            { title: `Writes ${this.served?.baseline ?? ''} (A)` },
-            () => this.toggleAccepted(finding),
-            finding.accepted ? 'Stop accepting' : 'Accept',
-        ),
-    ];
+    readonly seamsOf = (id: string): Promise<Seam[]> =>
+        json(get('matrix', { id, scope: this.scope }));
 
     readonly placeholder = (): HTMLElement => {
         const element = h('div', 'fill');
         const about =
             'A check finds every seam that the game can reach, and ranks those that sound wrong.';
         const start = button('primary', () => this.start([]), 'Check every seam');
-        const waiting = emptyState('Not checked yet', about, start);
-        const checking = emptyState('Checking…', 'You can go on listening meanwhile.');
-        watch([this.work.isRunning], () =>
-            fill(element, this.work.isRunning.get() ? checking : waiting),
-        );
-        return element;
-    };
-
-    /** The counts, and the command that does the same. */
-    summaryView(): HTMLElement {
-        const element = h('div', 'bar check-bar');
-        const outdated = verdictTag('warning', 'from before the last save');
-        watch([this.checked, serverState], () => {
-            outdated.hidden = this.checked.get()?.reading === serverState.get()?.source?.reading;
-        });
-        watch([this.check], () => {
-            const check = this.served;
+        watch([this.work.isRunning, this.failure], () => {
+            const failure = this.failure.get();
             fill(
                 element,
-                ...(check ? [commandLine(check.command), outdated, checkSummary(check)] : []),
+                this.work.isRunning.get()
+                    ? emptyState('Checking…', about)
+                    : emptyState(
+                          failure ? 'The check failed' : 'Not checked yet',
+                          failure ? describe(failure) : about,
+                          start,
+                      ),
             );
         });
         return element;
+    };
+
+    private run(scope: string, steps: (send: Send) => Promise<unknown>): void {
+        this.asked = scope;
+        this.failure.set(null);
+        this.work
+            .run(async (send) => void (await steps(send)))
+            .catch((thrown: unknown) => this.failure.set(diagnosticOf(thrown)));
     }
 
-    private run(targets: string[], steps: (send: Send) => Promise<void>): void {
-        this.targets = targets;
-        attempt(this.work.run(steps));
+    private async fetch(scope: string, send: Send): Promise<Check> {
+        for (;;) {
+            try {
+                const check = await json<ServedCheck>(
+                    send('check', { targets: keysOf(scope), once: true }),
+                );
+                this.adopt(check);
+                return check;
+            } catch (thrown) {
+                // Another tab has cancelled a check that this one was waiting for too.
+                if (diagnosticOf(thrown).kind !== 'cancelled') {
+                    throw thrown;
+                }
+            }
+        }
     }
 
-    private async fetch(targets: string[], send: Send): Promise<Check> {
-        const reading = serverState.get()?.source?.reading;
-        const check = await json<ServedCheck>(send('check', { targets }));
-        this.checked.set({ targets, reading });
-        this.adopt(check);
-        return check;
+    private followServer(): void {
+        const isRunning = this.work.isRunning.get();
+        const shown = this.check.get();
+        const scope = isRunning ? this.asked : shown?.scope;
+        const served = typeof scope === 'string' && serverState.get()?.checks[scope];
+        // The request that started a check brings its end.
+        if (!served || this.updates > 0 || (isRunning && !served.isPartial)) {
+            return;
+        }
+        if (scope !== shown?.scope || served.serial > shown.serial) {
+            this.update(async () => {
+                const check = await json<ServedCheck>(get('check', { scope }));
+                if (scope === (this.work.isRunning.get() ? this.asked : this.check.get()?.scope)) {
+                    this.adopt(check);
+                }
+            });
+        }
+    }
+
+    private update(steps: () => Promise<void>): void {
+        this.updates++;
+        attempt(
+            steps()
+                .finally(() => this.updates--)
+                .then(() => this.followServer()),
+        );
     }
 
     private adopt(check: ServedCheck): void {
-        this.served = check;
-        this.check.set(check);
+        const shown = this.check.get();
+        if (shown?.scope !== check.scope || check.serial > shown.serial) {
+            this.lastScope.set(check.scope);
+            this.check.set(check);
+        }
     }
 }

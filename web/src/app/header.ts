@@ -34,10 +34,10 @@ function sourceButton({ choices }: Parts): HTMLElement[] {
     return [element, path];
 }
 
-function checkButtons({ choices, checker, dock }: Parts): HTMLElement {
+function checkButtons({ choices, checker, view }: Parts): HTMLElement {
     const check = (targets: string[]): void => {
         checker.start(targets);
-        dock.shown.set(dock.shown.get() === 'Matrix' ? 'Matrix' : 'Findings');
+        view.set(view.get() === 'Matrix' ? 'Matrix' : 'To do');
     };
     const selection = {
         key: 'C',
@@ -53,19 +53,27 @@ function checkButtons({ choices, checker, dock }: Parts): HTMLElement {
         selectionButton,
         commandButton(everything, 'Check everything'),
     );
-    watch([choices.targets, serverState], () => {
+    watch([choices.targets, serverState, view], () => {
         selectionButton.disabled = choices.targets.get().length === 0;
+        selectionButton.hidden = view.get() !== 'Listen';
         element.hidden = !serverState.get()?.source;
     });
     return element;
 }
 
-export function header(parts: Parts, works: Work[]): HTMLElement {
+export function header(
+    parts: Parts,
+    views: HTMLElement,
+    works: Pick<Work, 'progressView'>[],
+): HTMLElement {
+    const [name, path] = sourceButton(parts);
     return h(
         'header',
         'top',
         brand(),
-        ...sourceButton(parts),
+        name,
+        views,
+        path,
         ...works.map((work) => work.progressView()),
         checkButtons(parts),
         startKeys(),

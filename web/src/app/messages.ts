@@ -1,19 +1,38 @@
+import type { Check } from '../model/check';
 import type { Diagnostic } from '../model/diagnostic';
-import type { Tab } from '../ui/dock';
 import { button, clipped, emptyState, fill, h } from '../ui/dom';
 import { Filter } from '../ui/filter';
 import { icon } from '../ui/icons';
 import { List } from '../ui/list';
 import { attempt, describe, diagnosticView } from '../ui/notices';
+import type { Tab } from '../ui/tabs';
 import { Value, watch } from '../ui/value';
 import type { Deck } from '../viewer/deck';
 import { post, unreachable } from './api';
-import type { Choices } from './choices';
 import { isConnected, serverState } from './server_state';
+import type { Parts } from './source_follower';
 import type { TakeLoader } from './take_loader';
 
-/** What is missing or not rendered: in the take on show, then in the source as a whole. */
-export function messagesTab(choices: Choices, deck: Deck): Tab {
+/** All that a check could not hear, with a line for each file. */
+function unheardIn({ findings, notRendered, diagnostics = [] }: Check): Diagnostic[] {
+    const unheard = findings.filter(({ kind }) =>
+        /^(missing-|not-rendered|lfs-)|-media$/.test(kind),
+    );
+    const lines = unheard.flatMap((finding): Diagnostic[] => [
+        finding,
+        ...finding.details.map((message) => ({
+            ...finding,
+            message,
+            file: '',
+            object: '',
+            cure: '',
+        })),
+    ]);
+    return [...lines, ...notRendered, ...diagnostics];
+}
+
+/** What is missing or not rendered: in the take on show, in the last check, and in the source. */
+export function messagesTab({ choices, checker }: Parts, deck: Deck): Tab {
     const list = new List<Diagnostic>({
         label: 'Messages',
         rowHeight: 24,
@@ -28,9 +47,15 @@ export function messagesTab(choices: Choices, deck: Deck): Tab {
     const column = h('section', 'column grow', filter.element, list.element);
     const none = emptyState('No messages', 'Missing media and unrendered features are named here.');
     const count = new Value(0);
-    watch([choices.catalog, deck.take], () => {
+    watch([choices.catalog, deck.take, checker.check], () => {
         const ofTake = deck.take.get()?.passage.diagnostics ?? [];
-        const messages = [...ofTake, ...choices.catalog.get().diagnostics];
+        const check = checker.check.get();
+        const all = [
+            ...ofTake,
+            ...(check ? unheardIn(check) : []),
+            ...choices.catalog.get().diagnostics,
+        ];
+        const messages = [...new Map(all.map((message) => [describe(message), message])).values()];
         filter.setItems(messages);
         column.hidden = messages.length === 0;
         none.hidden = messages.length > 0;

@@ -18,7 +18,9 @@ export interface ServerState {
     revision: number;
     source: SourceState | null;
     /** What the last command line asked for. */
-    shown: { serial: number; targets: string[]; script: Script; check: boolean };
+    shown: { id: string; targets: string[]; script: Script; hasScript: boolean; check: boolean };
+    /** Those that the server has, by their scope. */
+    checks: Record<string, { serial: number; isPartial: boolean }>;
     hasWwise: boolean;
     /** From 0 to 1, by name. */
     tasks: Record<string, number>;

@@ -1,12 +1,13 @@
 import { type Catalog, emptyCatalog } from '../model/catalog';
 import { diagnostic } from '../model/diagnostic';
-import { emptyScript } from '../model/script';
-import type { Dock } from '../ui/dock';
 import { baseName, counted } from '../ui/format';
 import { attempt, notify } from '../ui/notices';
+import { Value } from '../ui/value';
+import type { ViewName } from '../ui/views';
 import { get } from './api';
 import type { Checker } from './checker';
 import type { Choices } from './choices';
+import { forgetSource, recallSource, remember } from './memory';
 import { type ServerState, serverState, type SourceState } from './server_state';
 import type { TakeLoader } from './take_loader';
 
@@ -14,7 +15,9 @@ export interface Parts {
     choices: Choices;
     loader: TakeLoader;
     checker: Checker;
-    dock: Dock;
+    view: Value<ViewName>;
+    /** Of the dock under the waveform. */
+    dockTab: Value<string>;
 }
 
 /** A scene's start, or the only thing that there is to play. */
@@ -24,13 +27,24 @@ function obviousTargets({ start, objects }: Catalog): string[] {
 
 /** Brings the page in line with the server: another source, a save, or a new command line. */
 export class SourceFollower {
+    /** Until then, what the user had chosen for the source is not back. */
+    readonly isReady = new Value(false);
     private last: ServerState | null = null;
-    private loadingCatalog: Promise<unknown> = Promise.resolve();
+    private opening: Promise<unknown> = Promise.resolve();
     /** As it was sent. Most saves leave it the same, and a studio's takes a while to lay out. */
     private catalogText = '';
+    /** The id of the last one, which a reload must not carry out again. Empty on a first visit. */
+    private readonly commandLine = new Value('');
 
     constructor(private readonly parts: Parts) {
+        const { choices, view, dockTab } = parts;
+        remember('commandLine', this.commandLine);
+        remember('targets', choices.targets);
+        remember('script', choices.script);
+        remember('view', view);
+        remember('dock', dockTab);
         serverState.onChange(() => this.follow(serverState.get()));
+        view.onChange(() => this.checkIfInSight());
     }
 
     private follow(state: ServerState | null): void {
@@ -39,44 +53,50 @@ export class SourceFollower {
         if (!state?.source) {
             return;
         }
-        if (state.source.opening !== last?.source?.opening) {
-            this.takeOpening();
-        } else if (state.source.reading !== last.source.reading) {
+        const isNewSource = state.source.opening !== last?.source?.opening;
+        if (isNewSource) {
+            this.takeOpening(state.source);
+        } else if (state.source.reading !== last.source?.reading) {
             this.takeSave(state.source);
         }
-        if (state.shown.serial !== last?.shown.serial) {
+        if (isNewSource || state.shown.id !== last.shown.id) {
             attempt(this.takeCommandLine(state.shown));
         }
     }
 
     private async loadCatalog(): Promise<void> {
         const { choices } = this.parts;
+        const opening = this.last?.source?.opening;
         const reading = this.last?.source?.reading;
         const text = await (await get('catalog')).text();
-        if (reading === this.last?.source?.reading && text !== this.catalogText) {
+        const isFirst = this.catalogText === '' && opening === this.last?.source?.opening;
+        if ((isFirst || reading === this.last?.source?.reading) && text !== this.catalogText) {
             this.catalogText = text;
             // A selected object that has gone stays selected: a sync may bring it back.
             choices.catalog.set(JSON.parse(text) as Catalog);
         }
     }
 
-    private takeOpening(): void {
-        const { choices, loader, checker, dock } = this.parts;
+    private takeOpening(source: SourceState): void {
+        const { choices, loader, checker } = this.parts;
+        this.isReady.set(false);
+        forgetSource();
         checker.forget();
-        choices.targets.set([]);
-        choices.script.set(emptyScript());
+        loader.forget();
         choices.catalog.set(emptyCatalog);
         this.catalogText = '';
         loader.drivers.set({ names: [], assumed: [] });
-        dock.shown.set('Render');
-        this.loadingCatalog = this.loadCatalog();
-        attempt(this.loadingCatalog);
+        this.opening = this.loadCatalog().then(async () => {
+            if (source.opening === this.last?.source?.opening) {
+                await recallSource(source);
+            }
+        });
+        attempt(this.opening);
     }
 
     private takeSave({ saved }: SourceState): void {
         this.parts.loader.refresh();
-        this.loadingCatalog = this.loadCatalog();
-        attempt(this.loadingCatalog);
+        attempt(this.loadCatalog());
         // The waveform comes first: a check takes both cores.
         void this.parts.loader.work.idle().then(() => this.parts.checker.repeat());
         if (saved.length > 0) {
@@ -86,25 +106,58 @@ export class SourceFollower {
     }
 
     private async takeCommandLine(shown: ServerState['shown']): Promise<void> {
-        const { choices, checker, dock } = this.parts;
-        const preferences = choices.loadPreferences();
+        const preferences = this.parts.choices.loadPreferences();
         attempt(preferences);
-        await Promise.allSettled([this.loadingCatalog, preferences]);
-        if (shown.serial !== this.last?.shown.serial) {
+        const opening = this.opening;
+        await Promise.allSettled([opening, preferences]);
+        if (shown.id !== this.last?.shown.id || opening !== this.opening) {
             return;
         }
-        const catalog = choices.catalog.get();
-        const isScene = this.last.source?.kind === 'scene';
-        // A scene comes round within seconds, which leaves no time to move a fader.
-        const usual = choices.preferences.get().length || (isScene ? '3m' : '');
-        const length = shown.script.length || (shown.script.loops ? '' : usual);
-        choices.script.set({ ...shown.script, length });
-        choices.targets.set(shown.targets.length > 0 ? shown.targets : obviousTargets(catalog));
-        if (shown.check) {
-            checker.start(shown.targets);
-            dock.shown.set('Findings');
-        } else if (isScene) {
-            dock.shown.set('Layers');
+        if (this.commandLine.get() === '') {
+            this.startAfresh();
+        }
+        if (this.commandLine.get() !== shown.id) {
+            this.commandLine.set(shown.id);
+            this.carryOut(shown);
+        }
+        this.isReady.set(true);
+        this.checkIfInSight();
+    }
+
+    private startAfresh(): void {
+        const { choices, view, dockTab } = this.parts;
+        choices.targets.set(obviousTargets(choices.catalog.get()));
+        if (this.last?.source?.kind === 'scene') {
+            // A scene comes round within seconds, which leaves no time to move a fader.
+            choices.editScript((script) => (script.length = '3m'));
+            view.set('Listen');
+            dockTab.set('Layers');
+        }
+    }
+
+    private carryOut({ targets, script, hasScript, check }: ServerState['shown']): void {
+        const { choices, checker, view } = this.parts;
+        if (hasScript) {
+            const isScene = this.last?.source?.kind === 'scene';
+            const length = script.length || (isScene && !script.loops ? '3m' : '');
+            choices.script.set({ ...script, length });
+        }
+        if (targets.length > 0) {
+            choices.targets.set(targets);
+        }
+        if (check) {
+            checker.start(targets);
+            view.set('To do');
+        } else if (hasScript || targets.length > 0) {
+            view.set('Listen');
+        }
+    }
+
+    /** A check takes every core, so it waits while the user only listens. */
+    private checkIfInSight(): void {
+        const { view, checker } = this.parts;
+        if (this.isReady.get() && (view.get() === 'To do' || view.get() === 'Matrix')) {
+            checker.startIfNone();
         }
     }
 }

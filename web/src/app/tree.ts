@@ -30,7 +30,11 @@ export class Tree {
     private rows: TreeRow[] = [];
     private selected = new Set<string>();
 
-    constructor(private readonly choices: Choices) {
+    /** `onKey` is called when a key leads to the search. */
+    constructor(
+        private readonly choices: Choices,
+        onKey: () => void,
+    ) {
         this.model = new TreeModel(choices.catalog.get());
         this.list = new List({
             label: 'Objects',
@@ -51,10 +55,13 @@ export class Tree {
         this.element = h('nav', 'tree', this.search, this.nothing, this.list.element);
 
         const focusSearch = (): void => {
+            onKey();
             this.search.focus();
             this.search.select();
         };
         addCommands('Page', [{ key: '/', label: 'Search', run: focusSearch }]);
+        // It cannot scroll to the selection while it is hidden.
+        new IntersectionObserver(() => this.showSelection()).observe(this.element);
         choices.catalog.onChange(() => this.rebuild());
         choices.targets.onChange(() => this.showSelection());
     }

@@ -32,8 +32,8 @@ export async function offerToSave(): Promise<void> {
     }
 }
 
-export function revealButton(finding: Finding): HTMLElement[] {
-    const reveal = (): void => attempt(post('wwise/reveal', { finding: finding.id }));
+export function revealButton(finding: Finding, scope: string): HTMLElement[] {
+    const reveal = (): void => attempt(post('wwise/reveal', { finding: finding.id, scope }));
     return hasWwise() ? [button({}, reveal, 'Reveal in Wwise')] : [];
 }
 

@@ -12,6 +12,8 @@ export class Player {
     private readonly contexts = new Map<number, AudioContext>();
     private run: Run | null = null;
     private span: Span = [0, 0];
+    /** What to add to the frames of `run`, which may still be playing the sound before. */
+    private shift = 0;
     /** Counts the orders, so that one that is still loading can tell that another has come. */
     private order = 0;
 
@@ -38,9 +40,11 @@ export class Player {
         this.continueWith(sound);
     }
 
-    /** Goes on from the same frame with another sound, and with no gap. */
-    continueWith(sound: Sound): void {
+    /** Goes on with another sound and with no gap, from the same frame or `shift` frames later. */
+    continueWith(sound: Sound, shift = 0): void {
         if (this.isPlaying.get()) {
+            this.span = [this.span[0] + shift, this.span[1] + shift];
+            this.shift += shift;
             const order = ++this.order;
             this.perform(sound, order).catch((thrown: unknown) => {
                 if (order === this.order) {
@@ -65,7 +69,11 @@ export class Player {
         }
         const { currentTime, sampleRate, baseLatency } = this.run.context;
         const clock = Math.round((currentTime - baseLatency) * sampleRate);
-        return clamp(this.run.frameAt(clock), this.span[0], this.run.span[1]);
+        return clamp(
+            this.run.frameAt(clock) + this.shift,
+            this.span[0],
+            this.run.span[1] + this.shift,
+        );
     }
 
     private async perform(sound: Sound, order: number): Promise<void> {
@@ -97,7 +105,8 @@ export class Player {
 
     private startRun(context: AudioContext, sound: Sound, headStart: number): Run {
         const start = Math.ceil((context.currentTime + headStart) * sound.rate);
-        const from = Math.max(this.span[0], this.run?.frameAt(start) ?? 0);
+        const from = Math.max(this.span[0], this.run ? this.run.frameAt(start) + this.shift : 0);
+        this.shift = 0;
         this.run?.stop(start);
         this.run = new Run(context, sound, clampSpan([from, this.span[1]], sound.span), start);
         return this.run;

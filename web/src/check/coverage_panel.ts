@@ -1,29 +1,70 @@
-import { fill, h } from '../ui/dom';
+import type { Check } from '../model/check';
+import { type Child, fill, h } from '../ui/dom';
 import { counted, sentence } from '../ui/format';
 import { diagnosticView } from '../ui/notices';
 import { watch } from '../ui/value';
-import type { CheckBackend } from './backend';
+import type { FindingsBackend } from './backend';
+import { loudnessTable } from './loudness_table';
 
-/** What the check did not exhaust, and what it could not hear. */
-export function coveragePanel(backend: CheckBackend): HTMLElement {
-    const element = h('div');
+const mostLines = 200;
+
+/** The share of the seams that were judged, as a bar. */
+export function coverageBar({ judged, notJudged, isPartial }: Check): HTMLElement {
+    const share = isPartial ? 0 : (100 * judged) / Math.max(1, judged + notJudged);
+    return h('div', 'coverage-bar', h('div', { style: `width:${share}%` }));
+}
+
+function section(title: string, lines: Child[]): Child {
+    const rest = lines.length - mostLines;
+    const more = rest > 0 && h('p', 'dim', `And ${rest.toLocaleString('en')} more.`);
+    return (
+        lines.length > 0 && h('section', {}, h('h3', {}, title), ...lines.slice(0, mostLines), more)
+    );
+}
+
+function headline({ judged, notJudged, isPartial }: Check): Child[] {
+    const all = counted(judged + notJudged, 'seam');
+    if (isPartial) {
+        return [h('h2', {}, 'The check has not ended'), h('p', 'dim', 'More may yet be found.')];
+    }
+    const unheard = `${counted(notJudged, 'seam')} could not be heard, for want of their audio.`;
+    return [
+        h('h2', {}, `${judged.toLocaleString('en')} of ${all} judged`),
+        h('p', 'dim', 'A seam is any place where one piece of audio joins another.'),
+        notJudged > 0 && h('p', 'warning', unheard),
+    ];
+}
+
+/** What the check heard, what it only sampled, and what it could not hear. */
+export function coveragePanel(backend: FindingsBackend, ...footer: Child[]): HTMLElement {
+    const element = h('section', { class: 'coverage', 'aria-label': 'Coverage' });
+    const paragraphs = (texts: string[]): Child[] => texts.map((t) => h('p', {}, sentence(t)));
+    const placeholder = backend.placeholder();
     watch([backend.check], () => {
         const check = backend.check.get();
         if (!check) {
-            fill(element, backend.placeholder());
+            fill(element, placeholder);
             return;
         }
-        const unjudged =
-            check.notJudged > 0 ? `, and ${check.notJudged} not, for missing media` : '';
-        const lines = h(
+        const { notRendered, staleEntries = [], diagnostics = [] } = check;
+        const heard = h(
             'div',
-            'coverage',
-            h('h2', {}, `${counted(check.judged, 'seam')} judged${unjudged}`),
+            'column',
+            h('section', {}, ...headline(check)),
+            section('Sampled, and not tried in every way', paragraphs(check.sampled)),
+            section(
+                'Not rendered, and so not heard',
+                notRendered.map((d) => diagnosticView(d)),
+            ),
+            section('Not reached', paragraphs(check.unplayed)),
+            section(
+                'Messages',
+                [...staleEntries, ...diagnostics].map((d) => diagnosticView(d)),
+            ),
+            ...footer,
         );
-        check.sampled.forEach((text) => lines.append(h('p', {}, sentence(text))));
-        check.notRendered.forEach((feature) => lines.append(diagnosticView(feature)));
-        check.staleEntries?.forEach((entry) => lines.append(diagnosticView(entry)));
-        fill(element, lines);
+        const table = check.loudness.length > 0 && loudnessTable(check.loudness, '');
+        fill(element, heard, table && h('div', 'column', h('h2', {}, 'Loudness'), table));
     });
     return element;
 }

@@ -1,130 +1,181 @@
-import { type Check, type Finding, verdictOf } from '../model/check';
-import { commandLine } from '../ui/command_line';
-import { type Child, clipped, emptyState, fill, h } from '../ui/dom';
-import { Filter } from '../ui/filter';
-import { baseName, counted, sentence } from '../ui/format';
-import { icon } from '../ui/icons';
+import type { Finding } from '../model/check';
+import { button, type Child, fill, h } from '../ui/dom';
 import { addCommands } from '../ui/keys';
-import { List } from '../ui/list';
-import { placeOf } from '../ui/notices';
+import { type Tab, tabbed } from '../ui/tabs';
 import { Value, watch } from '../ui/value';
-import type { CheckBackend } from './backend';
-import { seamList, verdictTag } from './verdicts';
+import type { FindingsBackend } from './backend';
+import { coverageBar, coveragePanel } from './coverage_panel';
+import { type Fate, findingCard, findingDetails } from './finding_card';
+import { FindingsList } from './findings_list';
+import { loudnessTable, rowsBeside } from './loudness_table';
+import { checkSummary, seamList } from './verdicts';
 
-const mostDetails = 200;
+export interface FindingsOptions {
+    /** Called when a key steps through them. */
+    onKey: () => void;
+    /** Evidence that needs the server. */
+    evidence?: (chosen: Value<Finding | undefined>) => Tab[];
+    aboveList?: Child;
+    belowList?: Child;
+    belowCoverage?: Child;
+}
 
-function findingRow(finding: Finding): Child[] {
-    const verdict = verdictOf(finding);
-    // The findings of one container's settings differ only in their rule.
-    const rule = finding.seamCount === 0 && finding.rule;
-    const where = rule || baseName(finding.object) || placeOf(finding);
+/** The tabs that show a kind of finding best, in that order. */
+function evidenceFor({ kind, property, details }: Finding): string[] {
+    const isOfGrid = /^(grid|tempo|late-stem|short-stem|misplaced-clip)$/.test(kind);
     return [
-        h('span', verdict, icon(verdict)),
-        h(
-            'div',
-            'lines',
-            clipped(sentence(finding.message)),
-            clipped([verdict, finding.kind, where].filter(Boolean).join(' · '), 'dim'),
-        ),
-    ];
+        kind === 'level' && 'Loudness table',
+        (isOfGrid || property.endsWith('Cue')) && 'Stems',
+        details.length > 0 && 'Details',
+        'Loudness curve',
+        'Seams',
+        'Details',
+    ].filter((name) => name !== false);
 }
 
-function details(finding: Finding, actions: HTMLElement[]): Child[] {
-    const fact = (term: string, text: string, ...more: Child[]): Child[] =>
-        text ? [h('dt', {}, term), h('dd', {}, text, ...more)] : [];
-    const verified = finding.cureVerified && verdictTag('clean', 'verified by rendering');
-    return [
-        h('div', 'bar', verdictTag(verdictOf(finding)), h('span', 'grow'), ...actions),
-        h('h2', {}, sentence(finding.message)),
-        h(
-            'dl',
-            {},
-            ...fact('Measured', finding.measurement),
-            ...fact('Cure', sentence(finding.cure), ' ', verified),
-            ...fact('Object', finding.object),
-            ...fact('Rule', finding.rule),
-            ...fact('File', placeOf(finding)),
-        ),
-        finding.command !== '' && commandLine(finding.command),
-        ...finding.details.slice(0, mostDetails).map((line) => h('p', 'detail', line)),
-        finding.details.length > mostDetails &&
-            h('p', 'detail', 'segue check --json lists the rest.'),
-    ];
-}
-
-function nothingFound({ judged }: Check): HTMLElement {
-    return judged > 0
-        ? emptyState('No findings', `${counted(judged, 'seam')} judged.`)
-        : emptyState('No seams', 'Nothing here joins one piece of audio to another.');
-}
-
-/** The findings, worst first, beside the chosen one's facts and seams. */
+/** The to-do list, and beside it the coverage or the chosen finding with its evidence. */
 export class FindingsPanel {
-    readonly element = h('div');
-    readonly selected = new Value<Finding | undefined>(undefined);
-    /** Of errors and warnings that are not accepted. */
-    readonly openCount = new Value(0);
-    private readonly list: List<Finding>;
+    readonly beside: HTMLElement;
+    readonly above: HTMLElement;
+    /** Empty while the coverage is on show. */
+    readonly chosenId = new Value('');
+    /** It stays chosen once it has gone from the check, so that its cure can be heard. */
+    readonly chosen = new Value<Finding | undefined>(undefined);
+    readonly fate = new Value<Fate>('stands');
+    readonly openCount: Value<number>;
+    private readonly findings: FindingsList;
+    private readonly tab = new Value('');
+    private readonly tabs: Tab[];
 
-    /** `onKey` is called when a key steps through them. */
-    constructor(backend: CheckBackend, onKey: () => void) {
-        const seams = seamList('Seams of the finding', backend.hear);
-        this.list = new List<Finding>({
-            label: 'Findings',
-            rowHeight: 38,
-            keyOf: (finding) => finding.id,
-            render: findingRow,
-            onPick: (finding) => {
-                this.selected.set(finding);
-                const [worst] = finding.seams;
-                if (worst) {
-                    seams.reveal(worst.id);
-                    backend.hear(worst);
-                }
-            },
+    constructor(
+        private readonly backend: FindingsBackend,
+        options: FindingsOptions,
+    ) {
+        this.findings = new FindingsList(backend.check, (finding) => this.choose(finding, true));
+        this.openCount = this.findings.counts['To change'];
+        this.tabs = [...(options.evidence?.(this.chosen) ?? []), ...this.ownTabs()];
+        const { aboveList, belowList, belowCoverage } = options;
+        this.beside = h(
+            'aside',
+            'to-do',
+            aboveList,
+            this.summary(),
+            this.findings.element,
+            belowList,
+        );
+        const coverage = coveragePanel(backend, belowCoverage);
+        const evidence = h('section', 'column evidence', ...tabbed(this.tabs, this.tab));
+        const finding = h('div', 'fill', this.card(), evidence);
+        this.above = h('div', 'finding', coverage, finding);
+        watch([this.chosen], () => {
+            finding.hidden = !this.chosen.get();
+            coverage.hidden = !finding.hidden;
         });
+        watch([backend.check], () => this.followCheck());
+
         const step = (by: number) => (event: KeyboardEvent) => {
-            onKey();
-            this.list.step(by, event);
+            options.onKey();
+            this.findings.list.step(by, event);
         };
         addCommands('Check', [
             { key: 'J', label: 'Play the next finding', run: step(1) },
             { key: 'K', label: 'Play the previous finding', run: step(-1) },
         ]);
+    }
 
-        const facts = h('section', { class: 'column facts', 'aria-label': 'Finding' });
-        const seamsTitle = h('h3');
-        const seamsColumn = h('section', 'column seams', seamsTitle, seams.element);
-        const filter = new Filter('Filter the findings', this.list, (finding) => {
-            const { kind, message, object, rule } = finding;
-            return [verdictOf(finding), kind, message, object, rule];
+    private choose(finding: Finding | undefined, plays: boolean): void {
+        this.chosenId.set(finding?.id ?? '');
+        this.fate.set('stands');
+        this.chosen.set(finding);
+        this.backend.showFinding(finding, plays);
+        const isOffered = (name: string): boolean =>
+            this.tabs.some((tab) => tab.name === name && tab.isOffered?.get() !== false);
+        this.tab.set((finding && evidenceFor(finding).find(isOffered)) ?? '');
+    }
+
+    private followCheck(): void {
+        const check = this.backend.check.get();
+        const id = this.chosenId.get();
+        const found = check?.findings.find((finding) => finding.id === id);
+        const { mended = [], unheard = [] } = check?.changes ?? {};
+        if (!this.chosen.get()) {
+            // One that was remembered.
+            if (found) {
+                this.findings.reveal(found);
+                this.choose(found, false);
+            }
+        } else if (found) {
+            if (this.fate.get() !== 'stands') {
+                this.findings.reveal(found);
+            }
+            this.fate.set('stands');
+            this.chosen.set(found);
+        } else if (mended.includes(id) || unheard.includes(id)) {
+            this.fate.set(mended.includes(id) ? 'mended' : 'unheard');
+        } else if (!check?.changes || this.fate.get() === 'stands') {
+            this.choose(undefined, false);
+        }
+    }
+
+    private summary(): HTMLElement {
+        const attributes = { class: 'coverage-button', title: 'Show what was heard, and what not' };
+        const element = button(attributes, () => {
+            this.findings.list.rewind();
+            this.choose(undefined, false);
         });
-        const listColumn = h('section', 'column findings', filter.element, this.list.element);
-        const columns = [listColumn, facts, seamsColumn];
-        watch([this.selected], () => {
-            const finding = this.selected.get();
-            const hint = emptyState('Choose a finding', 'A click plays its worst seam. So does J.');
-            fill(facts, ...(finding ? details(finding, backend.actionsFor(finding)) : [hint]));
-            const { seams: listed = [], seamCount = 0 } = finding ?? {};
-            const part = listed.length < seamCount ? `The worst ${listed.length} of ` : '';
-            seamsTitle.textContent = part + counted(seamCount, 'seam');
-            seamsColumn.hidden = seamCount === 0;
+        watch([this.backend.check, this.chosen], () => {
+            const check = this.backend.check.get();
+            element.hidden = !check;
+            element.setAttribute('aria-current', String(!this.chosen.get()));
+            fill(element, check && checkSummary(check), check && coverageBar(check));
+        });
+        return element;
+    }
+
+    private card(): HTMLElement {
+        const element = h('section', { class: 'column facts', 'aria-label': 'Finding' });
+        watch([this.chosen, this.fate], () => {
+            const [finding, fate] = [this.chosen.get(), this.fate.get()];
+            if (finding) {
+                const reason = this.backend.check.get()?.reasons?.[finding.id] ?? '';
+                const actions = this.backend.actionsFor(finding, fate !== 'stands');
+                fill(element, ...findingCard(finding, fate, reason, actions));
+            }
+        });
+        return element;
+    }
+
+    private ownTabs(): Tab[] {
+        const seams = seamList('Seams of the finding', (seam) =>
+            this.backend.showFinding(this.chosen.get(), true, seam),
+        );
+        const part = h('p', 'dim padded');
+        const table = { panel: h('div'), isOffered: new Value(false) };
+        const list = { isOffered: new Value(false), count: new Value(0) };
+        const details = h('div', 'scrolls details');
+        watch([this.chosen, this.backend.check], () => {
+            const finding = this.chosen.get();
+            const {
+                seams: listed = [],
+                seamCount = 0,
+                object = '',
+                example = null,
+            } = finding ?? {};
+            const rows = rowsBeside(this.backend.check.get()?.loudness ?? [], object);
+            table.isOffered.set(rows.length > 1);
+            fill(table.panel, loudnessTable(rows, object));
+            list.isOffered.set(seamCount > 0);
+            list.count.set(seamCount);
+            part.textContent = `The worst ${listed.length}. The matrix has them all.`;
+            part.hidden = listed.length === seamCount;
             seams.setItems(listed);
+            seams.reveal(seams.current?.id ?? example);
+            fill(details, ...(finding ? findingDetails(finding) : []));
         });
-        watch([backend.check], () => {
-            const check = backend.check.get();
-            const findings = check?.findings ?? [];
-            if (findings.length === 0) {
-                fill(this.element, check ? nothingFound(check) : backend.placeholder());
-            } else if (!facts.isConnected) {
-                fill(this.element, ...columns);
-            }
-            filter.setItems(findings);
-            if (!check) {
-                this.list.rewind();
-            }
-            this.selected.set(this.list.current);
-            this.openCount.set(findings.filter((f) => !f.accepted && f.severity !== 'note').length);
-        });
+        return [
+            { name: 'Loudness table', ...table },
+            { name: 'Seams', panel: h('div', 'column', seams.element, part), ...list },
+            { name: 'Details', panel: h('div', {}, details) },
+        ];
     }
 }

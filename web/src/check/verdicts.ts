@@ -20,7 +20,7 @@ export function checkSummary(check: Check): HTMLElement {
         const count = counts[verdict] ?? 0;
         return count > 0 && verdictTag(verdict, counted(count, verdict));
     });
-    const isClean = check.judged > 0 && !counts.error && !counts.warning;
+    const isClean = !check.isPartial && check.judged > 0 && !counts.error && !counts.warning;
     return h(
         'div',
         { class: 'summary', role: 'group', 'aria-label': 'Result of the check' },

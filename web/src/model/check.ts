@@ -29,7 +29,21 @@ export interface Finding extends Diagnostic {
     id: string;
     rule: string;
     measurement: string;
+    /** What to change, and what that is now. Both may be empty. */
+    property: string;
+    value: string;
     cureVerified: boolean;
+    /** A line for each value that its cure changes. */
+    changes: string[];
+    /** Why Segue cannot be asked to make its cure. Empty if it can. */
+    advice: string;
+    /** Its edits can be written, although they may not have passed their trial. */
+    canBeForced: boolean;
+    canBeAccepted: boolean;
+    hasCureToHear: boolean;
+    isInSegment: boolean;
+    /** The id of the seam at which it is best heard. Empty if it lies in none. */
+    example: string;
     command: string;
     /** A line for each of its parts, such as each missing file. */
     details: string[];
@@ -46,14 +60,34 @@ export interface MatrixSummary {
     counts: VerdictCounts;
 }
 
+export interface LoudnessRow {
+    /** Both are paths. */
+    parent: string;
+    object: string;
+    lufs: number;
+    /** These two are in dB. */
+    volume: number;
+    fromSiblings: number | null;
+}
+
 export interface Check {
     source: string;
     judged: number;
     notJudged: number;
     sampled: string[];
+    unplayed: string[];
     notRendered: Diagnostic[];
+    loudness: LoudnessRow[];
     /** Entries of the baseline that no finding matches. A report has none. */
     staleEntries?: Diagnostic[];
+    /** From reading the source. A report has none. */
+    diagnostics?: Diagnostic[];
+    /** It is under way, or was stopped. */
+    isPartial?: boolean;
+    /** Ids of errors and warnings, against the check before. `unheard` went with their music. */
+    changes?: { mended: string[]; unheard: string[]; appeared: string[] };
+    /** Why findings were accepted, by id. */
+    reasons?: Record<string, string>;
     findings: Finding[];
     matrices: MatrixSummary[];
 }
@@ -76,4 +110,8 @@ export function countVerdicts(list: Verdict[]): VerdictCounts {
 
 export function verdictOf(finding: Finding): Verdict {
     return finding.accepted ? 'accepted' : finding.severity;
+}
+
+export function needsWork(finding: Finding): boolean {
+    return !finding.accepted && finding.severity !== 'note';
 }

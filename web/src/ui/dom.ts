@@ -45,6 +45,18 @@ export function button(
     return element;
 }
 
+/** For what must not be done twice. The second half of a double click may fall on a new button. */
+export function actionButton(
+    attributes: Attributes | string,
+    onClick: () => void,
+    ...children: Child[]
+): HTMLButtonElement {
+    const element = h('button', attributes, ...children);
+    element.type = 'button';
+    element.addEventListener('click', (event) => event.detail < 2 && onClick());
+    return element;
+}
+
 export function textInput(
     attributes: Attributes,
     value: string,

@@ -9,12 +9,13 @@ import { Viewport } from './viewport';
 export interface Comparison {
     before: Take;
     after: Take;
+    of: 'the save' | 'the cure';
 }
 
 /** What is being looked at and listened to, and all that the transport does to it. */
 export class Deck {
     readonly take = new Value<Take | null>(null);
-    /** After a save, `take` is one of these two. */
+    /** After a save, or beside a cure, `take` is one of these two. */
     readonly comparison = new Value<Comparison | null>(null);
     readonly mark = new Value<Mark | null>(null);
     readonly side = new Value<Side>('both');
@@ -67,15 +68,24 @@ export class Deck {
         }
         const last = this.mark.get();
         const side = this.side.get();
-        const mark = (last && counterpart(marks, last)) ?? marks[focus ?? -1] ?? null;
+        const earlier = this.take.get()?.passage;
+        const own = marks[focus ?? -1];
+        const isOnOwnSeam = last !== null && last === earlier?.marks[earlier.focus ?? -1];
+        const mark = (isOnOwnSeam ? own : last && counterpart(marks, last)) ?? own ?? null;
+        // An edit may have moved the seam, and the place that counts is the one beside it.
+        const shift = isOnOwnSeam && own ? own.at - last.at : 0;
+        const [begin, end] = this.viewport.span.get();
         this.side.set('both');
         this.mark.set(mark);
         this.comparison.set(comparison);
         this.take.set(take);
         this.side.set(mark?.hasSides ? side : 'both');
         this.viewport.setBounds(span);
-        this.cursor.set(clamp(this.cursor.get(), ...span));
-        this.player.continueWith(take.sound(mark, this.side.get()));
+        this.cursor.set(clamp(this.cursor.get() + shift, ...span));
+        if (shift !== 0) {
+            this.viewport.centreOn((begin + end) / 2 + shift, end - begin);
+        }
+        this.player.continueWith(take.sound(mark, this.side.get()), shift);
     }
 
     sound(): Sound | undefined {
@@ -144,12 +154,13 @@ export class Deck {
         }
     }
 
-    hear(version: keyof Comparison): void {
+    hear(version: 'before' | 'after'): void {
         const comparison = this.comparison.get();
         if (comparison) {
             this.side.set('both');
             this.replace(comparison[version], comparison);
-            if (this.isPlayingMark || !this.player.isPlaying.get()) {
+            // While a seam repeats, the other version goes on from the same place.
+            if (!this.player.isPlaying.get() || (this.isPlayingMark && !this.repeats.get())) {
                 this.playMark();
             }
         }

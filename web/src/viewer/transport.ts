@@ -62,14 +62,16 @@ function soloButtons(deck: Deck): HTMLElement {
 
 function comparisonButtons(deck: Deck): HTMLElement {
     const isBefore = (): boolean => deck.take.get() === deck.comparison.get()?.before;
-    command('Listen', 'B', 'Before or after the last save', () =>
+    command('Listen', 'B', 'Before or after the cure, or the last save', () =>
         deck.hear(isBefore() ? 'after' : 'before'),
     );
-    const before = button({ title: 'Before the save (B)' }, () => deck.hear('before'), 'Before');
-    const after = button({ title: 'After the save (B)' }, () => deck.hear('after'), 'After');
+    const before = button({}, () => deck.hear('before'), 'Before');
+    const after = button({}, () => deck.hear('after'), 'After');
     const element = h('div', 'joined', before, after);
     watch([deck.take, deck.comparison], () => {
         element.hidden = !deck.comparison.get();
+        before.title = `Before ${deck.comparison.get()?.of ?? ''} (B)`;
+        after.title = `After ${deck.comparison.get()?.of ?? ''} (B)`;
         setPressed(before, isBefore());
         setPressed(after, !isBefore());
     });

@@ -59,6 +59,11 @@ export function pageTest(name, body) {
     });
 }
 
+/** A view, or a tab of the view on show. */
+export function openTab(page, name) {
+    return page.getByRole('tab', { name: new RegExp(`^${name}(?![ a-z]{2})`) }).click();
+}
+
 export function rowsOf(page, list) {
     return page.getByRole('listbox', { name: list, exact: true }).getByRole('option');
 }
