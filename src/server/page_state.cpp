@@ -33,8 +33,8 @@ PageState::Shown PageState::show(const Opening& opening, Chooser chooser) {
     if (!opening.source.empty()) {
         const int before = workspace.status().opening;
         const auto source = workspace.open(opening.source, opening.sourceOptions);
-        if (workspace.status().opening != before) {
-            review.forget();
+        if (const Workspace::Status now = workspace.status(); now.opening != before) {
+            review.forgetBefore(now.reading);
         }
         for (const std::string& typed : opening.targets) {
             shown.targets.push_back(resolveTarget(source->names(), typed, notes));

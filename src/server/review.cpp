@@ -124,11 +124,20 @@ void Review::check(const Request& request, const Progress& progress) {
     for (const Target& target : request.targets) {
         asked.only.push_back(spellTarget(request.source->names(), target));
     }
+    asked.provisional = [&](CheckReport report) {
+        Result partial{request, std::move(report)};
+        partial.isPartial = true;
+        const std::scoped_lock lock(mutex_);
+        // Another source may have been opened meanwhile.
+        if (request.reading >= firstReading_) {
+            keep(std::move(partial));
+        }
+    };
     CheckResult checked = checkSource(request.source, asked, progress);
     Result result{request, std::move(checked.reports.front()), std::move(checked.diagnostics)};
     const std::scoped_lock lock(mutex_);
     // One that was cancelled must not replace the check that took its place.
-    if (!progress(1)) {
+    if (!progress(1) || request.reading < firstReading_) {
         throw cancelled();
     }
     keep(std::move(result));
@@ -161,12 +170,13 @@ void Review::keep(Result result) {
     revisions_.announce();
 }
 
-void Review::forget() {
+void Review::forgetBefore(int reading) {
     const std::scoped_lock lock(mutex_);
-    results_.clear();
+    firstReading_ = reading;
+    results_.remove_if([&](const Result& result) { return result.reading < reading; });
     heard_.clear();
     for (const std::shared_ptr<Run>& run : runs_) {
-        run->isCancelled = true;
+        run->isCancelled = run->isCancelled || run->reading < reading;
     }
 }
 

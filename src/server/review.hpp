@@ -56,7 +56,8 @@ public:
     /// The same, but a check of this reading will do: one that has ended, or one that is under way.
     /// Any of those who wait for that can cancel it for all.
     void checkOnce(const Request& request, const Progress& progress);
-    void forget();
+    /// For when that reading is of another source.
+    void forgetBefore(int reading);
 
     /// After a change to the file. Returns the ids of the findings of `scope` that now stand
     /// otherwise, or have a seam that does. Throws Error.
@@ -85,6 +86,7 @@ private:
     std::list<HeardSeam> heard_;
     std::list<std::shared_ptr<Run>> runs_;
     int lastSerial_ = 0;
+    int firstReading_ = 0;
 };
 
 } // namespace segue::server

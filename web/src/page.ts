@@ -14,6 +14,7 @@ import { TakeLoader } from './app/take_loader';
 import { toDoList } from './app/to_do';
 import { Tree } from './app/tree';
 import { matrixPanel } from './check/matrix_panel';
+import type { Check } from './model/check';
 import { dock } from './ui/dock';
 import { emptyState, fill, h } from './ui/dom';
 import { attempt } from './ui/notices';
@@ -52,7 +53,12 @@ const dockTabs = [
 ];
 
 const toDo = toDoList(parts, fixer);
-const { check, seamsOf, placeholder } = checker;
+const { seamsOf, placeholder } = checker;
+// A check that has not ended has only the seams that it has flagged.
+const check = new Value<Check | null>(null);
+checker.check.onChange(() =>
+    check.set(checker.check.get()?.isPartial ? null : checker.check.get()),
+);
 const matrix = matrixPanel({ check, seamsOf, placeholder, hear: ({ id }) => loader.hearSeam(id) });
 matrix.classList.add('matrices');
 const views: View[] = [
