@@ -3,25 +3,41 @@
 namespace segue::mixing {
 namespace {
 
-/// Long clips by their start, with at least `spacing` between two. Each stands for all that plays
-/// until the next: the other clips of its segment keep their distance from it in every pass.
-std::vector<const Voice*> leadingVoices(const MixPlan& plan, FrameRange range, Frames spacing) {
+/// A stretch of time, and the clip that stands for all that plays in it: the other clips of its
+/// segment keep their distance from it in every pass.
+struct LedStretch {
+    FrameRange range;
+    /// Null where no long clip plays.
+    const Voice* leader = nullptr;
+};
+
+/// The leader is the long clip that began last. It leads for at least `least`.
+std::vector<LedStretch> ledStretches(const MixPlan& plan, FrameRange range, Frames least) {
     std::vector<const Voice*> voices;
     for (const std::size_t position : plan.voicesOf(range)) {
         const Voice& voice = plan.timeline().voices[position];
-        if (!voice.loop && voice.span.length() >= spacing) {
+        if (!voice.loop && voice.span.length() >= least) {
             voices.push_back(&voice);
         }
     }
     std::ranges::sort(voices, {},
                       [](const Voice* voice) { return std::pair(voice->span.begin, voice); });
-    std::vector<const Voice*> leading;
-    for (const Voice* voice : voices) {
-        if (leading.empty() || voice->span.begin - leading.back()->span.begin >= spacing) {
-            leading.push_back(voice);
+    std::vector<LedStretch> stretches;
+    std::vector<const Voice*> begun;
+    auto next = voices.begin();
+    for (FramePos at = range.begin; at < range.end; at = stretches.back().range.end) {
+        for (; next != voices.end() && (*next)->span.begin <= at; ++next) {
+            begun.push_back(*next);
         }
+        while (!begun.empty() && begun.back()->span.end <= at) {
+            begun.pop_back();
+        }
+        const Voice* leader = begun.empty() ? nullptr : begun.back();
+        const FramePos change = std::min(next == voices.end() ? never : (*next)->span.begin,
+                                         leader == nullptr ? never : leader->span.end);
+        stretches.push_back({{at, std::min(std::max(change, at + least), range.end)}, leader});
     }
-    return leading;
+    return stretches;
 }
 
 struct PlacedBatch {
@@ -36,25 +52,21 @@ struct PlacedBatch {
 std::vector<FrameRange> batchesByMaterial(const MixPlan& plan, FrameRange range, Frames length) {
     std::vector<PlacedBatch> placed;
     std::map<std::pair<const MediaSource*, Frames>, std::size_t> materials;
-    std::size_t material = 0;
-    FramePos start = range.begin;
-    const auto addUntil = [&](FramePos end) {
-        const Frames skipped =
-            length * (std::max(Frames{}, range.begin - start).count / length.count);
-        forEachPart({start + skipped, std::min(end, range.end)}, length, [&](FrameRange part) {
-            if (const FrameRange batch = intersection(part, range); !batch.empty()) {
-                placed.push_back({material, part.begin - start, batch});
-            }
+    for (const auto& [stretch, leader] : ledStretches(plan, range, length * 2)) {
+        std::size_t material = 0;
+        // Where the clip would have begun, had the music not been joined midway.
+        FramePos origin = stretch.begin;
+        if (leader != nullptr) {
+            const std::pair clip(leader->media, leader->sourceOffset);
+            material = materials.try_emplace(clip, materials.size() + 1).first->second;
+            origin = std::min(origin, leader->pace.frameOf(0));
+        }
+        const FramePos first = origin + length * ((stretch.begin - origin).count / length.count);
+        forEachPart({first, stretch.end}, length, [&](FrameRange part) {
+            placed.push_back({material, leader == nullptr ? Frames{} : part.begin - origin,
+                              intersection(part, stretch)});
         });
-    };
-    for (const Voice* voice : leadingVoices(plan, range, length * 2)) {
-        addUntil(voice->span.begin);
-        material = materials.try_emplace({voice->media, voice->sourceOffset}, materials.size() + 1)
-                       .first->second;
-        start = voice->span.begin;
     }
-    addUntil(range.end);
-
     std::ranges::sort(placed, {}, [](const PlacedBatch& batch) {
         return std::tuple(batch.material, batch.intoMaterial, batch.range.begin);
     });

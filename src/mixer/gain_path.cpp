@@ -1,6 +1,6 @@
 #include "mixer/gain_path.hpp"
 
-#include "base/simd.hpp"
+#include "mixer/lanes.hpp"
 
 namespace segue::mixing {
 namespace {
@@ -83,10 +83,11 @@ void applyFade(const Fade& fade, FrameRange range, float* gains) {
         const double slope =
             isSloped ? (gainAtCorner(line.end) - start) / static_cast<double>(line.length().count)
                      : 0;
-        const auto skipped = static_cast<double>((at - line.begin).count);
+        const auto skipped = static_cast<float>((at - line.begin).count);
         const auto count = static_cast<int>((std::min(line.end, range.end) - at).count);
         for (int i = 0; i < count; ++i) {
-            gains[i] *= static_cast<float>(start + slope * (skipped + i));
+            gains[i] *= static_cast<float>(start) +
+                        static_cast<float>(slope) * (skipped + static_cast<float>(i));
         }
         gains += count;
         at += Frames{count};
@@ -108,11 +109,28 @@ void mixStep(std::span<const Fade> fades, StereoGain first, StereoGain last, Ste
     const StereoGain slope{(last[0] - first[0]) / controlPeriod.count,
                            (last[1] - first[1]) / controlPeriod.count};
     vectorised([=, &faded] {
-        for (int frame = 0; frame < count; ++frame) {
+        const Lanes firsts{first[0], first[1], first[0], first[1],
+                           first[0], first[1], first[0], first[1]};
+        const Lanes slopes{slope[0], slope[1], slope[0], slope[1],
+                           slope[0], slope[1], slope[0], slope[1]};
+        Lanes alongs = Lanes{0, 0, 1, 1, 2, 2, 3, 3} + static_cast<float>(skipped);
+        const float* input = from.data;
+        float* output = to.data;
+        int frame = 0;
+        for (; frame + 4 <= count; frame += 4, alongs += 4) {
+            Lanes fade;
+            Lanes samples;
+            Lanes sum;
+            loadForBothSides(fade, &faded[frame]);
+            load(samples, input + 2 * frame);
+            load(sum, output + 2 * frame);
+            store(sum + samples * ((firsts + slopes * alongs) * fade), output + 2 * frame);
+        }
+        for (; frame < count; ++frame) {
             const auto along = static_cast<float>(skipped + frame);
             for (int side = 0; side < 2; ++side) {
                 const float gain = (first[side] + slope[side] * along) * faded[frame];
-                to.data[2 * frame + side] += from.data[2 * frame + side] * gain;
+                output[2 * frame + side] += input[2 * frame + side] * gain;
             }
         }
     });

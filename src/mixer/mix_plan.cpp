@@ -18,6 +18,15 @@ bool mayRingLonger(const EffectUse& use) {
                                [](const auto& named) { return boundsMayWiden(named.second); });
 }
 
+/// Whether nothing hears what its filters and effects give out after its end.
+bool losesItsRing(const Voice& voice) {
+    const auto shuts = [&](const Fade& fade) {
+        return fade.to == 0 && fade.range.end <= voice.span.end;
+    };
+    const auto isMeter = [](const EffectUse& use) { return use.effect->type == EffectType::meter; };
+    return std::ranges::any_of(voice.fades, shuts) && std::ranges::none_of(voice.effects, isMeter);
+}
+
 void addUnlessNeutral(std::vector<const Control*>& controls, const Control& control) {
     if (mayBeOn(control)) {
         controls.push_back(&control);
@@ -177,8 +186,11 @@ std::vector<std::size_t> MixPlan::voicesOf(FrameRange range) const {
 FrameRange MixPlan::reachOf(std::size_t voice) const {
     const FrameRange span = timeline_.voices[voice].span;
     const Frames ring = resamplerRing(timeline_.rate);
-    return {gridPointBefore(span.begin - ring),
-            gridPointAfter(span.end + ring + voices_[voice].ringOut)};
+    const VoicePlan& plan = voices_[voice];
+    const Frames ringOut = plan.ringOut > plan.lead && losesItsRing(timeline_.voices[voice])
+                               ? plan.lead
+                               : plan.ringOut;
+    return {gridPointBefore(span.begin - ring), gridPointAfter(span.end + ring + ringOut)};
 }
 
 } // namespace segue::mixing

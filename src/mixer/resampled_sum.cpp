@@ -7,27 +7,27 @@
 namespace segue::mixing {
 namespace {
 
-/// Adds `from`, of `FromChannels`, to as many frames of `to`.
-template <std::size_t FromChannels, std::size_t ToChannels>
-void addScaled(const float* from, StereoGain gain, std::span<float> to) {
-    vectorised([=] {
-        for (std::size_t frame = 0; frame < to.size() / ToChannels; ++frame) {
-            for (std::size_t side = 0; side < ToChannels; ++side) {
-                to[frame * ToChannels + side] +=
-                    from[frame * FromChannels + side % FromChannels] * gain[side];
-            }
-        }
-    });
-}
-
+/// Adds `from` to as many frames of `to`, which has no fewer channels.
 void addScaled(const float* from, int fromChannels, StereoGain gain, std::span<float> to,
                int toChannels) {
-    if (toChannels == 1) {
-        addScaled<1, 1>(from, gain, to);
-    } else if (fromChannels == 1) {
-        addScaled<1, 2>(from, gain, to);
+    if (fromChannels == 2) {
+        SteadySum sum({{{}, {std::ssize(to) / 2}}, to.data()}, SteadySum::Start::fromContents);
+        sum.add(from, gain);
+        sum.flush();
+    } else if (toChannels == 2) {
+        vectorised([from, to, left = gain[0], right = gain[1]] {
+            for (std::size_t frame = 0; frame < to.size() / 2; ++frame) {
+                const float sample = from[frame];
+                to[2 * frame] += sample * left;
+                to[2 * frame + 1] += sample * right;
+            }
+        });
     } else {
-        addScaled<2, 2>(from, gain, to);
+        vectorised([from, to, level = gain[0]] {
+            for (std::size_t frame = 0; frame < to.size(); ++frame) {
+                to[frame] += from[frame] * level;
+            }
+        });
     }
 }
 
@@ -108,13 +108,12 @@ void ResampledSum::resample(const Conversion& conversion, std::span<const Member
             addScaled(samples, own, member->gain, total, channels);
         }
     };
-    StereoBuffer converted;
-    float* samples = converted.viewOf(sum.range).data;
-    convertRate(readSum, channels,
-                {conversion.sourceFrames, conversion.outputFrames, conversion.meeting, {}},
-                conversion.filter, sum.range.begin,
-                {samples, static_cast<std::size_t>(sum.range.length().count * channels)});
-    addScaled(samples, channels, {1, 1}, sum.samples(), 2);
+    const auto addToSum = [&](FramePos at, std::span<const float> samples) {
+        const FrameRange part{at, at + Frames{std::ssize(samples) / channels}};
+        addScaled(samples.data(), channels, {1, 1}, sum.slice(part).samples(), 2);
+    };
+    const RateLock lock{conversion.sourceFrames, conversion.outputFrames, conversion.meeting, {}};
+    convertRate({lock, conversion.filter, channels}, sum.range, readSum, addToSum);
 }
 
 } // namespace segue::mixing

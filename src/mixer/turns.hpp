@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 
@@ -12,6 +14,7 @@ public:
     /// Returns whether it ran.
     template <typename Work>
     bool take(std::size_t item, const Work& work) {
+        spinFor(item);
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [&] { return next_ == item || abandoned_; });
         if (abandoned_) {
@@ -33,9 +36,17 @@ public:
     }
 
 private:
+    /// Most turns are over sooner than a sleeping thread wakes, and all later ones wait for it.
+    void spinFor(std::size_t item) const {
+        using Clock = std::chrono::steady_clock;
+        const auto limit = Clock::now() + std::chrono::microseconds(200);
+        while (next_ + 1 == item && Clock::now() < limit) {
+        }
+    }
+
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::size_t next_ = 0;
+    std::atomic<std::size_t> next_ = 0;
     bool abandoned_ = false;
 };
 

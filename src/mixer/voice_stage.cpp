@@ -35,12 +35,12 @@ std::optional<VoiceStage::Blend> VoiceStage::steadyBlend() const {
     }
     Blend blend{.length = range_.length(), .resampledOrder = inlets_.at(noIndex).resampled.order()};
     for (const auto [player, path] : inlets_.at(noIndex).deferred) {
-        const auto excerpt = player->source.excerptOf(range_);
+        auto excerpt = player->source.excerptOf(range_);
         const auto gain = excerpt ? steadyGain(*path, player->controls, range_) : std::nullopt;
         if (!excerpt || !gain) {
             return std::nullopt;
         }
-        blend.parts.emplace_back(*excerpt, *gain);
+        blend.parts.emplace_back(std::move(*excerpt), *gain);
     }
     return blend;
 }

@@ -25,6 +25,19 @@ TEST_F(Resampling, KeepsATonesPhaseAndLevel) {
     }
 }
 
+TEST_F(Resampling, ConvertsAClipWithin120DecibelsAndMirrorsNothing) {
+    for (const auto& [rate, tone] :
+         {std::pair{44100, 1000}, {44100, 20000}, {96000, 21800}, {32000, 14500}}) {
+        timeline.voices.clear();
+        play(sineOf(rate / 8, rate, tone));
+        EXPECT_LT(leftError(render(0, 5000), 1000, 5000, toneAt(tone)), 0.5 * gainOf(-120))
+            << rate << " " << tone;
+    }
+    timeline.voices.clear();
+    play(sineOf(12000, 96000, 24100));
+    EXPECT_LT(rmsDecibels(render(0, 5000), 1000, 5000), -130);
+}
+
 TEST_F(Resampling, JoinsTwoFilesIntoTheUncutSignal) {
     RandomStream random(1, 1);
     const Audio whole =

@@ -55,7 +55,8 @@ public:
             std::ranges::transform(reflectionMilliseconds[side], reflectionAges_[side].begin(),
                                    [&](double time) { return lateAge_ + toFrames({time}, rate); });
         }
-        inputs_.fill(StepRing(std::max(reflectionAges_[0].back(), reflectionAges_[1].back())));
+        const Frames oldest = std::max(reflectionAges_[0].back(), reflectionAges_[1].back());
+        inputs_ = {StepRing(oldest), StepRing(oldest)};
     }
 
     Timing timing(Foresight known) const override {

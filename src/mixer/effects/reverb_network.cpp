@@ -15,9 +15,11 @@ constexpr std::array<double, lanes> lineMilliseconds{29.3, 37.1, 41.9, 47.3,
 
 /// Eight frames of the eight lines.
 using LineBlock = Lanes[lanes];
+using StepBlocks = LineBlock[stepFrames / lanes];
+using LineValues = std::array<float, lanes>;
 
 /// Turns a vector for each line into a vector for each frame, and back.
-inline void transpose(LineBlock& rows) {
+inline void transpose(const LineBlock& rows, LineBlock& columns) {
     LineBlock pairs;
     LineBlock quads;
     for (std::size_t row = 0; row < lanes; row += 2) {
@@ -32,8 +34,9 @@ inline void transpose(LineBlock& rows) {
         quads[row + 1] = __builtin_shufflevector(upper, lower, 2, 3, 10, 11, 6, 7, 14, 15);
     }
     for (std::size_t row = 0; row < lanes / 2; ++row) {
-        rows[row] = __builtin_shufflevector(quads[row], quads[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
-        rows[row + 4] =
+        columns[row] =
+            __builtin_shufflevector(quads[row], quads[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        columns[row + 4] =
             __builtin_shufflevector(quads[row], quads[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
     }
 }
@@ -75,6 +78,46 @@ inline void feed(LineBlock& lines, const Lanes& left, const Lanes& right) {
     lines[7] -= sum;
 }
 
+inline void readAndDamp(std::array<const float*, lanes> oldest, const LineValues& lineGains,
+                        const LineValues& linePoles, LineValues& lineHeld, StepBlocks& damped) {
+    Lanes gains;
+    Lanes poles;
+    Lanes held;
+    load(gains, lineGains.data());
+    load(poles, linePoles.data());
+    load(held, lineHeld.data());
+    for (std::size_t frame = 0; frame < stepFrames; frame += lanes) {
+        LineBlock lines;
+        for (std::size_t line = 0; line < lanes; ++line) {
+            load(lines[line], oldest[line] + frame);
+        }
+        transpose(lines, damped[frame / lanes]);
+        damp(damped[frame / lanes], gains, poles, held);
+    }
+    store(held, lineHeld.data());
+}
+
+inline void scatterAndWrite(const StepBlocks& damped, std::array<const float*, 2> input,
+                            float inputGain, std::array<float*, lanes> newest, StepSides& output) {
+    for (std::size_t frame = 0; frame < stepFrames; frame += lanes) {
+        LineBlock lines;
+        transpose(damped[frame / lanes], lines);
+        scatter<1>(lines);
+        scatter<2>(lines);
+        scatter<4>(lines);
+        store(lines[1], &output[0][frame]);
+        store(lines[6], &output[1][frame]);
+        Lanes left;
+        Lanes right;
+        load(left, input[0] + frame);
+        load(right, input[1] + frame);
+        feed(lines, left * inputGain, right * inputGain);
+        for (std::size_t line = 0; line < lanes; ++line) {
+            store(lines[line], newest[line] + frame);
+        }
+    }
+}
+
 } // namespace
 
 ReverbNetwork::ReverbNetwork(SampleRate rate) : rate_(rate) {
@@ -112,43 +155,17 @@ void ReverbNetwork::tune(double decaySeconds, double damping) {
 }
 
 void ReverbNetwork::process(std::array<const float*, 2> input, StepSides& output) {
-    vectorised([this, input, &output] {
-        std::array<const float*, lineCount> oldest;
-        std::array<float*, lineCount> newest;
-        for (std::size_t line = 0; line < lineCount; ++line) {
-            oldest[line] = rings_[line].past(lineLength(line));
-            newest[line] = rings_[line].next();
-        }
-        const float inputGain = inputGain_;
-        Lanes gains;
-        Lanes poles;
-        Lanes held;
-        load(gains, gains_.data());
-        load(poles, poles_.data());
-        load(held, held_.data());
-        for (std::size_t frame = 0; frame < stepFrames; frame += lanes) {
-            LineBlock block;
-            for (std::size_t line = 0; line < lineCount; ++line) {
-                load(block[line], oldest[line] + frame);
-            }
-            transpose(block);
-            damp(block, gains, poles, held);
-            transpose(block);
-            scatter<1>(block);
-            scatter<2>(block);
-            scatter<4>(block);
-            store(block[1], &output[0][frame]);
-            store(block[6], &output[1][frame]);
-            Lanes left;
-            Lanes right;
-            load(left, input[0] + frame);
-            load(right, input[1] + frame);
-            feed(block, left * inputGain, right * inputGain);
-            for (std::size_t line = 0; line < lineCount; ++line) {
-                store(block[line], newest[line] + frame);
-            }
-        }
-        store(held, held_.data());
+    std::array<const float*, lineCount> oldest;
+    std::array<float*, lineCount> newest;
+    for (std::size_t line = 0; line < lineCount; ++line) {
+        oldest[line] = rings_[line].past(lineLength(line));
+        newest[line] = rings_[line].next();
+    }
+    vectorised([&] {
+        // In one loop, the processor would wait on a longer chain of results.
+        StepBlocks damped;
+        readAndDamp(oldest, gains_, poles_, held_, damped);
+        scatterAndWrite(damped, input, inputGain_, newest, output);
     });
     for (float& held : held_) {
         // Denormal numbers are slow, and rounding can hold one for ever.

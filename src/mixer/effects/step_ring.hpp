@@ -15,7 +15,13 @@ public:
     Frames length() const { return length_; }
 
     /// Makes it silent. Needed before its first use.
-    void clear() { samples_.assign(capacity_ + stepFrames, 0); }
+    void clear() {
+        // The buffer counts stereo frames.
+        const StereoView all =
+            buffer_.viewOf({{}, {static_cast<std::int64_t>(capacity_ + stepFrames) / 2}});
+        all.clear();
+        samples_ = all.data;
+    }
 
     /// The step that starts `age` before the next one to be written.
     const float* past(Frames age) const {
@@ -28,7 +34,7 @@ public:
 
     void advance() {
         if (next_ == 0) {
-            std::copy_n(samples_.data(), stepFrames, &samples_[capacity_]);
+            std::copy_n(samples_, stepFrames, &samples_[capacity_]);
         }
         next_ = next_ + stepFrames == capacity_ ? 0 : next_ + stepFrames;
     }
@@ -36,7 +42,8 @@ public:
 private:
     Frames length_;
     std::size_t capacity_;
-    std::vector<float> samples_;
+    StereoBuffer buffer_;
+    float* samples_ = nullptr;
     std::size_t next_ = 0;
 };
 

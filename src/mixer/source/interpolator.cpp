@@ -14,11 +14,17 @@ namespace {
 constexpr int widthsPerOctave = 8;
 constexpr int widestKernel = 5 * widthsPerOctave;
 
-/// A row of taps for each of `phases` fractions of a frame, and one for the whole frame.
+/// Eight weights, and how much each changes on the way to the next phase. It fills a cache line.
+struct alignas(64) Taps {
+    std::array<float, lanes> weights;
+    std::array<float, lanes> changes;
+};
+
+/// A row of taps for each of `phases` fractions of a frame.
 struct SincKernel {
     std::size_t taps = 0;
     std::size_t phases = 0;
-    std::vector<float> rows;
+    std::vector<Taps> rows;
 };
 
 SincKernel designKernel(double stretch) {
@@ -27,6 +33,7 @@ SincKernel designKernel(double stretch) {
     SincKernel kernel{.taps = static_cast<std::size_t>(std::ceil(8 * stretch)) * lanes,
                       .phases = static_cast<std::size_t>(std::ceil(256 / stretch))};
     const double half = static_cast<double>(kernel.taps) / 2;
+    std::vector<float> weights;
     for (std::size_t phase = 0; phase <= kernel.phases; ++phase) {
         const double fraction = static_cast<double>(phase) / static_cast<double>(kernel.phases);
         for (std::size_t tap = 0; tap < kernel.taps; ++tap) {
@@ -36,8 +43,13 @@ SincKernel designKernel(double stretch) {
             const double window =
                 std::exp(windowSteepness * (std::sqrt(1 - x * x / (half * half)) - 1));
             const double sinc = angle == 0 ? 1 : std::sin(angle) / angle;
-            kernel.rows.push_back(static_cast<float>(sinc * window * cutoff / stretch));
+            weights.push_back(static_cast<float>(sinc * window * cutoff / stretch));
         }
+    }
+    kernel.rows.resize(kernel.phases * kernel.taps / lanes);
+    for (std::size_t i = 0; i < kernel.phases * kernel.taps; ++i) {
+        kernel.rows[i / lanes].weights[i % lanes] = weights[i];
+        kernel.rows[i / lanes].changes[i % lanes] = weights[i + kernel.taps] - weights[i];
     }
     return kernel;
 }
@@ -53,35 +65,68 @@ const SincKernel& kernelFor(double ratio) {
     return kernels[index];
 }
 
-/// `planes` point at the first tap of each channel.
+constexpr std::size_t mostInputFrames = 4096;
+/// Worked out side by side, as one frame's sum would leave the processor waiting.
+constexpr std::size_t framesAtOnce = 4;
+
+/// What one output frame is made of.
+struct SincPlace {
+    /// The left channel's first tap. The right one's is mostInputFrames later.
+    const float* samples = nullptr;
+    const Taps* row = nullptr;
+    /// How far it lies towards the next row.
+    float blend = 0;
+};
+
+/// `planar` starts at the first tap of the position `first`.
+inline SincPlace placeOf(const SincKernel& kernel, const float* planar, double position,
+                         std::int64_t first) {
+    const double whole = std::floor(position);
+    const double exactPhase = (position - whole) * static_cast<int>(kernel.phases);
+    const int phase = std::min(static_cast<int>(exactPhase), static_cast<int>(kernel.phases) - 1);
+    return {planar + (static_cast<std::int64_t>(whole) - first),
+            &kernel.rows[phase * (kernel.taps / lanes)], static_cast<float>(exactPhase - phase)};
+}
+
+/// The sum of each one's lanes.
+inline void addUp(const Lanes (&sums)[framesAtOnce], Quad& totals) {
+    const auto addNeighbours = [](const Lanes& a, const Lanes& b, Lanes& into) {
+        into = __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14) +
+               __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+    };
+    Lanes early;
+    Lanes late;
+    Lanes all;
+    addNeighbours(sums[0], sums[1], early);
+    addNeighbours(sums[2], sums[3], late);
+    addNeighbours(early, late, all);
+    totals = __builtin_shufflevector(all, all, 0, 1, 2, 3) +
+             __builtin_shufflevector(all, all, 4, 5, 6, 7);
+}
+
 template <std::size_t Channels>
-void convolve(const SincKernel& kernel, std::array<const float*, 2> planes, double fraction,
-              float* frame) {
-    const double exactPhase = fraction * static_cast<double>(kernel.phases);
-    const auto phase =
-        std::min(static_cast<std::size_t>(static_cast<int>(exactPhase)), kernel.phases - 1);
-    const auto blend = static_cast<float>(exactPhase - static_cast<double>(phase));
-    const float* row = &kernel.rows[phase * kernel.taps];
-    Lanes sums[Channels] = {};
-    for (std::size_t tap = 0; tap < kernel.taps; tap += lanes) {
-        Lanes weights;
-        Lanes next;
-        load(weights, row + tap);
-        load(next, row + kernel.taps + tap);
-        weights += (next - weights) * blend;
-        for (std::size_t channel = 0; channel < Channels; ++channel) {
-            Lanes samples;
-            load(samples, planes[channel] + tap);
-            sums[channel] += samples * weights;
+void convolve(const SincPlace* places, std::size_t taps, Quad (&totals)[Channels]) {
+    Lanes sums[Channels][framesAtOnce] = {};
+    for (std::size_t group = 0; group < taps / lanes; ++group) {
+#pragma GCC unroll 4
+        for (std::size_t frame = 0; frame < framesAtOnce; ++frame) {
+            const SincPlace& place = places[frame];
+            Lanes weights;
+            Lanes changes;
+            load(weights, place.row[group].weights.data());
+            load(changes, place.row[group].changes.data());
+            weights += changes * place.blend;
+            for (std::size_t channel = 0; channel < Channels; ++channel) {
+                Lanes samples;
+                load(samples, place.samples + channel * mostInputFrames + group * lanes);
+                sums[channel][frame] += samples * weights;
+            }
         }
     }
     for (std::size_t channel = 0; channel < Channels; ++channel) {
-        const Lanes& s = sums[channel];
-        frame[channel] = ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
+        addUp(sums[channel], totals[channel]);
     }
 }
-
-constexpr std::size_t mostInputFrames = 4096;
 
 template <std::size_t Channels>
 void interpolateRun(const MediaStream& stream, const StreamLine& line, const SincKernel& kernel,
@@ -102,14 +147,25 @@ void interpolateRun(const MediaStream& stream, const StreamLine& line, const Sin
                 planar[channel * mostInputFrames + frame] = input[frame * Channels + channel];
             }
         }
-        float* frame = into;
-        for (FramePos at = run.begin; at < run.end; at += Frames{1}, frame += Channels) {
-            const double position = line.positionAt(at);
-            const double whole = std::floor(position);
-            const float* left = planar.data() + (static_cast<std::int64_t>(whole) - first);
-            convolve<Channels>(kernel, {left, left + (Channels - 1) * mostInputFrames},
-                               position - whole, frame);
-        }
+        constexpr std::size_t placesAtOnce = 16 * framesAtOnce;
+        forEachPart(run, {placesAtOnce}, [&](FrameRange part) {
+            const auto count = static_cast<std::size_t>(part.length().count);
+            std::array<SincPlace, placesAtOnce> places;
+            for (std::size_t frame = 0; frame < placesAtOnce; ++frame) {
+                const Frames along{static_cast<std::int64_t>(std::min(frame, count - 1))};
+                const double position = line.positionAt(part.begin + along);
+                places[frame] = placeOf(kernel, planar.data(), position, first);
+            }
+            for (std::size_t frame = 0; frame < count; frame += framesAtOnce) {
+                Quad totals[Channels];
+                convolve<Channels>(&places[frame], kernel.taps, totals);
+                for (std::size_t i = 0; i < std::min(framesAtOnce, count - frame); ++i) {
+                    for (std::size_t channel = 0; channel < Channels; ++channel) {
+                        *into++ = totals[channel][i];
+                    }
+                }
+            }
+        });
     });
 }
 

@@ -35,7 +35,6 @@ inline void findPlaces(StreamLine line, FramePos from, int count, double origin,
 /// Returns how many frames it did, and leaves the last few to the plain loop.
 inline int joinStereoInLanes(const float* input, const LinearPlaces& places, int count,
                              float* into) {
-    using Quad [[gnu::vector_size(4 * sizeof(float))]] = float;
     int frame = 0;
     for (; frame + 4 <= count; frame += 4) {
         // One load gives both sides of both neighbours.
@@ -48,9 +47,8 @@ inline int joinStereoInLanes(const float* input, const LinearPlaces& places, int
         const Lanes odd = __builtin_shufflevector(pairs[1], pairs[3], 0, 1, 2, 3, 4, 5, 6, 7);
         const Lanes before = __builtin_shufflevector(even, odd, 0, 1, 8, 9, 4, 5, 12, 13);
         const Lanes after = __builtin_shufflevector(even, odd, 2, 3, 10, 11, 6, 7, 14, 15);
-        Quad four;
-        std::memcpy(&four, &places.shares[frame], sizeof four);
-        const Lanes shares = __builtin_shufflevector(four, four, 0, 0, 1, 1, 2, 2, 3, 3);
+        Lanes shares;
+        loadForBothSides(shares, &places.shares[frame]);
         store(before + (after - before) * shares, into + std::ptrdiff_t{2} * frame);
     }
     return frame;

@@ -165,39 +165,43 @@ bool canConvertRateQuickly(const RateLock& lock, SampleRate output) {
            lock.sourceFrames * output.hertz >= lowestHertz * lock.outputFrames;
 }
 
-void convertRate(const ReadStream& read, int channels, const RateLock& lock, RateFilter kind,
-                 FramePos from, std::span<float> interleaved) {
-    const PolyphaseFilter& filter = polyphaseFor(lock, kind, channels);
-    const std::int64_t frame = (from - lock.outputAnchor).count;
-    std::int64_t cycle = floorDivide(frame, filter.outputFrames);
-    std::int64_t skip = (frame - cycle * filter.outputFrames) * channels;
-
-    const std::int64_t batchSamples = batchCycles * filter.outputFrames * channels;
+void convertRate(const RateConversion& conversion, FrameRange range, const ReadStream& read,
+                 const TakeOutput& take) {
+    const RateLock& lock = conversion.lock;
+    const int channels = conversion.channels;
+    const PolyphaseFilter& filter = polyphaseFor(lock, conversion.filter, channels);
+    const Frames batchLength{batchCycles * filter.outputFrames};
     const std::int64_t batchStride = batchCycles * filter.sourceFrames;
     const std::int64_t lead = -filter.firstTaps.front();
     const std::int64_t margins = lead + filter.firstTaps.back() + filter.taps - filter.sourceFrames;
+
+    const std::int64_t cycle =
+        floorDivide((range.begin - lock.outputAnchor).count, filter.outputFrames);
+    FramePos at = lock.outputAnchor + Frames{cycle * filter.outputFrames};
+    FramePos inStream = lock.sourceAnchor + Frames{cycle * filter.sourceFrames - lead};
     const auto batchesToRead = [&] {
-        const std::int64_t left = (skip + std::ssize(interleaved) - 1) / batchSamples + 1;
+        const std::int64_t left = ((range.end - at).count - 1) / batchLength.count + 1;
         return std::min(left, 1 + framesPerRead / batchStride);
     };
     StereoBuffer sourceBuffer;
     StereoBuffer outputBuffer;
     float* source = sourceBuffer.viewOf({{}, {batchesToRead() * batchStride + margins}}).data;
-    float* output = outputBuffer.viewOf({{}, {batchSamples / 2 + groupSamples}}).data;
-    while (!interleaved.empty()) {
+    float* output = outputBuffer.viewOf({{}, {batchLength.count + groupSamples}}).data;
+    while (at < range.end) {
         const std::int64_t batches = batchesToRead();
-        read(lock.sourceAnchor + Frames{cycle * filter.sourceFrames - lead},
+        read(inStream,
              {source, static_cast<std::size_t>((batches * batchStride + margins) * channels)});
-        for (std::int64_t batch = 0; batch < batches; ++batch, cycle += batchCycles, skip = 0) {
+        inStream += Frames{batches * batchStride};
+        for (std::int64_t batch = 0; batch < batches; ++batch, at += batchLength) {
             const float* first = source + (lead + batch * batchStride) * channels;
             if (channels == 1) {
                 vectorised([&] { filterBatch<std::uint32_t>(filter, first, output); });
             } else {
                 vectorised([&] { filterBatch<std::uint64_t>(filter, first, output); });
             }
-            const auto count = std::min<std::int64_t>(std::ssize(interleaved), batchSamples - skip);
-            std::copy_n(output + skip, count, interleaved.begin());
-            interleaved = interleaved.subspan(static_cast<std::size_t>(count));
+            const FrameRange part = intersection(range, {at, at + batchLength});
+            take(part.begin, {output + (part.begin - at).count * channels,
+                              static_cast<std::size_t>(part.length().count * channels)});
         }
     }
 }

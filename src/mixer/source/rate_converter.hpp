@@ -31,12 +31,21 @@ enum class RateFilter {
 /// Whether both rates leave room above 20 kHz for what the quick filter mirrors.
 bool canConvertRateQuickly(const RateLock& lock, SampleRate output);
 
+struct RateConversion {
+    RateLock lock;
+    RateFilter filter = RateFilter::full;
+    /// One or two.
+    int channels = 2;
+};
+
 /// Fills `interleaved` from the stream's frame `from` on.
 using ReadStream = std::function<void(FramePos from, std::span<float> interleaved)>;
+/// Takes the output's frames from `at` on.
+using TakeOutput = std::function<void(FramePos at, std::span<const float> interleaved)>;
 
-/// Resamples one or two channels with a polyphase filter. Nothing drifts, and a frame has the same
-/// bits in any window and from whichever meeting the lock counts.
-void convertRate(const ReadStream& read, int channels, const RateLock& lock, RateFilter kind,
-                 FramePos from, std::span<float> interleaved);
+/// Resamples with a polyphase filter. Nothing drifts, and a frame has the same bits in any window
+/// and from whichever meeting the lock counts.
+void convertRate(const RateConversion& conversion, FrameRange range, const ReadStream& read,
+                 const TakeOutput& take);
 
 } // namespace segue::mixing

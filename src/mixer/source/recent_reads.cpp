@@ -3,7 +3,7 @@
 namespace segue::mixing {
 
 StereoView RecentReads::read(const VoiceSource& source, FrameRange range) {
-    const auto excerpt = source.excerptOf(range);
+    auto excerpt = source.excerptOf(range);
     if (const auto held = std::ranges::find(slots_, excerpt, &Slot::excerpt);
         excerpt && held != slots_.end()) {
         held->batch = batch_;
@@ -14,7 +14,7 @@ StereoView RecentReads::read(const VoiceSource& source, FrameRange range) {
     const StereoView samples = slot.buffer.viewOf(range);
     slot.excerpt.reset();
     source.read(samples);
-    slot.excerpt = excerpt;
+    slot.excerpt = std::move(excerpt);
     slot.batch = batch_;
     return samples;
 }

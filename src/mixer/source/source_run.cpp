@@ -26,8 +26,14 @@ void readAnew(const SourceRun& run, FramePos from, std::span<float> interleaved)
         interpolate(run.stream, run.line, from, interleaved);
         break;
     case SourceRun::Way::polyphase:
-        convertRate([&](FramePos at, std::span<float> into) { run.stream.read(at, into); },
-                    run.stream.channels(), run.lock, run.filter, from, interleaved);
+        convertRate(
+            {run.lock, run.filter, run.stream.channels()},
+            {from, from + Frames{std::ssize(interleaved) / run.stream.channels()}},
+            [&](FramePos at, std::span<float> into) { run.stream.read(at, into); },
+            [&](FramePos at, std::span<const float> samples) {
+                std::ranges::copy(samples,
+                                  interleaved.begin() + (at - from).count * run.stream.channels());
+            });
         break;
     }
 }
@@ -41,7 +47,7 @@ struct PieceGrid {
 };
 
 PieceGrid pieceGridOf(const SourceRun& run) {
-    if (run.way == SourceRun::Way::sinc) {
+    if (run.way == SourceRun::Way::sinc || run.way == SourceRun::Way::linear) {
         return {run.line.at, std::bit_cast<std::int64_t>(run.line.ratio),
                 std::bit_cast<std::int64_t>(run.line.position)};
     }
@@ -66,24 +72,31 @@ FrameRange cutHeardIn(const SourceRun& run, FrameRange piece) {
 
 } // namespace
 
+BlockCache::Key SourceRun::keyOf(FrameRange part) const {
+    if (way == Way::silence) {
+        return {nullptr, {part.length().count}};
+    }
+    const PieceGrid grid = pieceGridOf(*this);
+    const FrameRange cut = cutHeardIn(*this, part);
+    const VoiceLoop loop = stream.loop.value_or(VoiceLoop{});
+    return {stream.reader,
+            {part.length().count, (part.begin - grid.origin).count, grid.speed, grid.phase,
+             cut.begin.index, cut.end.index, loop.region.begin.index, loop.region.end.index,
+             loop.passes}};
+}
+
 void SourceRun::read(std::span<float> interleaved, BlockCache* cache) const {
     if (cache == nullptr || !mayRecur || (way != Way::sinc && way != Way::polyphase)) {
         readAnew(*this, range.begin, interleaved);
         return;
     }
-    const PieceGrid grid = pieceGridOf(*this);
-    const VoiceLoop loop = stream.loop.value_or(VoiceLoop{});
+    const FramePos origin = pieceGridOf(*this).origin;
     const int channels = stream.channels();
-    std::int64_t index = floorDivide((range.begin - grid.origin).count, pieceLength.count);
-    for (FramePos at = grid.origin + pieceLength * index; at < range.end;
-         at += pieceLength, ++index) {
+    const std::int64_t first = floorDivide((range.begin - origin).count, pieceLength.count);
+    for (FramePos at = origin + pieceLength * first; at < range.end; at += pieceLength) {
         const FrameRange piece{at, at + pieceLength};
-        const FrameRange cut = cutHeardIn(*this, piece);
         const auto samples =
-            cache->get({stream.reader,
-                        {index, grid.speed, grid.phase, cut.begin.index, cut.end.index,
-                         loop.region.begin.index, loop.region.end.index, loop.passes}},
-                       static_cast<std::size_t>(pieceLength.count * channels),
+            cache->get(keyOf(piece), static_cast<std::size_t>(pieceLength.count * channels),
                        [&](std::span<float> into) { readAnew(*this, at, into); });
         const FrameRange part = intersection(piece, range);
         std::copy_n(samples.get() + (part.begin - at).count * channels,

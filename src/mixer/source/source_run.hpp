@@ -20,6 +20,9 @@ struct SourceRun {
     /// Whether another voice may well play the very same samples.
     bool mayRecur = false;
 
+    /// All that decides the samples of a part of its stream, wherever in time that lies.
+    BlockCache::Key keyOf(FrameRange part) const;
+
     /// `interleaved` holds the range, in the stream's channels. With a cache, what is slow to
     /// resample is kept there for other voices; the bits are the same.
     void read(std::span<float> interleaved, BlockCache* cache) const;

@@ -146,14 +146,16 @@ SourceRun VoiceSource::firstRunOf(FrameRange range) const {
 }
 
 std::optional<VoiceSource::Excerpt> VoiceSource::excerptOf(FrameRange range) const {
-    const auto steps = voice_->pace.steps();
-    if (stream_.loop || steps.size() > 1) {
+    if (stream_.loop || voice_->pace.steps().size() > 1) {
         return std::nullopt;
     }
-    return Excerpt{
-        stream_.reader, voice_->sourceOffset,      steps[0].elapsed,
-        steps[0].speed, steps[0].at - range.begin, shifted(voice_->span, FramePos{} - range.begin),
-        range.length()};
+    Excerpt excerpt;
+    while (!range.empty()) {
+        const SourceRun run = firstRunOf(range);
+        excerpt.push_back(run.keyOf(run.range));
+        range.begin = run.range.end;
+    }
+    return excerpt;
 }
 
 void VoiceSource::read(StereoView into) const {

@@ -26,18 +26,7 @@ public:
     SourceRun firstRunOf(FrameRange range) const;
 
     /// All that decides the samples of a range, wherever in time it lies.
-    struct Excerpt {
-        const MediaReader* reader = nullptr;
-        Frames sourceOffset;
-        double elapsed = 0;
-        double speed = 0;
-        /// From the start of the range.
-        Frames step;
-        FrameRange span;
-        Frames length;
-
-        bool operator==(const Excerpt&) const = default;
-    };
+    using Excerpt = std::vector<BlockCache::Key>;
     /// Nothing for a voice that loops or changes its speed.
     std::optional<Excerpt> excerptOf(FrameRange range) const;
 
