@@ -14,7 +14,8 @@ import struct
 import wave
 from pathlib import Path
 
-from wwise_xml import children, guid, named, object_list, properties, references, write_work_unit
+from wwise_xml import (children, music_switch, named, object_list, pointer, properties, references,
+                       write_work_unit)
 
 WORLDS = 20
 AREAS = ("Inside", "Outside")
@@ -32,7 +33,6 @@ PROJECT = "Studio.wproj"
 AUDIO = "Originals/SFX"
 KEYS = (57, 59, 60, 62, 64, 65, 67)
 
-_SOME_UNIT = guid("unit")
 _numbers = itertools.count(1)
 
 
@@ -47,17 +47,12 @@ def record(path: Path, key: int, seconds: int) -> None:
         file.writeframes(struct.pack(f"<{frames}h", *samples))
 
 
+def _short_id() -> str:
+    return f'ShortID="{next(_numbers) * 2654435761 % 2**30}"'
+
+
 def _node(tag: str, name: str, body: str) -> str:
-    return named(tag, name, body, f'ShortID="{next(_numbers) * 2654435761 % 2**30}"')
-
-
-def _pointer(name: str) -> str:
-    return named("ObjectRef", name, attributes=f'WorkUnitID="{_SOME_UNIT}"')
-
-
-def _pointers(name: str, *targets: str) -> str:
-    lines = "".join(f"<Reference>{_pointer(target)}</Reference>" for target in targets)
-    return f'<ObjectList Name="{name}">{lines}</ObjectList>'
+    return named(tag, name, body, _short_id())
 
 
 def _rule(name: str, source: str = "", destination: str = "", exit_at: int = 7) -> str:
@@ -66,20 +61,12 @@ def _rule(name: str, source: str = "", destination: str = "", exit_at: int = 7) 
                           DestinationContextType=2 * bool(destination), EnableSourceFadeOut=1)
     fade = named("MusicFade", f"{name} fade", properties(FadeTime=0.5, FadeOffset=0.5))
     return named("MusicTransition", name, settings
-                 + references(**{side: _pointer(to) for side, to in sides.items() if to})
+                 + references(**{side: pointer(to) for side, to in sides.items() if to})
                  + f"<TransitionInfo><SourceFadeOut>{fade}</SourceFadeOut></TransitionInfo>")
 
 
 def _switch(name: str, group: str, targets: dict[str, str], rules: list[str], body: str) -> str:
-    entries = "".join(
-        named("MultiSwitchEntry", f"{name} {value}", references(AudioNode=_pointer(target))
-              + f"<ObjectLists>{_pointers('EntryPath', value)}</ObjectLists>")
-        for value, target in targets.items())
-    root = named("MusicTransition", f"{name} rules", properties(IsFolder=1) + children(*rules))
-    lists = f'{_pointers("Arguments", group)}<ObjectList Name="Entries">{entries}</ObjectList>'
-    return _node("MusicSwitchContainer", name,
-                 references(OutputBus=_pointer("Main"), TransitionRoot=f"<Custom>{root}</Custom>")
-                 + children(body) + f"<ObjectLists>{lists}</ObjectLists>")
+    return music_switch(name, group, targets, rules, body, _short_id())
 
 
 class Studio:
@@ -106,22 +93,22 @@ class Studio:
                      properties(EndTrimOffset=(SEGMENT_SECONDS + TAIL_SECONDS) * 1000)
                      + named("AudioSourceRef", f"{name} source"))
         sequence = named("MusicTrackSequence", f"{name} sequence", object_list("Clips", clip))
-        track = _node("MusicTrack", f"{name} track", references(OutputBus=_pointer("Main"))
+        track = _node("MusicTrack", f"{name} track", references(OutputBus=pointer("Main"))
                       + children(self.source(name, "music", "Music"))
                       + object_list("Sequences", sequence))
         exit_cue = named("MusicCue", "Exit Cue",
                          properties(CueType=1, TimeMs=SEGMENT_SECONDS * 1000))
-        return _node("MusicSegment", name, references(OutputBus=_pointer("Main")) + children(track)
+        return _node("MusicSegment", name, references(OutputBus=pointer("Main")) + children(track)
                      + object_list("Cues", named("MusicCue", "Entry Cue"), exit_cue))
 
     def playlist(self, name: str) -> str:
         segments = [f"{name}_{number}" for number in range(SEGMENTS)]
         items = (named("MusicPlaylistItem", f"{segment} item", properties(PlaylistItemType=1)
-                       + references(Segment=_pointer(segment))) for segment in segments)
+                       + references(Segment=pointer(segment))) for segment in segments)
         root = named("MusicPlaylistItem", f"{name} root",
                      properties(LoopCount=0) + children(*items))
         return _node("MusicPlaylistContainer", name,
-                     references(OutputBus=_pointer("Main"), PlaylistRoot=f"<Custom>{root}</Custom>")
+                     references(OutputBus=pointer("Main"), PlaylistRoot=f"<Custom>{root}</Custom>")
                      + children(*map(self.segment, segments)))
 
     def area(self, name: str) -> str:
@@ -161,7 +148,7 @@ class Studio:
     def add_sounds(self, unit: str) -> list[str]:
         """Returns the names of its containers."""
         pools = [f"{unit}_{number}" for number in range(CONTAINERS)]
-        bus = references(Conversion=_pointer("Default Conversion"), OutputBus=_pointer("Main"))
+        bus = references(Conversion=pointer("Default Conversion"), OutputBus=pointer("Main"))
         containers = (
             _node("RandomSequenceContainer", pool, properties(Volume=-3, Pitch=50) + bus + children(
                 *(self.sound(f"{pool}_{number}", unit, bus) for number in range(SOUNDS))))
@@ -178,7 +165,7 @@ class Studio:
 
     def add_events(self, world: str, targets: list[str]) -> None:
         events = "".join(named("Event", f"Play_{target}", children(
-            named("Action", f"{target} action", references(Target=_pointer(target)))))
+            named("Action", f"{target} action", references(Target=pointer(target)))))
             for target in targets)
         write_work_unit(self.folder, "Events", "Events", events, world)
 

@@ -34,6 +34,36 @@ def object_list(name: str, *objects: str) -> str:
     return f'<ObjectLists><ObjectList Name="{name}">{lines}</ObjectList></ObjectLists>'
 
 
+def pointer(name: str) -> str:
+    """A reference to an object, with some work unit's id."""
+    return named("ObjectRef", name, attributes=f'WorkUnitID="{guid("unit")}"')
+
+
+def _pointers(name: str, *targets: str) -> str:
+    lines = "".join(f"<Reference>{pointer(target)}</Reference>" for target in targets)
+    return f'<ObjectList Name="{name}">{lines}</ObjectList>'
+
+
+def music_switch(name: str, group: str, targets: dict[str, str], rules: list[str], body: str,
+                 attributes: str = "") -> str:
+    """Plays the child that `targets` names for each value of `group`, on the bus Main."""
+    entries = "".join(
+        named("MultiSwitchEntry", f"{name} {value}", references(AudioNode=pointer(target))
+              + f"<ObjectLists>{_pointers('EntryPath', value)}</ObjectLists>")
+        for value, target in targets.items())
+    root = named("MusicTransition", f"{name} rules", properties(IsFolder=1) + children(*rules))
+    lists = f'{_pointers("Arguments", group)}<ObjectList Name="Entries">{entries}</ObjectList>'
+    return named("MusicSwitchContainer", name,
+                 references(OutputBus=pointer("Main"), TransitionRoot=f"<Custom>{root}</Custom>")
+                 + children(body) + f"<ObjectLists>{lists}</ObjectLists>", attributes)
+
+
+def write_project(file: Path) -> None:
+    file.write_text('<WwiseDocument Type="Project" SchemaVersion="119"><ProjectInfo>'
+                    f"{named('Project', file.stem)}</ProjectInfo></WwiseDocument>",
+                    encoding="utf-8")
+
+
 def _indented(xml: str) -> str:
     """An element to a line, as Wwise saves it."""
     lines = []
