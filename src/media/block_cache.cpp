@@ -14,6 +14,14 @@ BlockCache::Samples BlockCache::get(Key key, std::size_t samples,
     return block->samples;
 }
 
+std::size_t BlockCache::Hash::operator()(const Key& key) const {
+    std::size_t hash = std::hash<const void*>{}(key.first);
+    for (const std::int64_t number : key.second) {
+        hash = hash * 1'000'003 + static_cast<std::size_t>(number);
+    }
+    return hash;
+}
+
 bool BlockCache::holds(Key key) {
     const std::scoped_lock lock(mutex_);
     return byKey_.contains(key);

@@ -4,10 +4,10 @@
 
 #include <array>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 namespace segue {
@@ -37,6 +37,10 @@ private:
         Samples samples;
     };
 
+    struct Hash {
+        std::size_t operator()(const Key& key) const;
+    };
+
     std::shared_ptr<Block> findOrAdd(Key key, std::size_t bytes);
     void evictOne();
 
@@ -44,7 +48,7 @@ private:
     std::mutex mutex_;
     std::size_t heldBytes_ = 0;
     std::uint64_t clock_ = 0;
-    std::map<Key, std::shared_ptr<Block>> byKey_;
+    std::unordered_map<Key, std::shared_ptr<Block>, Hash> byKey_;
     std::vector<Block*> held_;
     RandomStream random_{0, 0};
 };

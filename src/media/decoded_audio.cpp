@@ -1,12 +1,12 @@
 #include "media/decoded_audio.hpp"
 
 #include "base/limits.hpp"
+#include "media/dc_filter.hpp"
 #include "media/open_media.hpp"
 
 #include <fmt/format.h>
 
 #include <bit>
-#include <numbers>
 
 namespace segue {
 namespace {
@@ -130,7 +130,6 @@ BlockCache::Samples DecodedAudio::block(std::int64_t index) {
     });
 }
 
-/// Wwise's Remove DC Offset is a one-pole high-pass at 20 Hz.
 void DecodedAudio::decodeWithoutOffset(FramePos from, std::span<float> interleaved) {
     // In an eighth of a second the filter forgets all but -136 dB, so each block can start anew.
     const Frames enough = decoder_->isCompressed() ? decodeBlock : Frames{info_.rate.hertz / 8};
@@ -140,17 +139,9 @@ void DecodedAudio::decodeWithoutOffset(FramePos from, std::span<float> interleav
         decode(from - warmUp, before);
     }
     decode(from, interleaved);
-    const double pole = 1 - 2 * std::numbers::pi * 20 / info_.rate.hertz;
-    std::array<double, mostMediaChannels> offsets{};
-    for (const std::span<float> samples : {std::span(before), interleaved}) {
-        for (std::size_t at = 0; at < samples.size(); at += info_.channels) {
-            for (int channel = 0; channel < info_.channels; ++channel) {
-                const double output = samples[at + channel] - offsets[channel];
-                offsets[channel] += output * (1 - pole);
-                samples[at + channel] = std::abs(output) > 1e-15 ? static_cast<float>(output) : 0;
-            }
-        }
-    }
+    DcFilter filter(info_.rate, info_.channels);
+    filter.process(before);
+    filter.process(interleaved);
 }
 
 void DecodedAudio::decode(FramePos from, std::span<float> interleaved) {

@@ -77,6 +77,10 @@ void MeterBoard::forgetReadings() {
 }
 
 double ControlReader::at(const Control& control, FramePos point) const {
+    constexpr double farthest = 1e9;
+    if (control.terms.empty() && std::abs(control.constant) < farthest) {
+        return control.constant;
+    }
     const FramePos time = voice != nullptr ? std::max(point, voice->span.begin) : point;
     const double value = control.evaluate([&](SignalIndex index) {
         if (index == voiceSeconds) {
@@ -87,7 +91,6 @@ double ControlReader::at(const Control& control, FramePos point) const {
             meters != nullptr ? meters->read(signal.gameParameter, time) : std::nullopt;
         return metered ? *metered : signal.at(time);
     });
-    constexpr double farthest = 1e9;
     return std::isnan(value) ? 0 : std::clamp(value, -farthest, farthest);
 }
 

@@ -1,6 +1,6 @@
 #include "mixer/gain_path.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 
 namespace segue::mixing {
 namespace {

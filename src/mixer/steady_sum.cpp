@@ -1,6 +1,6 @@
 #include "mixer/steady_sum.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 
 namespace segue::mixing {
 
@@ -17,7 +17,7 @@ void SteadySum::sumInputs() const {
             gains[input] = Lanes{left, right, left, right, left, right, left, right};
         }
         std::size_t i = 0;
-        for (; i + lanes <= total.size(); i += lanes) {
+        for (; i + laneCount <= total.size(); i += laneCount) {
             Lanes sum{};
             if (keepsContents) {
                 load(sum, &total[i]);

@@ -1,3 +1,5 @@
+#include "base/simd.hpp"
+#include "media/dc_filter.hpp"
 #include "media_fixture.hpp"
 
 #include <numbers>
@@ -274,20 +276,39 @@ TEST_F(Store, SilenceHasItsLengthAndNoLoudness) {
 }
 
 TEST_F(Store, RemoveDcOffsetIsOnePoleAtTwentyHertzAcrossBlocks) {
-    Audio audio = loopingNoise(150'000, 44100, 1);
-    std::ranges::for_each(audio.samples, [](float& sample) { sample += 0.25F; });
-    MediaSource source = sourceOf(encode(audio, Codec::wavFloat));
-    EXPECT_EQ(readAll(source), audio.samples);
-    source.edits.removeDcOffset = true;
-    const std::vector<float> filtered = readAll(source);
-    double expected = 0;
-    double worst = 0;
-    for (std::size_t at = 0; at < filtered.size(); ++at) {
-        expected = double{audio.samples[at]} - (at > 0 ? audio.samples[at - 1] : 0) +
-                   (1 - 2 * std::numbers::pi * 20 / 44100) * expected;
-        worst = worseOf(worst, filtered[at] - expected);
+    for (const int channels : {1, 2, 3}) {
+        Audio audio = loopingNoise(channels == 1 ? 150'001 : 70'001, 44100, channels);
+        std::ranges::for_each(audio.samples, [](float& sample) { sample += 0.25F; });
+        MediaSource source = sourceOf(encode(audio, Codec::wavFloat));
+        EXPECT_EQ(readAll(source), audio.samples);
+        source.edits.removeDcOffset = true;
+        const std::vector<float> filtered = readAll(source);
+        std::vector<double> inputs(channels);
+        std::vector<double> outputs(channels);
+        double worst = 0;
+        for (std::size_t at = 0; at < filtered.size(); ++at) {
+            double& expected = outputs[at % channels];
+            expected = audio.samples[at] - std::exchange(inputs[at % channels], audio.samples[at]) +
+                       (1 - 2 * std::numbers::pi * 20 / 44100) * expected;
+            worst = worseOf(worst, filtered[at] - expected);
+        }
+        EXPECT_LT(worst, 1e-6) << channels;
     }
-    EXPECT_LT(worst, 1e-6);
+}
+
+TEST(DcFilter, GivesTheSameBitsOnAnyProcessorAndEndsInTrueSilence) {
+    for (const int channels : {1, 2}) {
+        std::vector<float> wide = loopingNoise(1001, 8000, channels).samples;
+        wide.resize(std::size_t{6000} * channels);
+        std::vector<float> narrow = wide;
+        DcFilter({8000}, channels).process(wide);
+        avx2Allowed = false;
+        DcFilter({8000}, channels).process(narrow);
+        avx2Allowed = true;
+        EXPECT_EQ(wide, narrow);
+        EXPECT_NE(wide[std::size_t{1100} * channels], 0);
+        EXPECT_EQ(wide.back(), 0);
+    }
 }
 
 TEST_F(Store, SynthOneMixesItsOscillatorsAtTheirLevels) {

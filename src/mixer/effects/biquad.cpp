@@ -1,6 +1,6 @@
 #include "mixer/effects/biquad.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 
 namespace segue::mixing {
 namespace {
@@ -70,7 +70,7 @@ void Biquad::design(const FilterShape& shape, SampleRate rate) {
             const auto output = static_cast<float>(form.step(frame == source ? 1 : 0, state));
             toOutput_[source][2 * frame] = toOutput_[source][2 * frame + 1] = output;
         }
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
+        for (std::size_t lane = 0; lane < laneCount; ++lane) {
             toState_[source][lane] = static_cast<float>(state[lane / 2 % 2]);
         }
     }
@@ -87,7 +87,7 @@ void Biquad::process(const FilterShape& shape, SampleRate rate, std::span<float>
     vectorised([this, stereo] {
         Lanes state;
         load(state, state_.data());
-        for (std::size_t i = 0; i < stereo.size(); i += lanes) {
+        for (std::size_t i = 0; i < stereo.size(); i += laneCount) {
             Lanes x;
             load(x, &stereo[i]);
             const Lanes sources[] = {__builtin_shufflevector(x, x, 0, 1, 0, 1, 0, 1, 0, 1),

@@ -1,6 +1,6 @@
 #include "mixer/effects/cells.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 
 namespace segue::mixing {
 namespace {
@@ -12,7 +12,7 @@ CellValues measureCells(const float* stereo, const Prepare& prepare, const Fold&
     vectorised([&] {
         for (std::size_t cell = 0; cell < cellsPerStep; ++cell) {
             Lanes total{};
-            for (std::size_t i = 0; i < 2 * cellFrames; i += lanes) {
+            for (std::size_t i = 0; i < 2 * cellFrames; i += laneCount) {
                 Lanes samples;
                 load(samples, stereo + cell * 2 * cellFrames + i);
                 prepare(samples);

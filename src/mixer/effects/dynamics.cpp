@@ -1,6 +1,6 @@
+#include "base/lanes.hpp"
 #include "mixer/effects/cells.hpp"
 #include "mixer/effects/stock_effects.hpp"
-#include "mixer/lanes.hpp"
 
 #include <numbers>
 
@@ -24,7 +24,8 @@ void applyCellGains(std::array<float, 2>& last, const CellValues& gains, float* 
             const Lanes to{left, right, left, right, left, right, left, right};
             const Lanes slope = (to - from) / static_cast<float>(cellFrames);
             Lanes frames{0, 0, 1, 1, 2, 2, 3, 3};
-            for (std::size_t i = 0; i < 2 * cellFrames; i += lanes, next += lanes, frames += 4) {
+            for (std::size_t i = 0; i < 2 * cellFrames;
+                 i += laneCount, next += laneCount, frames += 4) {
                 Lanes samples;
                 load(samples, next);
                 store(samples * (from + slope * frames), next);

@@ -1,7 +1,7 @@
 // Both of Wwise's reverbs, as one network of delay lines that feed each other. It follows their
 // decay time, damping, pre-delay and levels, and has none of their own character.
 
-#include "base/simd.hpp"
+#include "base/lanes.hpp"
 #include "mixer/effects/reverb_network.hpp"
 #include "mixer/effects/stock_effects.hpp"
 
@@ -23,12 +23,40 @@ constexpr double leastDamping = 0.5;
 
 /// Whether all of it is below -200 dB.
 bool isHushed(std::span<const float> samples) {
+    constexpr float faintest = 1e-10F;
+    if (std::abs(samples[0]) > faintest) {
+        return false;
+    }
     return vectorised([samples] {
         int loud = 0;
         for (const float sample : samples) {
-            loud |= std::abs(sample) > 1e-10F ? 1 : 0;
+            loud |= std::abs(sample) > faintest ? 1 : 0;
         }
         return loud == 0;
+    });
+}
+
+/// Scales `stereo` by `dry`, and adds `wet`.
+void mixDryAndWet(Ramp dry, const StepSides& wet, float* stereo) {
+    vectorised([dry, &wet, stereo] {
+        const float slope = (dry.to - dry.from) / stepFrames;
+        Lanes along{0, 0, 1, 1, 2, 2, 3, 3};
+        for (std::size_t frame = 0; frame < stepFrames; frame += laneCount, along += 8) {
+            Lanes left;
+            Lanes right;
+            Lanes early;
+            Lanes late;
+            load(left, &wet[0][frame]);
+            load(right, &wet[1][frame]);
+            load(early, stereo + 2 * frame);
+            load(late, stereo + 2 * frame + laneCount);
+            store(early * (dry.from + along * slope) +
+                      __builtin_shufflevector(left, right, 0, 8, 1, 9, 2, 10, 3, 11),
+                  stereo + 2 * frame);
+            store(late * (dry.from + (along + 4) * slope) +
+                      __builtin_shufflevector(left, right, 4, 12, 5, 13, 6, 14, 7, 15),
+                  stereo + 2 * frame + laneCount);
+        }
     });
 }
 
@@ -91,12 +119,7 @@ public:
         if (const Ramp early = settings_.early.during(step); early.from > 0 || early.to > 0) {
             addReflections(early, wet);
         }
-        vectorised([&wet, dry = settings_.dry.during(step), audio = step.audio.data] {
-            for (int frame = 0; frame < controlPeriod.count; ++frame) {
-                audio[2 * frame] = audio[2 * frame] * dry.at(frame) + wet[0][frame];
-                audio[2 * frame + 1] = audio[2 * frame + 1] * dry.at(frame) + wet[1][frame];
-            }
-        });
+        mixDryAndWet(settings_.dry.during(step), wet, step.audio.data);
     }
 
 private:

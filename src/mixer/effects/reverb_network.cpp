@@ -1,39 +1,39 @@
 #include "mixer/effects/reverb_network.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 
 #include <utility>
 
 namespace segue::mixing {
 namespace {
 
-static_assert(ReverbNetwork::lineCount == lanes);
+static_assert(ReverbNetwork::lineCount == laneCount);
 
 /// No two share a small factor, so their echoes do not pile up.
-constexpr std::array<double, lanes> lineMilliseconds{29.3, 37.1, 41.9, 47.3,
-                                                     53.9, 61.3, 71.9, 83.3};
+constexpr std::array<double, laneCount> lineMilliseconds{29.3, 37.1, 41.9, 47.3,
+                                                         53.9, 61.3, 71.9, 83.3};
 
 /// Eight frames of the eight lines.
-using LineBlock = Lanes[lanes];
-using StepBlocks = LineBlock[stepFrames / lanes];
-using LineValues = std::array<float, lanes>;
+using LineBlock = Lanes[laneCount];
+using StepBlocks = LineBlock[stepFrames / laneCount];
+using LineValues = std::array<float, laneCount>;
 
 /// Turns a vector for each line into a vector for each frame, and back.
 inline void transpose(const LineBlock& rows, LineBlock& columns) {
     LineBlock pairs;
     LineBlock quads;
-    for (std::size_t row = 0; row < lanes; row += 2) {
+    for (std::size_t row = 0; row < laneCount; row += 2) {
         pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
         pairs[row + 1] =
             __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
-    for (std::size_t row = 0; row < lanes; row += 2) {
+    for (std::size_t row = 0; row < laneCount; row += 2) {
         const Lanes& upper = pairs[row / 4 * 4 + row / 2 % 2];
         const Lanes& lower = pairs[row / 4 * 4 + row / 2 % 2 + 2];
         quads[row] = __builtin_shufflevector(upper, lower, 0, 1, 8, 9, 4, 5, 12, 13);
         quads[row + 1] = __builtin_shufflevector(upper, lower, 2, 3, 10, 11, 6, 7, 14, 15);
     }
-    for (std::size_t row = 0; row < lanes / 2; ++row) {
+    for (std::size_t row = 0; row < laneCount / 2; ++row) {
         columns[row] =
             __builtin_shufflevector(quads[row], quads[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
         columns[row + 4] =
@@ -44,7 +44,7 @@ inline void transpose(const LineBlock& rows, LineBlock& columns) {
 /// The low-pass of every line at once, on a vector for each frame. The second of two frames does
 /// not wait for the first.
 inline void damp(LineBlock& frames, const Lanes& gains, const Lanes& poles, Lanes& held) {
-    for (std::size_t frame = 0; frame < lanes; frame += 2) {
+    for (std::size_t frame = 0; frame < laneCount; frame += 2) {
         const Lanes first = frames[frame] * gains;
         const Lanes second = frames[frame + 1] * gains + first * poles;
         frames[frame] = first + held * poles;
@@ -56,7 +56,7 @@ inline void damp(LineBlock& frames, const Lanes& gains, const Lanes& poles, Lane
 /// One of the three stages of a Hadamard matrix, which mixes each line into all the others.
 template <std::size_t Apart>
 void scatter(LineBlock& lines) {
-    for (std::size_t pair = 0; pair < lanes / 2; ++pair) {
+    for (std::size_t pair = 0; pair < laneCount / 2; ++pair) {
         const std::size_t line = pair / Apart * 2 * Apart + pair % Apart;
         const Lanes sum = lines[line] + lines[line + Apart];
         lines[line + Apart] = lines[line] - lines[line + Apart];
@@ -78,7 +78,7 @@ inline void feed(LineBlock& lines, const Lanes& left, const Lanes& right) {
     lines[7] -= sum;
 }
 
-inline void readAndDamp(std::array<const float*, lanes> oldest, const LineValues& lineGains,
+inline void readAndDamp(std::array<const float*, laneCount> oldest, const LineValues& lineGains,
                         const LineValues& linePoles, LineValues& lineHeld, StepBlocks& damped) {
     Lanes gains;
     Lanes poles;
@@ -86,22 +86,23 @@ inline void readAndDamp(std::array<const float*, lanes> oldest, const LineValues
     load(gains, lineGains.data());
     load(poles, linePoles.data());
     load(held, lineHeld.data());
-    for (std::size_t frame = 0; frame < stepFrames; frame += lanes) {
+    for (std::size_t frame = 0; frame < stepFrames; frame += laneCount) {
         LineBlock lines;
-        for (std::size_t line = 0; line < lanes; ++line) {
+        for (std::size_t line = 0; line < laneCount; ++line) {
             load(lines[line], oldest[line] + frame);
         }
-        transpose(lines, damped[frame / lanes]);
-        damp(damped[frame / lanes], gains, poles, held);
+        transpose(lines, damped[frame / laneCount]);
+        damp(damped[frame / laneCount], gains, poles, held);
     }
     store(held, lineHeld.data());
 }
 
 inline void scatterAndWrite(const StepBlocks& damped, std::array<const float*, 2> input,
-                            float inputGain, std::array<float*, lanes> newest, StepSides& output) {
-    for (std::size_t frame = 0; frame < stepFrames; frame += lanes) {
+                            float inputGain, std::array<float*, laneCount> newest,
+                            StepSides& output) {
+    for (std::size_t frame = 0; frame < stepFrames; frame += laneCount) {
         LineBlock lines;
-        transpose(damped[frame / lanes], lines);
+        transpose(damped[frame / laneCount], lines);
         scatter<1>(lines);
         scatter<2>(lines);
         scatter<4>(lines);
@@ -112,7 +113,7 @@ inline void scatterAndWrite(const StepBlocks& damped, std::array<const float*, 2
         load(left, input[0] + frame);
         load(right, input[1] + frame);
         feed(lines, left * inputGain, right * inputGain);
-        for (std::size_t line = 0; line < lanes; ++line) {
+        for (std::size_t line = 0; line < laneCount; ++line) {
             store(lines[line], newest[line] + frame);
         }
     }

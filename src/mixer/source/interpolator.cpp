@@ -1,6 +1,6 @@
 #include "mixer/source/interpolator.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 #include "mixer/stereo.hpp"
 
 #include <mutex>
@@ -16,8 +16,8 @@ constexpr int widestKernel = 5 * widthsPerOctave;
 
 /// Eight weights, and how much each changes on the way to the next phase. It fills a cache line.
 struct alignas(64) Taps {
-    std::array<float, lanes> weights;
-    std::array<float, lanes> changes;
+    std::array<float, laneCount> weights;
+    std::array<float, laneCount> changes;
 };
 
 /// A row of taps for each of `phases` fractions of a frame.
@@ -30,7 +30,7 @@ struct SincKernel {
 SincKernel designKernel(double stretch) {
     constexpr double cutoff = 0.95;
     constexpr double windowSteepness = 10;
-    SincKernel kernel{.taps = static_cast<std::size_t>(std::ceil(8 * stretch)) * lanes,
+    SincKernel kernel{.taps = static_cast<std::size_t>(std::ceil(8 * stretch)) * laneCount,
                       .phases = static_cast<std::size_t>(std::ceil(256 / stretch))};
     const double half = static_cast<double>(kernel.taps) / 2;
     std::vector<float> weights;
@@ -46,10 +46,10 @@ SincKernel designKernel(double stretch) {
             weights.push_back(static_cast<float>(sinc * window * cutoff / stretch));
         }
     }
-    kernel.rows.resize(kernel.phases * kernel.taps / lanes);
+    kernel.rows.resize(kernel.phases * kernel.taps / laneCount);
     for (std::size_t i = 0; i < kernel.phases * kernel.taps; ++i) {
-        kernel.rows[i / lanes].weights[i % lanes] = weights[i];
-        kernel.rows[i / lanes].changes[i % lanes] = weights[i + kernel.taps] - weights[i];
+        kernel.rows[i / laneCount].weights[i % laneCount] = weights[i];
+        kernel.rows[i / laneCount].changes[i % laneCount] = weights[i + kernel.taps] - weights[i];
     }
     return kernel;
 }
@@ -85,7 +85,8 @@ inline SincPlace placeOf(const SincKernel& kernel, const float* planar, double p
     const double exactPhase = (position - whole) * static_cast<int>(kernel.phases);
     const int phase = std::min(static_cast<int>(exactPhase), static_cast<int>(kernel.phases) - 1);
     return {planar + (static_cast<std::int64_t>(whole) - first),
-            &kernel.rows[phase * (kernel.taps / lanes)], static_cast<float>(exactPhase - phase)};
+            &kernel.rows[phase * (kernel.taps / laneCount)],
+            static_cast<float>(exactPhase - phase)};
 }
 
 /// The sum of each one's lanes.
@@ -107,7 +108,7 @@ inline void addUp(const Lanes (&sums)[framesAtOnce], Quad& totals) {
 template <std::size_t Channels>
 void convolve(const SincPlace* places, std::size_t taps, Quad (&totals)[Channels]) {
     Lanes sums[Channels][framesAtOnce] = {};
-    for (std::size_t group = 0; group < taps / lanes; ++group) {
+    for (std::size_t group = 0; group < taps / laneCount; ++group) {
 #pragma GCC unroll 4
         for (std::size_t frame = 0; frame < framesAtOnce; ++frame) {
             const SincPlace& place = places[frame];
@@ -118,7 +119,7 @@ void convolve(const SincPlace* places, std::size_t taps, Quad (&totals)[Channels
             weights += changes * place.blend;
             for (std::size_t channel = 0; channel < Channels; ++channel) {
                 Lanes samples;
-                load(samples, place.samples + channel * mostInputFrames + group * lanes);
+                load(samples, place.samples + channel * mostInputFrames + group * laneCount);
                 sums[channel][frame] += samples * weights;
             }
         }

@@ -1,6 +1,6 @@
 #include "mixer/source/linear.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 #include "mixer/stereo.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "mixer/source/rate_converter.hpp"
 
-#include "mixer/lanes.hpp"
+#include "base/lanes.hpp"
 #include "mixer/stereo.hpp"
 
 #include <map>
@@ -116,7 +116,7 @@ template <typename Frame>
 void filterBatch(const PolyphaseFilter& filter, const float* source, float* output) {
     using Spread [[gnu::vector_size(sizeof(Lanes))]] = Frame;
     constexpr std::int64_t channels = sizeof(Frame) / sizeof(float);
-    constexpr std::size_t vectors = groupSamples / lanes;
+    constexpr std::size_t vectors = groupSamples / laneCount;
     const TapWeights* weights = filter.weights.data();
     const std::int64_t sourceCycle = filter.sourceFrames * channels;
     const std::int64_t outputCycle = filter.outputFrames * channels;
@@ -134,7 +134,7 @@ void filterBatch(const PolyphaseFilter& filter, const float* source, float* outp
 #pragma GCC unroll 4
                 for (std::size_t vector = 0; vector < vectors; ++vector) {
                     Lanes weight;
-                    load(weight, &weights->bySample[vector * lanes]);
+                    load(weight, &weights->bySample[vector * laneCount]);
                     sums[cycle][vector] += spread * weight;
                 }
             }
@@ -143,7 +143,7 @@ void filterBatch(const PolyphaseFilter& filter, const float* source, float* outp
         for (std::int64_t cycle = 0; cycle < batchCycles; ++cycle) {
             for (std::size_t vector = 0; vector < vectors; ++vector) {
                 const Lanes sum = sums[cycle][vector];
-                store(sum, output + cycle * outputCycle + vector * lanes);
+                store(sum, output + cycle * outputCycle + vector * laneCount);
             }
         }
         output += groupSamples;

@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <cstring>
 
-namespace segue::mixing {
+namespace segue {
 
 /// Eight floats side by side, in one register with AVX2 and in two without. Arithmetic that is
 /// written in lanes is done in the same order on any processor, so the bits agree.
-inline constexpr std::size_t lanes = 8;
-using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
+inline constexpr std::size_t laneCount = 8;
+using Lanes [[gnu::vector_size(laneCount * sizeof(float))]] = float;
 
 /// The same, at the address of any float. GCC may split a memcpy of Lanes into halves, and then
 /// stalls on reading them back as one.
@@ -35,4 +35,4 @@ inline void store(const Lanes& from, float* into) {
     *reinterpret_cast<LanesInMemory*>(into) = from;
 }
 
-} // namespace segue::mixing
+} // namespace segue
