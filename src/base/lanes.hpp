@@ -35,4 +35,29 @@ inline void store(const Lanes& from, float* into) {
     *reinterpret_cast<LanesInMemory*>(into) = from;
 }
 
+/// Eight rows of eight.
+using LaneSquare = Lanes[laneCount];
+
+inline void transpose(const LaneSquare& rows, LaneSquare& columns) {
+    LaneSquare pairs;
+    LaneSquare quads;
+    for (std::size_t row = 0; row < laneCount; row += 2) {
+        pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[row + 1] =
+            __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    for (std::size_t row = 0; row < laneCount; row += 2) {
+        const Lanes& upper = pairs[row / 4 * 4 + row / 2 % 2];
+        const Lanes& lower = pairs[row / 4 * 4 + row / 2 % 2 + 2];
+        quads[row] = __builtin_shufflevector(upper, lower, 0, 1, 8, 9, 4, 5, 12, 13);
+        quads[row + 1] = __builtin_shufflevector(upper, lower, 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+    for (std::size_t row = 0; row < laneCount / 2; ++row) {
+        columns[row] =
+            __builtin_shufflevector(quads[row], quads[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        columns[row + 4] =
+            __builtin_shufflevector(quads[row], quads[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
 } // namespace segue

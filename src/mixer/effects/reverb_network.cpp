@@ -13,33 +13,10 @@ static_assert(ReverbNetwork::lineCount == laneCount);
 constexpr std::array<double, laneCount> lineMilliseconds{29.3, 37.1, 41.9, 47.3,
                                                          53.9, 61.3, 71.9, 83.3};
 
-/// Eight frames of the eight lines.
-using LineBlock = Lanes[laneCount];
+/// Eight frames of the eight lines, with a row for each line or for each frame.
+using LineBlock = LaneSquare;
 using StepBlocks = LineBlock[stepFrames / laneCount];
 using LineValues = std::array<float, laneCount>;
-
-/// Turns a vector for each line into a vector for each frame, and back.
-inline void transpose(const LineBlock& rows, LineBlock& columns) {
-    LineBlock pairs;
-    LineBlock quads;
-    for (std::size_t row = 0; row < laneCount; row += 2) {
-        pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        pairs[row + 1] =
-            __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
-    }
-    for (std::size_t row = 0; row < laneCount; row += 2) {
-        const Lanes& upper = pairs[row / 4 * 4 + row / 2 % 2];
-        const Lanes& lower = pairs[row / 4 * 4 + row / 2 % 2 + 2];
-        quads[row] = __builtin_shufflevector(upper, lower, 0, 1, 8, 9, 4, 5, 12, 13);
-        quads[row + 1] = __builtin_shufflevector(upper, lower, 2, 3, 10, 11, 6, 7, 14, 15);
-    }
-    for (std::size_t row = 0; row < laneCount / 2; ++row) {
-        columns[row] =
-            __builtin_shufflevector(quads[row], quads[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
-        columns[row + 4] =
-            __builtin_shufflevector(quads[row], quads[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
-    }
-}
 
 /// The low-pass of every line at once, on a vector for each frame. The second of two frames does
 /// not wait for the first.

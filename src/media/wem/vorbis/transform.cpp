@@ -1,6 +1,6 @@
 #include "media/wem/vorbis/transform.hpp"
 
-#include "base/simd.hpp"
+#include "base/lanes.hpp"
 
 #include <array>
 #include <bit>
@@ -12,9 +12,6 @@
 namespace segue::wem {
 namespace {
 
-/// The FFT works on runs of this many numbers, which fill one vector register.
-constexpr std::size_t fftLanes = 8;
-
 std::size_t reversedBits(std::size_t value, std::size_t count) {
     std::size_t reversed = 0;
     for (; count > 1; count /= 2, value /= 2) {
@@ -23,19 +20,39 @@ std::size_t reversedBits(std::size_t value, std::size_t count) {
     return reversed;
 }
 
-/// One run of butterflies, decimating in frequency.
-void butterflies(float* __restrict lowRe, float* __restrict lowIm, float* __restrict highRe,
-                 float* __restrict highIm, const float* __restrict turnRe,
-                 const float* __restrict turnIm) {
-    // Unrolled before it is vectorised, it would stay scalar.
-#pragma GCC unroll 1
-    for (std::size_t i = 0; i < fftLanes; ++i) {
-        const float re = lowRe[i] - highRe[i];
-        const float im = lowIm[i] - highIm[i];
-        lowRe[i] += highRe[i];
-        lowIm[i] += highIm[i];
-        highRe[i] = re * turnRe[i] - im * turnIm[i];
-        highIm[i] = re * turnIm[i] + im * turnRe[i];
+/// A butterfly in each lane, decimating in frequency. Each pairs a number with that `half` later.
+void butterflies(float* re, float* im, std::size_t half, const float* turnsRe,
+                 const float* turnsIm) {
+    Lanes lowRe;
+    Lanes lowIm;
+    Lanes highRe;
+    Lanes highIm;
+    Lanes turnRe;
+    Lanes turnIm;
+    load(lowRe, re);
+    load(lowIm, im);
+    load(highRe, re + half);
+    load(highIm, im + half);
+    load(turnRe, turnsRe);
+    load(turnIm, turnsIm);
+    store(lowRe + highRe, re);
+    store(lowIm + highIm, im);
+    store((lowRe - highRe) * turnRe - (lowIm - highIm) * turnIm, re + half);
+    store((lowRe - highRe) * turnIm + (lowIm - highIm) * turnRe, im + half);
+}
+
+/// Writes the runs of `from` that `order` names as the columns of `into`.
+void transposeRuns(const float* from, std::span<const std::size_t> order, float* into) {
+    for (std::size_t first = 0; first < order.size(); first += laneCount) {
+        LaneSquare runs;
+        LaneSquare columns;
+        for (std::size_t run = 0; run < laneCount; ++run) {
+            load(runs[run], from + order[first + run] * laneCount);
+        }
+        transpose(runs, columns);
+        for (std::size_t lane = 0; lane < laneCount; ++lane) {
+            store(columns[lane], into + lane * order.size() + first);
+        }
     }
 }
 
@@ -91,11 +108,11 @@ BlockTransform::BlockTransform(std::size_t blockSize) : points_(blockSize / 4) {
         }
         return result;
     };
-    const std::size_t rows = points_ / fftLanes;
+    const std::size_t rows = points_ / laneCount;
     before_ = twiddles(points_, 1, 0.25, 2 * points_);
     for (std::size_t half = points_ / 2; half >= 1; half /= 2) {
-        stages_.push_back(half >= fftLanes ? twiddles(half, 1, 0, half)
-                                           : twiddles(half * rows, rows, 0, half));
+        stages_.push_back(half >= laneCount ? twiddles(half, 1, 0, half)
+                                            : twiddles(half * rows, rows, 0, half));
     }
     after_ = twiddles(points_, 1, 0, 2 * points_);
     for (std::size_t row = 0; row < rows; ++row) {
@@ -108,29 +125,26 @@ BlockTransform::BlockTransform(std::size_t blockSize) : points_(blockSize / 4) {
     }
 }
 
-/// The last three stages would pair numbers within one run, so the runs are transposed first. That
-/// also puts them in order, but for the eight parts of the result, whose order is bit-reversed.
+/// It works on runs of one vector. The last three stages would pair numbers within one run, so the
+/// runs are transposed first. That also puts them in order, but for the eight parts of the result,
+/// whose order is bit-reversed.
 void BlockTransform::fourier(float* re, float* im, float* outRe, float* outIm) const {
-    const auto runStages = [&](std::span<const Twiddles> stages, float* atRe, float* atIm) {
+    const auto runStages = [pairs = points_ / 2](std::span<const Twiddles> stages, float* atRe,
+                                                 float* atIm) {
         for (const Twiddles& turn : stages) {
             const std::size_t half = turn.re.size();
-            for (std::size_t run = 0; run < points_ / 2; run += fftLanes) {
+            const float* turnRe = turn.re.data();
+            const float* turnIm = turn.im.data();
+            for (std::size_t run = 0; run < pairs; run += laneCount) {
                 const std::size_t within = run & (half - 1);
                 const std::size_t low = 2 * run - within;
-                butterflies(atRe + low, atIm + low, atRe + low + half, atIm + low + half,
-                            &turn.re[within], &turn.im[within]);
+                butterflies(atRe + low, atIm + low, half, turnRe + within, turnIm + within);
             }
         }
     };
     runStages(std::span(stages_).first(stages_.size() - 3), re, im);
-    const std::size_t rows = reversedRows_.size();
-    for (std::size_t row = 0; row < rows; ++row) {
-        const std::size_t from = reversedRows_[row] * fftLanes;
-        for (std::size_t lane = 0; lane < fftLanes; ++lane) {
-            outRe[lane * rows + row] = re[from + lane];
-            outIm[lane * rows + row] = im[from + lane];
-        }
-    }
+    transposeRuns(re, reversedRows_, outRe);
+    transposeRuns(im, reversedRows_, outIm);
     runStages(std::span(stages_).last(3), outRe, outIm);
 }
 
@@ -144,8 +158,8 @@ void BlockTransform::apply(float* bins, float* scratch) const {
         rotate(aRe, aIm, before_.re.data(), before_.im.data(), bRe, bIm, points_);
         fourier(bRe, bIm, aRe, aIm);
         const std::size_t rows = reversedRows_.size();
-        for (std::size_t part = 0; part < fftLanes; ++part) {
-            const std::size_t from = reversedBits(part, fftLanes) * rows;
+        for (std::size_t part = 0; part < laneCount; ++part) {
+            const std::size_t from = reversedBits(part, laneCount) * rows;
             const std::size_t to = part * rows;
             rotate(aRe + from, aIm + from, &after_.re[to], &after_.im[to], bRe + to, bIm + to,
                    rows);
