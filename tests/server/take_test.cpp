@@ -86,6 +86,16 @@ TEST_F(TakeTest, AfterASaveItPlaysWhatItKeptAndNothingOfTheNewFile) {
     EXPECT_THROW(unscanned->block(1, {}), Error);
 }
 
+TEST_F(TakeTest, AChoiceOfTracksIsKeptApartFromTheWholeMixOverASave) {
+    const auto take = takeOf(fromSeconds(2));
+    const Solo muted{.tracks = {.muted = {take->passage().tracks.at(0)}}};
+    EXPECT_THAT(take->scan({}, muted.tracks), Each(0.0F));
+    take->scan({});
+    take->noteSaved({toUtf8(file)});
+    EXPECT_THAT(*take->block(1, muted), Each(0.0F));
+    EXPECT_EQ(*take->block(1, {}), expected(blockLength.count, blockLength.count));
+}
+
 TEST_F(TakeTest, AScanCanBeCancelled) {
     EXPECT_THROW(takeOf(fromSeconds(3600))->scan([](double) { return false; }), Error);
 }

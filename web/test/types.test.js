@@ -48,7 +48,9 @@ test('the routes and the report fit the types of the page', async () => {
         const report = /id="data"[^>]*>([^<]*)</
             .exec(html)[1]
             .replace(/"flac":"[^"]*"/g, '"flac":""');
+        const { take } = await ask('take', { target, script: { length: '5s' } });
         const replies = {
+            'model/passage#Join[]': await ask('joins', { target, take }),
             'model/catalog#Catalog': catalog,
             'model/check#Check': check,
             'model/check#Seam[]': await ask(`matrix?id=${check.matrices[0].id}`),

@@ -8,27 +8,22 @@
 namespace segue {
 namespace {
 
-/// Of the seams of one join, the one to hear: as most games come to it, and on a bar line.
-auto strangenessOf(const Seam& seam) {
-    return std::pair(seam.returnsToNone, !seam.position.isOnBarLine());
-}
-
 std::map<JoinKey, Seam> searchJoins(const Score& score, MediaCatalog& media, const Target& target,
                                     const SeamFilter& wants, const Progress& progress) {
     std::mutex mutex;
-    SearchOptions options{.tick = [&] {
-        const std::scoped_lock lock(mutex);
-        if (progress && !progress(0)) {
-            throw cancelled();
-        }
-    }};
+    SearchOptions options{.isSketch = true, .tick = [&] {
+                              const std::scoped_lock lock(mutex);
+                              if (progress && !progress(0)) {
+                                  throw cancelled();
+                              }
+                          }};
     (target.type == ObjectType::event ? options.events : options.nodes) = {target.identity.id};
     std::map<JoinKey, Seam> joins;
     for (Seam& seam : SeamSearch(score, media, options).some(score, wants).seams) {
         if (seam.isBetweenSegments() || seam.kind == Seam::Kind::soundStep ||
             seam.kind == Seam::Kind::soundLoop) {
             const auto rival = joins.find(joinKeyOf(seam));
-            if (rival == joins.end() || strangenessOf(seam) < strangenessOf(rival->second)) {
+            if (rival == joins.end() || (rival->second.returnsToNone && !seam.returnsToNone)) {
                 const JoinKey key = joinKeyOf(seam);
                 joins[key] = std::move(seam);
             }

@@ -117,6 +117,9 @@ std::vector<Variant> variantsOf(const SearchContext& context,
         variant.key = turn > 0 ? fmt::format("#{}", turn + 1) : "";
         variant.description = variants.size() > 1 ? fmt::format("{}", fmt::join(parts, ", ")) : "";
     }
+    if (context.options.isSketch) {
+        return {std::move(variants.front())};
+    }
     return withLayers(context, segments, fixed, std::move(variants));
 }
 

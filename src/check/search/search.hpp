@@ -30,6 +30,8 @@ struct SearchOptions {
     StartingValues given;
     /// No seam is provoked by one of these.
     ValueSet neverSet;
+    /// Each pair of segments is joined once: with one choice of sub-tracks, at one exit point.
+    bool isSketch = false;
     /// Called from any thread between the steps of a search, which it may cancel by throwing.
     std::function<void()> tick;
 };

@@ -21,8 +21,11 @@ public:
     void run() {
         GroupValues fixed = from_.values;
         fixed.insert(to_.values.begin(), to_.values.end());
-        const auto points = spread(exitPointsOf(score_, container_, pair_, rate_), pair_.mostPoints,
-                                   pair_.source ^ pair_.destination);
+        auto points = spread(exitPointsOf(score_, container_, pair_, rate_), pair_.mostPoints,
+                             pair_.source ^ pair_.destination);
+        if (context_.options.isSketch && !points.empty()) {
+            points = {points[points.size() / 2]};
+        }
         const Node* destination = score_.node(pair_.destination);
         const std::size_t entries =
             destination != nullptr ? entryChoices(rule_, *destination, nullptr, rate_).size() : 1;

@@ -24,6 +24,7 @@ import { type Strip, themed } from './strip';
 
 const segmentRowHeight = 24;
 const leastSegmentRowHeight = 15;
+const leastNamedWidth = 80;
 /** Above and below the segments. */
 const padding = 3;
 
@@ -123,7 +124,16 @@ function drawClip(row: Strip, { item, hue }: Placed<Clip>): void {
     );
     drawFades(row, item.span, item.fades);
     row.line(shade(hue, 52), item.span[0]);
-    drawName(row, item.span, titleOfClip(item), item.isMissing ? themed('error') : shade(hue, 80));
+    // The lane has its track's name, and a few letters of the file's would add nothing.
+    const [from, to] = clampSpan(item.span, row.view);
+    if (to - from > leastNamedWidth * row.framesPerPixel) {
+        drawName(
+            row,
+            item.span,
+            titleOfClip(item),
+            item.isMissing ? themed('error') : shade(hue, 80),
+        );
+    }
 }
 
 function titleOfSegment({ name, role }: Segment): string {
@@ -134,9 +144,8 @@ function tailName({ active, cues }: Segment): string {
     return active[1] < cues[1] ? 'fade-out' : 'post-exit';
 }
 
-function titleOfClip({ name, owner, isMissing }: Clip): string {
-    const file = baseName(name);
-    return (file.startsWith(owner) ? file : `${owner} · ${file}`) + (isMissing ? ' (missing)' : '');
+function titleOfClip({ name, isMissing }: Clip): string {
+    return baseName(name) + (isMissing ? ' (missing)' : '');
 }
 
 /** Which segments and clips sound when. The segments stay on top, and the tracks scroll. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 import { installEar } from './ear.js';
 import { Sandbox } from './segue.js';
@@ -10,13 +10,37 @@ import { Sandbox } from './segue.js';
 /** Only a bound: every wait is for a condition. */
 const patience = Number(process.env.SEGUE_TEST_PATIENCE ?? 120) * 1000;
 
-export function launch() {
+function findBrowser(title, variable, names) {
     const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
-        ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
+        names.map((name) => join(folder, name)),
     );
-    const executablePath = process.env.SEGUE_CHROMIUM ?? candidates.find(existsSync);
-    assert.ok(executablePath, 'install Chromium, or name it in SEGUE_CHROMIUM');
+    const path = process.env[variable] ?? candidates.find(existsSync);
+    assert.ok(path, `install ${title}, or name it in ${variable}`);
+    return path;
+}
+
+export function launch() {
+    const names = ['chromium', 'chromium-browser', 'google-chrome'];
+    const executablePath = findBrowser('Chromium', 'SEGUE_CHROMIUM', names);
     return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/** The system's own Firefox, over WebDriver BiDi. */
+export function launchFirefox(sandbox) {
+    return firefox.launch({
+        channel: 'moz-firefox',
+        executablePath: findBrowser('Firefox', 'SEGUE_FIREFOX', ['firefox-esr', 'firefox']),
+        timeout: patience,
+        // It refuses to run as root in another user's home.
+        env: { PATH: process.env.PATH, HOME: sandbox.folder },
+        firefoxUserPrefs: {
+            // With no names to look up, none of its own services reaches the network.
+            'network.dns.disabled': true,
+            'network.proxy.type': 0,
+            // With no sound card its audio clock never starts, so it gets an imitation of one.
+            'media.cubeb.force_mock_context': true,
+        },
+    });
 }
 
 /**
@@ -44,10 +68,10 @@ export async function openPage(browser, url, { rates = [48000], problems = [], r
 }
 
 /** A test with a sandbox and a browser, which fails if the page throws. */
-export function pageTest(name, body) {
+export function pageTest(name, body, launchBrowser = launch) {
     test(name, async () => {
         const sandbox = new Sandbox();
-        const browser = await launch();
+        const browser = await launchBrowser(sandbox);
         const problems = [];
         try {
             await body(sandbox, (url, options) => openPage(browser, url, { ...options, problems }));

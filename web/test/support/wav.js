@@ -25,3 +25,20 @@ export function readWav(bytes) {
     }));
     return { rate: bytes.readUInt32LE(find('fmt ').start + 4), stereo, markers };
 }
+
+/** A WAV of interleaved stereo floats at 48 kHz. */
+export function wavOf(stereo) {
+    const head = Buffer.alloc(44);
+    head.write('RIFF....WAVEfmt ');
+    head.writeUInt32LE(36 + stereo.byteLength, 4);
+    head.writeUInt32LE(16, 16);
+    head.writeUInt16LE(3, 20);
+    head.writeUInt16LE(2, 22);
+    head.writeUInt32LE(48000, 24);
+    head.writeUInt32LE(48000 * 8, 28);
+    head.writeUInt16LE(8, 32);
+    head.writeUInt16LE(32, 34);
+    head.write('data', 36);
+    head.writeUInt32LE(stereo.byteLength, 40);
+    return Buffer.concat([head, Buffer.from(stereo.buffer)]);
+}

@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+
+import { launchFirefox, pageTest, rowsOf, shortenMargin, shown, until } from './support/browser.js';
+import { assertHeard, findIn, listen } from './support/ear.js';
+import { ask, renderOfSeam } from './support/seams.js';
+
+const second = 48000;
+/** The report's audio has 16 bits. */
+const tolerance = 1e-4;
+
+async function reportPlays(sandbox, open) {
+    const project = sandbox.copyExample('lantern-faulty');
+    sandbox.run('check', project, '--report', 'r.html');
+    const address = await sandbox.serve(project);
+    const [worst] = (await ask(address, 'check', {})).findings[0].seams;
+    const { stereo, at } = await renderOfSeam(sandbox, address, worst.id);
+    await sandbox.stopServers();
+    const firstFinding = (page) => rowsOf(page, 'Findings').first();
+
+    const strict = await open(pathToFileURL(sandbox.path('r.html')).href, { rates: [] });
+    await firstFinding(strict).click();
+    await shown(strict, worst.title);
+    const clock = () => strict.getByRole('timer').textContent();
+    const atFirst = await clock();
+    await strict.keyboard.press('r');
+    await until(async () => (await clock()) !== atFirst);
+    await strict.keyboard.press('s');
+    await shown(strict, worst.title);
+    await strict.getByRole('tab', { name: 'Matrix' }).click();
+    await strict.getByRole('gridcell').first().waitFor();
+    await strict.close();
+
+    // The ear is a script that the report's policy forbids, and here that cannot be switched off.
+    const html = readFileSync(sandbox.path('r.html'), 'utf8');
+    writeFileSync(sandbox.path('open.html'), html.replace(/<meta http-equiv[^>]*>/, ''));
+    const page = await open(pathToFileURL(sandbox.path('open.html')).href);
+    await listen(page, () => firstFinding(page).click());
+    await shortenMargin(page);
+    const heard = await listen(page, () => page.keyboard.press('r'));
+    assertHeard(heard, stereo, at - second, at + second, tolerance);
+    const outgoing = await listen(page, () => page.keyboard.press('o'));
+    const has = (from) => findIn(outgoing, stereo, from, from + 4800, tolerance) !== null;
+    assert.deepEqual([has(at - 0.875 * second), has(at + 0.5 * second)], [true, false]);
+}
+
+pageTest('the report opens and plays in Firefox', reportPlays, launchFirefox);
