@@ -1,4 +1,4 @@
-# The page in real Chromium. The tests themselves are in web/test, where they find its packages.
+# The page in real browsers. The tests themselves are in web/test, where they find its packages.
 if(CMAKE_CROSSCOMPILING OR WIN32)
   return()
 endif()

@@ -2,8 +2,16 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-import { launchFirefox, pageTest, rowsOf, shortenMargin, shown, until } from './support/browser.js';
-import { assertHeard, findIn, listen } from './support/ear.js';
+import {
+    launchFirefox,
+    openTab,
+    pageTest,
+    rowsOf,
+    shortenMargin,
+    shown,
+    until,
+} from './support/browser.js';
+import { findIn, listen } from './support/ear.js';
 import { ask, renderOfSeam } from './support/seams.js';
 
 const second = 48000;
@@ -28,7 +36,7 @@ async function reportPlays(sandbox, open) {
     await until(async () => (await clock()) !== atFirst);
     await strict.keyboard.press('s');
     await shown(strict, worst.title);
-    await strict.getByRole('tab', { name: 'Matrix' }).click();
+    await openTab(strict, 'Matrix');
     await strict.getByRole('gridcell').first().waitFor();
     await strict.close();
 
@@ -39,10 +47,12 @@ async function reportPlays(sandbox, open) {
     await listen(page, () => firstFinding(page).click());
     await shortenMargin(page);
     const heard = await listen(page, () => page.keyboard.press('r'));
-    assertHeard(heard, stereo, at - second, at + second, tolerance);
     const outgoing = await listen(page, () => page.keyboard.press('o'));
-    const has = (from) => findIn(outgoing, stereo, from, from + 4800, tolerance) !== null;
-    assert.deepEqual([has(at - 0.875 * second), has(at + 0.5 * second)], [true, false]);
+    // Not to its very ends: on a busy machine Firefox may start late, and does not say so.
+    const has = (sound, from, to) =>
+        findIn(sound, stereo, at + from * second, at + to * second, tolerance) !== null;
+    assert.ok(has(heard, -0.875, 0.5));
+    assert.deepEqual([has(outgoing, -0.875, -0.75), has(outgoing, 0.375, 0.5)], [true, false]);
 }
 
 pageTest('the report opens and plays in Firefox', reportPlays, launchFirefox);

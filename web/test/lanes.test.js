@@ -55,8 +55,14 @@ pageTest('a track is soloed and muted, as heard and as drawn', async (sandbox, o
 
     await page.getByLabel('End the solo of Story-Theme-Melody').click();
     await page.getByLabel('Mute track Story-Theme-Chords').click();
+    await page.reload();
+    await page.evaluate(() => window.ear.isReady);
+    await page
+        .getByRole('button', { name: 'Mute track Story-Theme-Chords', pressed: true })
+        .waitFor();
+    await shortenMargin(page);
     await assertPlays(
-        'r',
+        'n',
         intro.map((sample, i) => sample + melody[i]),
     );
     await assertPlays('i', melody);

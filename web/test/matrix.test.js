@@ -2,15 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-import { pageTest, rowsOf, shortenMargin, shown, until } from './support/browser.js';
+import { openTab, pageTest, rowsOf, shortenMargin, shown, until } from './support/browser.js';
 import { assertHeard, listen } from './support/ear.js';
 import { exampleThatCuts, renderOfSeam } from './support/seams.js';
 
 const second = 48000;
-
-function openMatrix(page) {
-    return page.getByRole('tab', { name: 'Matrix' }).click();
-}
 
 pageTest(
     'a red cell plays its worst seam, on the page and in the report',
@@ -18,15 +14,15 @@ pageTest(
         const project = exampleThatCuts(sandbox, 'beat');
         const { seams } = JSON.parse(sandbox.run('check', project, '--json', '--report', 'r.html'));
         const errors = seams.filter(
-            (s) => s.verdict === 'error' && /^Explore-. > Story/.test(s.title),
+            (s) => s.verdict === 'error' && /^Combat-. > Explore/.test(s.title),
         );
         assert.ok(errors.every((seam) => seam.findings[0].kind === 'click'));
         const [worst] = [...errors].sort((a, b) => b.findings[0].amount - a.findings[0].amount);
         assert.notEqual(worst, errors[0]);
 
         const hearCell = async (page) => {
-            await openMatrix(page);
-            await page.getByRole('gridcell', { name: /^Explore to Story: .* error$/ }).click();
+            await openTab(page, 'Matrix');
+            await page.getByRole('gridcell', { name: /^Combat to Explore: .* error$/ }).click();
             await shown(page, worst.title);
             await shortenMargin(page);
             return listen(page, () => page.keyboard.press('r'));
@@ -89,7 +85,7 @@ pageTest('long names and large counts stay in their cells', async (sandbox, open
         rates: [],
         routes: { '**/api/matrix?*': multiply },
     });
-    await openMatrix(page);
+    await openTab(page, 'Matrix');
     await page
         .getByRole('gridcell', { name: /of \d,\d{3} error/ })
         .first()

@@ -78,7 +78,9 @@ export class Player {
 
     private async perform(sound: Sound, order: number): Promise<void> {
         const context = this.prepare(sound.rate);
-        for (let headStart = 0.015; order === this.order; headStart *= 2) {
+        // Firefox tells no latency, and its clock lags, so a start that came late would go unseen.
+        const leastHeadStart = context.baseLatency > 0 ? 0.015 : 0.1;
+        for (let headStart = leastHeadStart; order === this.order; headStart *= 2) {
             const near = this.position();
             await sound.load([near, near + sound.rate / 4]);
             if (order !== this.order) {

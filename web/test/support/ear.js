@@ -3,6 +3,10 @@ import assert from 'node:assert/strict';
 
 /** Runs in the browser, ahead of the page. */
 export function installEar(rates) {
+    // Firefox starts on a blank page, which has no worklets.
+    if (!window.isSecureContext) {
+        return;
+    }
     const worklet = `registerProcessor('ear', class extends AudioWorkletProcessor {
         constructor() {
             super();
