@@ -9,7 +9,7 @@ namespace segue {
 /// What an event plays, or else the node itself.
 std::vector<ShortId> nodesPlayedBy(const Score& score, const Target& target);
 
-/// What can change how the target plays.
+/// What can change how the target plays, or what its stingers, event cues and MIDI notes play.
 Drivers driversOf(const Score& score, const Target& target);
 Drivers driversOf(const Score& score, std::span<const ShortId> nodes);
 

@@ -122,7 +122,7 @@ constexpr auto setters = std::to_array<OptionSetter>({
     {"type",
      [](To to, Given value) {
          to.job.renderOptions.extension =
-             fmt::format(".{}", wordFor(value.choice(fileTypeWords), fileTypeWords));
+             fmt::format(".{}", wordFor(value.choice(renderTypeWords), renderTypeWords));
      }},
     {"stems",
      [](To to, Given value) {

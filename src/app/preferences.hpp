@@ -12,7 +12,7 @@ namespace segue {
 struct Preferences {
     /// The program that opens a render. Empty is the system's choice.
     std::string editor;
-    /// The length last used on the page. Nothing is the default rule.
+    /// Kept for programs that use the page's route for it. The page keeps a length for each source.
     std::optional<Milliseconds> length;
     /// Absolute paths, the latest first.
     std::vector<std::string> recentSources;

@@ -58,6 +58,11 @@ void readCycles(const Arguments& arguments, Script& script) {
     for (std::size_t i = 0; i < cycles.size(); ++i) {
         const Change change = OptionValue{"--cycle", cycles[i]}.setting();
         const auto period = OptionValue{"--every", every[every.size() == 1 ? 0 : i]}.time();
+        if (std::ranges::any_of(script.cycles, [&](const Cycle& earlier) {
+                return foldName(earlier.name) == foldName(change.name);
+            })) {
+            throw twoCyclesOf(change.name);
+        }
         script.cycles.push_back({change.name, commaSeparated(*change.value), period});
     }
 }
@@ -168,11 +173,11 @@ std::vector<Option> loopOptions() {
              .help = "With --loop: only the pass, from its entry cue, with its tail folded in"}};
 }
 
-std::vector<Option> fileKindOptions() {
+std::vector<Option> fileKindOptions(OptionWords types) {
     return {{.name = "--type",
              .values = "TYPE",
              .help = "The kind of file, where -o is a folder (default: wav)",
-             .choices = {fileTypeWords.begin(), fileTypeWords.end()}},
+             .choices = {types.begin(), types.end()}},
             {.name = "--format",
              .values = "FORMAT",
              .help = "The samples in a WAV or a FLAC (default: s24)",

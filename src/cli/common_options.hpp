@@ -26,7 +26,7 @@ std::vector<Option> scopeOptions();
 std::vector<Option> endingOptions();
 std::vector<Option> logOptions();
 std::vector<Option> loopOptions();
-std::vector<Option> fileKindOptions();
+std::vector<Option> fileKindOptions(OptionWords types = fileTypeWords);
 
 /// --save-script.
 Option saveScriptOption();

@@ -56,7 +56,8 @@ std::vector<Diagnostic> PageServer::show(const Opening& opening) {
 }
 
 std::chrono::steady_clock::duration PageServer::sinceLastPage() const {
-    return state_->page.revisions.sinceLastReader();
+    return state_->page.renders.isBusy() ? std::chrono::steady_clock::duration{}
+                                         : state_->page.revisions.sinceLastReader();
 }
 
 std::string pageUrl(int port, std::string_view root) {

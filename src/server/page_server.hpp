@@ -44,7 +44,7 @@ public:
     /// read and for an unknown target.
     std::vector<Diagnostic> show(const Opening& opening);
 
-    /// An open page is heard from several times a minute.
+    /// An open page is heard from several times a minute. It is 0 while renders are queued.
     std::chrono::steady_clock::duration sinceLastPage() const;
 
 private:

@@ -2,6 +2,7 @@
 
 #include "reports/json.hpp"
 #include "server/page_server.hpp"
+#include "server/render_queue.hpp"
 #include "server/review.hpp"
 #include "server/take_shelf.hpp"
 #include "server/tasks.hpp"
@@ -40,6 +41,7 @@ public:
 
     Revisions revisions;
     Tasks tasks{revisions};
+    RenderQueue renders{revisions, tasks};
     TakeShelf takes;
     Review review{revisions};
     Workspace workspace{revisions, [this](const FileNames& saved) { takes.noteSaved(saved); }};

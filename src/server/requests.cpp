@@ -128,7 +128,7 @@ Script scriptFrom(const Json& json) {
         script.seed = wholeNumberFrom<std::uint64_t>(trim(seed), "a seed");
     }
     if (const std::string loops = json.value("loops", ""); !trim(loops).empty()) {
-        script.loops = wholeNumberFrom<std::uint16_t>(trim(loops), "a number of loops");
+        script.loops = wholeNumberFrom<int>(trim(loops), "a number of loops");
     }
     for (const Json& entry : json.value("set", Json::array())) {
         script.set.push_back(changeFrom(entry));

@@ -114,6 +114,22 @@ TEST_F(PlayingTheExample, ProgressRisesToOneOnTheCallersThread) {
     EXPECT_EQ(shares.back(), 1);
 }
 
+TEST_F(PlayingTheExample, TheStemsThatWereWholeBeforeACancelAreToldOf) {
+    const Plan plan =
+        makePlan(source, music, {.set = {{"Gameplay", "Combat"}}, .length = {{5000}}});
+    std::vector<std::filesystem::path> told;
+    const RenderOptions options{
+        .output = folder.path(),
+        .stems = Stems::byTrack,
+        .jobs = 1,
+        .onWritten = [&](const RenderedFile& file) { told.push_back(file.spec.path); }};
+    EXPECT_THROW(renderPlan(source, plan, options, [&](double) { return told.empty(); }), Error);
+    const std::vector<std::filesystem::path> written(
+        std::filesystem::directory_iterator(folder.path()), {});
+    EXPECT_EQ(told.size(), 1U);
+    EXPECT_EQ(written, told);
+}
+
 TEST_F(PlayingTheExample, CancellingLeavesNoFile) {
     const Plan plan = makePlan(source, music, {.length = {{20'000}}});
     for (const char* name : {"a.wav", "a.flac", "a.ogg", "a.opus", "a.mp3"}) {

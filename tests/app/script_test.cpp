@@ -122,6 +122,12 @@ TEST(CommandLine, AScriptBecomesItsFlags) {
               "--seed 7 --from 2s -t 90s --fade-out 0.25s");
 }
 
+TEST(CommandLine, AChangeThatFollowsARampAtItsOwnTimeStaysAfterIt) {
+    const Script script{.at = {{{1000}, {"Heat", "9"}, {2000}}, {{1000}, {"Heat", "3"}}}};
+    EXPECT_EQ(joinArguments(scriptArguments(script), Shell::posix),
+              "--ramp 1s 2s Heat=9 --ramp 1s 0s Heat=3");
+}
+
 #ifndef _WIN32
 TEST(CommandLine, AShellGetsBackEachArgumentAsItWas) {
     const std::vector<std::string> words{"printf",  "[%s]", "it's", "$HOME `pwd`", "a;b|c&",

@@ -54,6 +54,8 @@ TEST_F(BadInput, EachSlipIsToldWithItsCure) {
         {{"Song", "--at", "5s"}, "--at TIME NAME[=VALUE]"},
         {{"Song", "--cycle", "Place=Cave,Wood"}, "--every"},
         {{"Song", "--every", "5s"}, "--cycle"},
+        {{"Song", "--cycle", "Place=Cave", "--cycle", "place=Wood", "--every", "5s"}, "two cycles"},
+        {{"Song", "--type", "rpp", "--stems"}, "a track for each stem"},
         {{"Song", "--pick", "Song=Lop"}, "did you mean \"Loop\"?"},
         {{"Song", "-t", "0"}, "longer length"},
         {{"Song", "-t", "-3"}, "90s, 2m or 1:30"},

@@ -38,7 +38,7 @@ const parts = { choices, loader, checker, view, dockTab };
 const showSoon = debounced(200, () => loader.showTarget());
 const showAtOnce = debounced(15, () => loader.showTarget());
 choices.targets.onChange(showAtOnce);
-choices.script.onChange(() => {
+choices.performanceText.onChange(() => {
     const field = document.activeElement;
     (field instanceof HTMLInputElement && field.type === 'text' ? showSoon : showAtOnce)();
 });

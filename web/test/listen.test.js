@@ -126,7 +126,7 @@ pageTest('a switch every 15 s is heard, rendered, opened and saved', async (sand
         .locator('datalist option')
         .evaluateAll((all) => all.map((o) => o.value));
     assert.deepEqual(suggested, ['Enter_Combat']);
-    await page.getByRole('button', { name: 'Clear' }).click();
+    await page.getByRole('button', { name: 'Clear', exact: true }).click();
     await page.getByLabel('Period of cycle 1').waitFor({ state: 'detached' });
     await page.locator('input[type=file]').setInputFiles(sandbox.path('saved.toml'));
     assert.equal(await page.getByLabel('Period of cycle 1').inputValue(), '15s');

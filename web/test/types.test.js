@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 
 import ts from 'typescript';
 
+import { until } from './support/browser.js';
 import { Sandbox } from './support/segue.js';
 
 /** The compiler's complaints about each value as its type, which is "file#Name" under src. */
@@ -49,8 +50,21 @@ test('the routes and the report fit the types of the page', async () => {
             .exec(html)[1]
             .replace(/"flac":"[^"]*"/g, '"flac":""');
         const { take } = await ask('take', { target, script: { length: '5s' } });
+        const order = {
+            targets: [target],
+            script: { length: '1s', cycles: [{ name: 'Gone', values: ['A'], every: '1s' }] },
+        };
+        await ask('renders', {
+            ...order,
+            onlyFor: [target],
+            options: { loudness: true, markers: 'reaper' },
+        });
+        await until(async () => (await ask('renders'))[0].state === 'done');
         const replies = {
             'model/passage#Join[]': await ask('joins', { target, take }),
+            'model/output#Description': await ask('command', { ...order, onlyFor: [target] }),
+            'model/output#QueuedRender[]': await ask('renders'),
+            'model/script#PickedChoices[]': await ask(`picks?target=${target}`),
             'model/catalog#Catalog': catalog,
             'model/check#Check': check,
             'model/check#Seam[]': await ask(`matrix?id=${check.matrices[0].id}`),

@@ -343,18 +343,8 @@ Script scriptFrom(const NameIndex& names, const Target& target, std::span<const 
         script.set.push_back(std::move(change));
     }
     // Unless it is told that they are meant to stay as they are, a plan would fill these in.
-    std::vector<Input> pinned(inputs.begin(), inputs.end());
-    for (auto unset = assumedActions(score, target, pinned); !unset.empty();
-         unset = assumedActions(score, target, pinned)) {
-        for (Action& action : unset) {
-            if (action.type == Action::Type::setGroup) {
-                action.target = initialValueOf(score, action.group);
-            } else {
-                action.value.value = score.gameParameters.at(action.target).initial;
-            }
-            pinned.push_back({{}, action});
-            script.set.push_back(spellAction(names, action));
-        }
+    for (const Action& action : actionsAgainstAssuming(score, target, inputs)) {
+        script.set.push_back(spellAction(names, action));
     }
     return script;
 }

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <deque>
+
 namespace segue {
 namespace {
 
@@ -116,6 +118,26 @@ std::vector<std::string> spellItems(const Score& score, const Node& node,
     return choices;
 }
 
+/// Empty for a node that leaves nothing to chance or to a sequence.
+std::vector<std::string> choicesIn(const Score& score, const Node& node) {
+    if (const auto* playlist = node.as<Playlist>()) {
+        std::vector<ShortId> ids;
+        std::ranges::transform(leavesOf(playlist->root), std::back_inserter(ids),
+                               &PlaylistItem::id);
+        ids.push_back(nothing);
+        return spellItems(score, node, ids);
+    }
+    const auto* track = node.as<Track>();
+    const bool chooses = track != nullptr ? track->type == Track::Type::random ||
+                                                track->type == Track::Type::sequence
+                                          : node.as<RandomSequence>() != nullptr;
+    std::vector<std::string> numbers(chooses ? choiceCount(node) : 0);
+    for (std::size_t index = 0; index < numbers.size(); ++index) {
+        numbers[index] = std::to_string(index + 1);
+    }
+    return numbers;
+}
+
 } // namespace
 
 Steering bindPicks(const NameIndex& names, std::span<const Pick> picks) {
@@ -131,6 +153,22 @@ Steering bindPicks(const NameIndex& names, std::span<const Pick> picks) {
         }
     }
     return steering;
+}
+
+std::vector<Pick> possiblePicks(const NameIndex& names, std::span<const ShortId> roots) {
+    constexpr std::size_t most = 500;
+    const Score& score = names.score();
+    std::vector<Pick> picks;
+    for (std::deque<ShortId> open(roots.begin(), roots.end()); !open.empty() && picks.size() < most;
+         open.pop_front()) {
+        const Node& node = *score.node(open.front());
+        open.insert(open.end(), node.children.begin(), node.children.end());
+        if (std::vector<std::string> choices = choicesIn(score, node); choices.size() > 1) {
+            picks.push_back(
+                {spellTarget(names, nodeTarget(score, node.identity.id)), std::move(choices)});
+        }
+    }
+    return picks;
 }
 
 std::vector<Pick> spellPicks(const NameIndex& names, const Steering& steering) {

@@ -1,5 +1,6 @@
 #include "app/planning/assumed_values.hpp"
 
+#include "app/planning/heard_changes.hpp"
 #include "sequencer/muting.hpp"
 #include "sequencer/reach.hpp"
 
@@ -66,7 +67,8 @@ std::vector<Action> assumedActions(const Score& score, const Target& target,
             actions.push_back(setGameParameterAction(muting.first, muting.second));
         }
     }
-    GroupValues given = startingValues(score, inputs);
+    const GroupValues asked = startingValues(score, inputs);
+    GroupValues given = asked;
     GroupValues chosen;
     for (const auto& [group, value] : soundingValues(score, id, given)) {
         const auto first = std::ranges::find_if(inputs, [ref = group](const Input& input) {
@@ -78,8 +80,32 @@ std::vector<Action> assumedActions(const Score& score, const Target& target,
         }
     }
     chosen.merge(soundingValues(score, id, given));
+    if (auto better = betterStart(score, *node, asked, chosen, inputs)) {
+        chosen = *better;
+        better->insert(asked.begin(), asked.end());
+        chosen.merge(soundingValues(score, id, *better));
+    }
     for (const auto& [group, value] : chosen) {
         actions.push_back(setGroupAction(group, value));
+    }
+    return actions;
+}
+
+std::vector<Action> actionsAgainstAssuming(const Score& score, const Target& target,
+                                           std::span<const Input> inputs) {
+    std::vector<Action> actions;
+    std::vector<Input> pinned(inputs.begin(), inputs.end());
+    for (auto unset = assumedActions(score, target, pinned); !unset.empty();
+         unset = assumedActions(score, target, pinned)) {
+        for (Action& action : unset) {
+            if (action.type == Action::Type::setGroup) {
+                action.target = initialValueOf(score, action.group);
+            } else {
+                action.value.value = score.gameParameters.at(action.target).initial;
+            }
+            pinned.push_back({{}, action});
+            actions.push_back(action);
+        }
     }
     return actions;
 }

@@ -1,5 +1,6 @@
 #include "app/planning/live_session.hpp"
 
+#include "app/planning/assumed_values.hpp"
 #include "app/planning/performance.hpp"
 #include "mixer/mixer.hpp"
 
@@ -125,6 +126,16 @@ Script LiveSession::script() const {
             shortestTime(FramePos{} + (state_->position - state_->start), state_->programme.rate);
         script.loops.reset();
         script.fadeOut = {};
+    }
+    // A render knows of the changes beforehand, and so might start on other values.
+    const Programme& programme = state_->programme;
+    if (state_->mixer && programme.target && Performance(programme).assumed() != assumed()) {
+        const Score& score = programme.source->score();
+        script.set.insert(script.set.end(), assumed().begin(), assumed().end());
+        for (const Action& action :
+             actionsAgainstAssuming(score, *programme.target, state_->performance().inputs())) {
+            script.set.push_back(spellGameSync(score, action));
+        }
     }
     return script;
 }

@@ -44,6 +44,14 @@ int startingRank(const Input& input) {
     }
 }
 
+bool setSameThing(const Action& a, const Action& b) {
+    const auto typeOfSetting = [](const Action& action) {
+        return action.type == Action::Type::unmute ? Action::Type::mute : action.type;
+    };
+    return typeOfSetting(a) == typeOfSetting(b) &&
+           (a.type == Action::Type::setGroup ? a.group == b.group : a.target == b.target);
+}
+
 } // namespace
 
 Performance::Performance(const Programme& programme)
@@ -60,7 +68,8 @@ Performance::Performance(const Programme& programme)
         add({}, bind(change));
     }
     for (const Cycle& cycle : programme.script.cycles) {
-        add({}, cycles_.emplace_back(bind(cycle)).values.front());
+        cycles_.push_back(bind(cycle));
+        add({}, cycles_.back().values.front());
         lastInput_ =
             std::max(lastInput_, frameAt(cycle.every * static_cast<double>(cycle.values.size())));
     }
@@ -83,7 +92,7 @@ void Performance::start(const Programme& programme, std::vector<Input> inputs) {
         send(*next);
     }
     if (const auto& target = programme.target) {
-        for (const Action& action : assumedActions(score_, *target, inputs)) {
+        for (const Action& action : assumedActions(score_, *target, withOneRound(inputs))) {
             assumed_.push_back(spellGameSync(score_, action));
             send({{}, action});
         }
@@ -94,6 +103,18 @@ void Performance::start(const Programme& programme, std::vector<Input> inputs) {
     for (; next != inputs.end(); ++next) {
         send(*next);
     }
+}
+
+std::vector<Input> Performance::withOneRound(std::vector<Input> inputs) const {
+    for (const BoundCycle& cycle : cycles_) {
+        for (std::size_t step = 1; step < cycle.values.size(); ++step) {
+            for (const Action& action : cycle.values[step]) {
+                inputs.push_back({frameAt(cycle.every * static_cast<double>(step)), action});
+            }
+        }
+    }
+    std::ranges::stable_sort(inputs, {}, &Input::at);
+    return inputs;
 }
 
 std::vector<Action> Performance::bind(const Change& change, Milliseconds ramp) {
@@ -119,6 +140,12 @@ Performance::BoundCycle Performance::bind(const Cycle& cycle) {
     BoundCycle bound{.every = cycle.every};
     for (const std::string& value : cycle.values) {
         bound.values.push_back(bind({cycle.name, value}));
+    }
+    for (const BoundCycle& earlier : cycles_) {
+        if (std::ranges::find_first_of(earlier.values.front(), bound.values.front(),
+                                       setSameThing) != earlier.values.front().end()) {
+            throw twoCyclesOf(cycle.name);
+        }
     }
     return bound;
 }

@@ -61,6 +61,8 @@ private:
     std::vector<Action> bind(const Change& change, Milliseconds ramp = {});
     BoundCycle bind(const Cycle& cycle);
     void start(const Programme& programme, std::vector<Input> inputs);
+    /// With the steps of each cycle, up to its first return.
+    std::vector<Input> withOneRound(std::vector<Input> inputs) const;
     void send(const Input& input);
     FramePos frameAt(Milliseconds time) const;
 

@@ -3,6 +3,8 @@
 #include "app/planning/assumed_values.hpp"
 #include "app/planning/endings/endings.hpp"
 #include "app/planning/follow_log.hpp"
+#include "app/planning/heard_changes.hpp"
+#include "app/planning/silence.hpp"
 #include "app/script/command_line.hpp"
 #include "mixer/mixer.hpp"
 #include "sequencer/muting.hpp"
@@ -108,10 +110,61 @@ void warnOfMuting(const Score& score, Plan& plan) {
     }
 }
 
+void warnIfTurnedDown(const Score& score, Plan& plan) {
+    const Timeline& timeline = plan.timeline;
+    const auto isHeard = [&](const Voice& voice) { return plan.hears(voice.span); };
+    const auto sounds = [&](const Voice& voice) {
+        return isHeard(voice) &&
+               !isTurnedDown(score, timeline, voice, intersection(voice.span, plan.range));
+    };
+    if (std::ranges::any_of(timeline.voices, isHeard) &&
+        std::ranges::none_of(timeline.voices, sounds) &&
+        std::ranges::count(plan.diagnostics, DiagnosticKind::muted, &Diagnostic::kind) == 0) {
+        plan.diagnostics.push_back(
+            {.severity = Severity::warning,
+             .kind = DiagnosticKind::muted,
+             .message =
+                 "is silent: a volume, a state or a game parameter turns it all the way down",
+             .object = plan.target.identity.label(),
+             .cure = "set what drives it at the start",
+             .options = {"set"}});
+    }
+}
+
 struct Advice {
     std::string cure;
     std::vector<std::string> options;
 };
+
+Advice adviceToSet(std::string_view words, const std::vector<std::string>& values) {
+    Advice advice{fmt::format("{} {}", words, fmt::join(values, " and "))};
+    for (const std::string& value : values) {
+        advice.options.push_back(joinArguments(std::vector<std::string>{"set", value}));
+    }
+    return advice;
+}
+
+void warnOfUnheardChanges(const Score& score, Plan& plan) {
+    // The music's own event cues can set groups too, which only the timeline shows.
+    if (std::ranges::count(plan.timeline.markers, Marker::Kind::transition, &Marker::kind) > 0) {
+        return;
+    }
+    for (const auto& [group, cure] : unheardGroups(score, plan.inputs)) {
+        std::vector<std::string> values;
+        for (const auto& [other, value] : cure) {
+            values.push_back(formatChange(spellGameSync(score, setGroupAction(other, value))));
+        }
+        Advice advice =
+            values.empty() ? Advice{"choose other values"} : adviceToSet("start with", values);
+        plan.diagnostics.push_back({.severity = Severity::warning,
+                                    .kind = DiagnosticKind::notHeard,
+                                    .message = fmt::format("plays the same for these values of {}",
+                                                           score.groupName(group)),
+                                    .object = plan.target.identity.label(),
+                                    .cure = std::move(advice.cure),
+                                    .options = std::move(advice.options)});
+    }
+}
 
 Advice adviceForSilence(const Score& score, const Plan& plan) {
     const Identity& target = plan.target.identity;
@@ -133,12 +186,7 @@ Advice adviceForSilence(const Score& score, const Plan& plan) {
             values.push_back(formatChange(spellGameSync(score, action)));
         }
         if (!values.empty()) {
-            Advice advice{
-                fmt::format("set what the game would, such as {}", fmt::join(values, " and "))};
-            for (const std::string& value : values) {
-                advice.options.push_back(joinArguments(std::vector<std::string>{"set", value}));
-            }
-            return advice;
+            return adviceToSet("set what the game would, such as", values);
         }
     }
     return {"if it waits for a switch or a state, set one at the start", {"set"}};
@@ -241,6 +289,11 @@ Plan makePlan(const Source& source, const Target& target, const Script& script,
     dropUnheardProblems(plan, source.media());
     std::ranges::copy(notes.all(), std::back_inserter(plan.diagnostics));
     warnOfMuting(source.score(), plan);
+    warnIfTurnedDown(source.score(), plan);
+    // A log has all that the game did, much of which is for other objects.
+    if (options.log.empty()) {
+        warnOfUnheardChanges(source.score(), plan);
+    }
     addRemarks(source.score(), plan);
     return plan;
 }

@@ -14,14 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A scene's start is known by the scene's name.
-std::string nameForOutput(const Source& source, const Target& target) {
-    const bool startsScene =
-        target.type == ObjectType::event && target.identity.id == source.score().startEvent;
-    return startsScene && !source.path().empty() ? toUtf8(source.path().stem())
-                                                 : target.identity.name;
-}
-
 JobResult resolveJob(const Source& source, const Job& job) {
     JobResult result{.name = job.target, .failure = job.problem};
     try {
@@ -157,6 +149,13 @@ void runReporting(std::size_t count, int threads, const Progress& progress,
 }
 
 } // namespace
+
+std::string nameForOutput(const Source& source, const Target& target) {
+    const bool startsScene =
+        target.type == ObjectType::event && target.identity.id == source.score().startEvent;
+    return startsScene && !source.path().empty() ? toUtf8(source.path().stem())
+                                                 : target.identity.name;
+}
 
 std::vector<JobResult> renderBatch(const Source& source, const Batch& batch,
                                    const Progress& progress) {

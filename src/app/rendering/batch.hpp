@@ -37,6 +37,9 @@ struct JobResult {
     std::optional<Diagnostic> failure;
 };
 
+/// What its files are named after. A scene's start is known by the scene's name.
+std::string nameForOutput(const Source& source, const Target& target);
+
 /// One result for each job, in their order. A failure does not stop the rest. Only cancelling
 /// throws, and the files that were finished by then stay.
 std::vector<JobResult> renderBatch(const Source& source, const Batch& batch,

@@ -297,6 +297,7 @@ RenderResult writeReaperProject(const Source& source, const Plan& plan,
             {FramePos{} + (marker.at - plan.range.begin), marker.label()});
     }
     std::ranges::copy(project.write(options.output), std::back_inserter(result.diagnostics));
+    options.onWritten(result.files.front());
     return result;
 }
 
@@ -339,6 +340,7 @@ RenderResult renderAudio(const Source& source, const Plan& plan, const RenderOpt
         std::error_code ignored;
         std::filesystem::create_directories(part.path.parent_path(), ignored);
         const RenderedFile& file = result.files.emplace_back(renderer.write(part));
+        options.onWritten(file);
         if (file.clipping.samples > 0) {
             result.diagnostics.push_back(clippingWarning(file));
         }
@@ -358,6 +360,12 @@ RenderResult renderPlan(const Source& source, const Plan& plan, const RenderOpti
         return renderUnderVideo(options, [&](const RenderOptions& audio) {
             return renderAudio(source, plan, audio, progress);
         });
+    }
+    if (options.stems != Stems::none && isReaperProject(toPath("stem" + options.extension))) {
+        throw Error({.kind = DiagnosticKind::usage,
+                     .message = "a REAPER project has a track for each stem already",
+                     .cure = "ask for the project, or for stems as audio",
+                     .options = {"type", "stems"}});
     }
     return isReaperProject(options.output) && options.stems == Stems::none
                ? writeReaperProject(source, plan, options)

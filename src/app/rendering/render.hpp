@@ -15,6 +15,8 @@ inline const OptionWords stemsWords{"none", "track", "bus"};
 inline const OptionWords sidecarWords{"audacity", "reaper"};
 /// The extensions that can be written, without their dots.
 inline const OptionWords fileTypeWords{"wav", "flac", "ogg", "opus", "mp3"};
+/// Those, and a REAPER project.
+inline const OptionWords renderTypeWords{"wav", "flac", "ogg", "opus", "mp3", "rpp"};
 
 template <typename Enum>
 std::string_view wordFor(Enum value, OptionWords words) {
@@ -29,6 +31,15 @@ inline constexpr Decibels quietestTarget{-70};
 struct StemGroup {
     std::string name;
     std::vector<std::string> patterns;
+};
+
+struct RenderedFile {
+    /// With the labels and the loop as written, counted from the file's first frame.
+    OutputSpec spec;
+    std::vector<std::filesystem::path> sidecars;
+    Clipping clipping;
+    /// Of the mix before it is rounded or encoded.
+    std::optional<Loudness> loudness;
 };
 
 struct RenderOptions {
@@ -55,15 +66,9 @@ struct RenderOptions {
     std::optional<Timecode> timestamp;
     /// Threads; 0 is one for each core.
     int jobs = 0;
-};
-
-struct RenderedFile {
-    /// With the labels and the loop as written, counted from the file's first frame.
-    OutputSpec spec;
-    std::vector<std::filesystem::path> sidecars;
-    Clipping clipping;
-    /// Of the mix before it is rounded or encoded.
-    std::optional<Loudness> loudness;
+    /// Hears of each file once it is whole, so also of those that stay when the rest is cancelled.
+    /// In a batch, any thread may call it.
+    std::function<void(const RenderedFile&)> onWritten = [](const RenderedFile&) {};
 };
 
 struct RenderResult {

@@ -1,10 +1,15 @@
 #include "app/rendering/request.hpp"
 
+#include "app/outputs/file_namer.hpp"
 #include "app/outputs/named_output.hpp"
+#include "app/outputs/own_files.hpp"
 #include "app/preferences.hpp"
-#include "app/rendering/reaper/reaper.hpp"
+#include "app/typed_path.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"
+#include "base/text.hpp"
+
+#include <fmt/format.h>
 
 namespace segue {
 
@@ -26,13 +31,45 @@ Batch batchOf(const Source& source, const RenderRequest& request) {
     const bool isSingle = batch.jobs.size() == 1 && !request.all;
     const bool hasStems = request.job.renderOptions.stems != Stems::none;
     if ((!isSingle || hasStems) && !isFolder &&
-        (std::ranges::count(fileTypeWords, extensionOf(request.output).substr(1)) > 0 ||
-         isReaperProject(request.output) || !request.job.renderOptions.video.empty())) {
+        (std::ranges::count(renderTypeWords, extensionOf(request.output).substr(1)) > 0 ||
+         !request.job.renderOptions.video.empty())) {
         throw severalToOneFile(request.output);
     }
     (isSingle && (hasStems || !isFolder) ? batch.jobs.front().renderOptions.output : batch.folder) =
         request.output;
     return batch;
+}
+
+fs::path outputIn(const fs::path& folder, std::string_view typedName, const Source& source,
+                  std::span<const Target> targets, const RenderOptions& options) {
+    std::string name(targets.size() == 1 ? trim(typedName) : "");
+    if (name.find_first_of("/\\") != std::string::npos || name == "." || name == "..") {
+        throw Error({.kind = DiagnosticKind::usage,
+                     .message = fmt::format("\"{}\" is not a file's name", name),
+                     .cure = "give the folder apart from the name"});
+    }
+    // The slash at the end makes it a folder, whatever its name.
+    if (options.stems != Stems::none && targets.size() == 1) {
+        std::vector<Diagnostic> ignored;
+        return (name.empty() ? FileNamer(source, folder)
+                                   .name(nameForOutput(source, targets.front()), "", ignored)
+                             : folder / toPath(name)) /
+               "";
+    }
+    if (!name.empty() && extensionOf(toPath(name)) != options.extension) {
+        name += options.extension;
+    }
+    return folder / toPath(name);
+}
+
+std::optional<fs::path> foreignFileIn(const Batch& batch) {
+    for (const Job& job : batch.jobs) {
+        const fs::path& output = job.renderOptions.output;
+        if (std::error_code error; fs::is_regular_file(output, error) && !isOwnFile(output)) {
+            return output;
+        }
+    }
+    return std::nullopt;
 }
 
 std::vector<Diagnostic> diagnosticsOf(std::span<const JobResult> results) {
@@ -55,11 +92,12 @@ ExitStatus statusOf(std::span<const JobResult> results) {
 }
 
 std::string chooseEditor(const std::string& asked) {
-    if (asked.empty() || asked == "default") {
-        return asked.empty() ? loadPreferences().editor : "";
+    if (asked == "default") {
+        return "";
     }
+    const fs::path editor = typedPath(asked.empty() ? loadPreferences().editor : asked);
     // It must still be found from another folder.
-    return toPath(asked).has_parent_path() ? toUtf8(fs::absolute(toPath(asked))) : asked;
+    return toUtf8(editor.has_parent_path() ? fs::absolute(editor) : editor);
 }
 
 std::vector<Diagnostic> openResults(const Batch& batch, std::span<const JobResult> results) {

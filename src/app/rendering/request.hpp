@@ -21,6 +21,14 @@ struct RenderRequest {
 /// Throws Error if several outputs would go to one file.
 Batch batchOf(const Source& source, const RenderRequest& request);
 
+/// RenderRequest::output, for a folder and a name that are given apart. The name may be empty or
+/// lack its extension, is a folder's for stems, and is not used for several targets. Throws Error.
+std::filesystem::path outputIn(const std::filesystem::path& folder, std::string_view typedName,
+                               const Source& source, std::span<const Target> targets,
+                               const RenderOptions& options);
+/// A file that the batch names, and so may replace, although Segue did not write it.
+std::optional<std::filesystem::path> foreignFileIn(const Batch& batch);
+
 /// Each once, since jobs that share a missing file or an effect would each name it.
 std::vector<Diagnostic> diagnosticsOf(std::span<const JobResult> results);
 ExitStatus statusOf(std::span<const JobResult> results);

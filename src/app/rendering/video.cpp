@@ -88,6 +88,7 @@ RenderResult renderUnderVideo(const RenderOptions& options,
     RenderOptions audio = options;
     audio.output = folder.path() / "render.wav";
     audio.format = SampleFormat::f32;
+    audio.onWritten = RenderOptions{}.onWritten;
     RenderResult result = render(audio);
     const fs::path made = folder.path() / toPath("video" + extensionOf(options.output));
     // The capture's sound may start after its picture, or end before it.
@@ -104,6 +105,7 @@ RenderResult renderUnderVideo(const RenderOptions& options,
     noteOwnFile(options.output);
     result.files.front().spec.path = options.output;
     result.files.front().spec.labels.clear();
+    options.onWritten(result.files.front());
     return result;
 }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace segue {
 namespace {
 
@@ -47,39 +49,16 @@ void appendWords(std::vector<std::string>& words, const std::vector<std::string>
     words.insert(words.end(), more.begin(), more.end());
 }
 
-std::vector<std::string> outputArguments(const PlanOptions& plan, const RenderOptions& render) {
-    std::vector<std::string> words;
-    if (plan.rate != SampleRate{}) {
-        appendWords(words, {"--rate", std::to_string(plan.rate.hertz)});
+std::vector<std::string> optionArguments(const GivenOption& option) {
+    const auto& [name, text] = option;
+    if (name == "loop" || name == "no-intro" || name == "loudness") {
+        return text == "true" ? std::vector{"--" + name} : std::vector<std::string>{};
     }
-    if (plan.resampling == Resampling::best) {
-        appendWords(words, {"--resample", "best"});
+    // Their value is optional, so it must be joined on.
+    if (name == "stems" || name == "markers") {
+        return text == "none" ? std::vector<std::string>{} : std::vector{"--" + name + '=' + text};
     }
-    if (plan.loop) {
-        words.emplace_back("--loop");
-    }
-    if (render.format != SampleFormat::s24) {
-        appendWords(words, {"--format", std::string(wordFor(render.format, sampleFormatWords))});
-    }
-    if (render.stems != Stems::none) {
-        words.emplace_back(render.stems == Stems::byTrack ? "--stems" : "--stems=bus");
-    }
-    if (render.extension != RenderOptions{}.extension && !render.extension.empty()) {
-        appendWords(words, {"--type", render.extension.substr(1)});
-    }
-    for (const Sidecar sidecar : render.sidecars) {
-        words.push_back(fmt::format("--markers={}", wordFor(sidecar, sidecarWords)));
-    }
-    if (render.measureLoudness) {
-        words.emplace_back("--loudness");
-    }
-    if (render.normalizeTo) {
-        appendWords(words, {"--normalize", fmt::format("{}", render.normalizeTo->value)});
-    }
-    if (!render.output.empty()) {
-        appendWords(words, {"-o", toUtf8(render.output)});
-    }
-    return words;
+    return {"--" + name, text};
 }
 
 } // namespace
@@ -102,9 +81,13 @@ std::vector<std::string> scriptArguments(const Script& script) {
     for (const Change& change : script.set) {
         appendWords(words, {"--set", formatChange(change)});
     }
+    // The command line takes all ramps last, so what follows one at its own time becomes one too.
+    std::set<std::pair<double, std::string>> ramped;
     for (const auto& [at, change, ramp] : script.at) {
-        appendWords(words, {ramp.count > 0 ? "--ramp" : "--at", formatExactTime(at)});
-        if (ramp.count > 0) {
+        const bool isRamp = ramp.count > 0 || ramped.contains({at.count, change.name});
+        appendWords(words, {isRamp ? "--ramp" : "--at", formatExactTime(at)});
+        if (isRamp) {
+            ramped.emplace(at.count, change.name);
             words.push_back(formatExactTime(ramp));
         }
         words.push_back(formatChange(change));
@@ -151,8 +134,8 @@ std::vector<std::string> sourceArguments(const Source& source) {
 }
 
 std::string renderCommandLine(const Source& source, std::span<const Target> targets,
-                              const Script& script, const PlanOptions& planOptions,
-                              const RenderOptions& renderOptions) {
+                              const Script& script, std::span<const GivenOption> options,
+                              const std::filesystem::path& output) {
     const auto ofSource = sourceArguments(source);
     std::vector<std::string> words{"segue", "render", ofSource.front()};
     for (const Target& target : targets) {
@@ -163,7 +146,12 @@ std::string renderCommandLine(const Source& source, std::span<const Target> targ
     }
     words.insert(words.end(), ofSource.begin() + 1, ofSource.end());
     appendWords(words, scriptArguments(script));
-    appendWords(words, outputArguments(planOptions, renderOptions));
+    for (const GivenOption& option : options) {
+        appendWords(words, optionArguments(option));
+    }
+    if (!output.empty()) {
+        appendWords(words, {"-o", toUtf8(output)});
+    }
     return joinArguments(words);
 }
 

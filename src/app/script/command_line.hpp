@@ -24,9 +24,15 @@ std::vector<std::string> scriptArguments(const Script& script);
 /// The source's path, then its --platform, --language and --media.
 std::vector<std::string> sourceArguments(const Source& source);
 
-/// "segue render SOURCE TARGET ...", with only the flags that differ from the defaults.
+/// One value for an option of app/options.hpp.
+struct GivenOption {
+    std::string name;
+    std::string text;
+};
+
+/// "segue render SOURCE TARGET ...".
 std::string renderCommandLine(const Source& source, std::span<const Target> targets,
-                              const Script& script, const PlanOptions& planOptions = {},
-                              const RenderOptions& renderOptions = {});
+                              const Script& script, std::span<const GivenOption> options = {},
+                              const std::filesystem::path& output = {});
 
 } // namespace segue

@@ -1,7 +1,6 @@
 #include "app/script/script.hpp"
 
 #include "app/names/names.hpp"
-#include "base/diagnostics.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
@@ -33,6 +32,13 @@ void addChanges(Script& script, const Script& more) {
     replaceByName(script.cycles, more.cycles, &Cycle::name);
     replaceByName(script.picks, more.picks, &Pick::object);
     script.at.insert(script.at.end(), more.at.begin(), more.at.end());
+}
+
+Error twoCyclesOf(const std::string& name) {
+    return Error({.kind = DiagnosticKind::usage,
+                  .message = "has two cycles",
+                  .object = name,
+                  .cure = "keep one, with all the values in it"});
 }
 
 Change parseChange(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/diagnostics.hpp"
 #include "base/time.hpp"
 
 #include <filesystem>
@@ -76,6 +77,9 @@ struct Script {
 /// Adds the starting values, timed changes, cycles and picks of `more`. But for the timed changes,
 /// each replaces what `script` had for the same name.
 void addChanges(Script& script, const Script& more);
+
+/// They would undo each other's steps.
+Error twoCyclesOf(const std::string& name);
 
 inline constexpr int mostLoops = 100'000;
 

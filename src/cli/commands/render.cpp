@@ -59,20 +59,44 @@ std::vector<Table::Cell> fileRow(const RenderedFile& file) {
     return row;
 }
 
-void reportResults(std::span<const JobResult> results) {
+void reportFiles(std::span<const RenderedFile> files) {
     Table written;
+    for (const RenderedFile& file : files) {
+        written.add(fileRow(file));
+        for (const fs::path& sidecar : file.sidecars) {
+            written.add({{toUtf8(sidecar), Style::green}});
+        }
+    }
+    print(written.format("Wrote ", Stream::err), Stream::err);
+}
+
+/// If it is interrupted, the files that were finished by then are named.
+std::vector<JobResult> renderWithProgress(const Source& source, Batch batch) {
+    std::mutex mutex;
+    std::vector<RenderedFile> finished;
+    for (Job& job : batch.jobs) {
+        job.renderOptions.onWritten = [&](const RenderedFile& file) {
+            const std::scoped_lock lock(mutex);
+            finished.push_back(file);
+        };
+    }
+    try {
+        return renderBatch(source, batch, ProgressBar("Rendering").progress());
+    } catch (const Error&) {
+        reportFiles(finished);
+        throw;
+    }
+}
+
+void reportResults(std::span<const JobResult> results) {
+    std::vector<RenderedFile> files;
     std::size_t failures = 0;
     for (const JobResult& result : results) {
         failures += result.failure ? 1 : 0;
-        for (const RenderedFile& file : result.rendered.files) {
-            written.add(fileRow(file));
-            for (const fs::path& sidecar : file.sidecars) {
-                written.add({{toUtf8(sidecar), Style::green}});
-            }
-        }
+        std::ranges::copy(result.rendered.files, std::back_inserter(files));
     }
     report(diagnosticsOf(results));
-    print(written.format("Wrote ", Stream::err), Stream::err);
+    reportFiles(files);
     if (failures > 0 && results.size() > 1) {
         print(fmt::format("{} of {} failed\n", failures, counted(results.size(), "render")),
               Stream::err);
@@ -96,8 +120,7 @@ ExitStatus runRender(const Arguments& arguments) {
     const auto bank = arguments.has("--via-bank")
                           ? generateTemporaryBank(arguments, source, batch.jobs, status)
                           : nullptr;
-    const auto results =
-        renderBatch(bank ? bank->source() : source, batch, ProgressBar("Rendering").progress());
+    const auto results = renderWithProgress(bank ? bank->source() : source, batch);
     reportResults(results);
     status = std::max(status, statusOf(results));
     const auto isUnknown = [](const JobResult& result) { return !result.target; };
@@ -177,8 +200,9 @@ Command renderCommand() {
         .name = "render",
         .summary = "Write audio with a marker at each join",
         .operands = {sourceOperand(), targets},
-        .options = concat({outputOptions(), fileKindOptions(), loopOptions(), scriptOptions(),
-                           logOptions(), endingOptions(), sourceOptions(), wwiseOptions()}),
+        .options = concat({outputOptions(), fileKindOptions(renderTypeWords), loopOptions(),
+                           scriptOptions(), logOptions(), endingOptions(), sourceOptions(),
+                           wwiseOptions()}),
         .examples = {{"render Game.wproj Story --open", "Hear whether a piece loops"},
                      {"render Game.wproj Music --cycle Gameplay=Explore,Combat --every 15s -t 1m",
                       "Switch back and forth"},

@@ -1,5 +1,7 @@
 #include "reports/page/page_json.hpp"
 
+#include "app/planning/silence.hpp"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -117,6 +119,7 @@ Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage
             tracks.push_back(trackJson(score, track, voice));
         }
         const auto segment = segmentOfPlay.find(voice.play);
+        const std::string_view problem = problemWordFor(media.info(*voice.media));
         clips.push_back(
             {{"name", voice.media->name},
              {"owner", voice.node != 0 ? score.nodeName(track) : ""},
@@ -124,7 +127,8 @@ Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage
              {"segment", segment != segmentOfPlay.end() ? Json(segment->second) : Json()},
              {"span", spanJson(voice.span)},
              {"fades", fadesJson(voice.fades)},
-             {"isMissing", media.info(*voice.media).problem.has_value()}});
+             {"problem", problem},
+             {"isMissing", problem == "missing"}});
     }
 
     return {{"title", passage.title},
@@ -135,6 +139,7 @@ Json passageJson(const Score& score, MediaCatalog& media, const Passage& passage
             {"segments", std::move(segments)},
             {"tracks", std::move(tracks)},
             {"clips", std::move(clips)},
+            {"silence", reasonForSilence(score, timeline, passage.range, media)},
             {"diagnostics", diagnosticListJson(diagnostics)}};
 }
 

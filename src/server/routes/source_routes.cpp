@@ -2,6 +2,7 @@
 
 #include "app/preferences.hpp"
 #include "app/sources/readers.hpp"
+#include "app/typed_path.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -55,6 +56,7 @@ Reply awaitState(PageState& page, const Json& arguments) {
                         {"check", shown.opening.check}}},
                       {"checks", std::move(checks)},
                       {"hasWwise", shown.opening.wwisePort.has_value()},
+                      {"renders", page.renders.revision()},
                       {"tasks", page.tasks.done()}});
 }
 
@@ -64,7 +66,7 @@ Reply cancelTask(PageState& page, const Json& arguments) {
 }
 
 Reply openSource(PageState& page, const Json& arguments) {
-    page.open(toPath(arguments.at("path").get<std::string>()));
+    page.open(typedPath(arguments.at("path").get<std::string>()));
     return jsonReply(Json::object());
 }
 
@@ -83,9 +85,24 @@ Reply sendCatalog(PageState& page, const Json& /*arguments*/) {
     return jsonReply(catalogJson(*page.workspace.source()));
 }
 
+/// `kind` is "log", "video", "folder" or "source".
+bool isOfKind(const fs::path& file, std::string_view kind) {
+    const auto hasAnyOf = [&](std::initializer_list<std::string_view> extensions) {
+        return std::ranges::count(extensions, extensionOf(file)) > 0;
+    };
+    if (kind == "log") {
+        return hasAnyOf({".csv", ".tsv", ".txt", ".log"});
+    }
+    if (kind == "video") {
+        return hasAnyOf({".mp4", ".mov", ".mkv", ".webm", ".m4v", ".avi"});
+    }
+    return kind != "folder" && readerOf(file) != nullptr;
+}
+
 /// A browser tells a page no paths, so the choice of a source needs these names.
 Reply listFolder(PageState& /*page*/, const Json& arguments) {
-    const fs::path asked = toPath(arguments.value("path", ""));
+    const fs::path asked = typedPath(arguments.value("path", ""));
+    const std::string kind = arguments.value("kind", "source");
     std::error_code error;
     const fs::path folder = fs::canonical(asked.empty() ? homeFolder() : asked, error);
     Json entries = Json::array();
@@ -94,7 +111,7 @@ Reply listFolder(PageState& /*page*/, const Json& arguments) {
         const std::string name = toUtf8(next->path().filename());
         std::error_code ignored;
         const bool isFolder = next->is_directory(ignored);
-        if (!name.starts_with('.') && (isFolder || readerOf(next->path()) != nullptr)) {
+        if (!name.starts_with('.') && (isFolder || isOfKind(next->path(), kind))) {
             entries.push_back(
                 {{"name", name}, {"path", toUtf8(next->path())}, {"isFolder", isFolder}});
         }

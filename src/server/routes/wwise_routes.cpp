@@ -41,7 +41,7 @@ Reply saveEvent(PageState& page, const Json& arguments) {
     const Target target = targetFrom(source->score(), arguments.at("target"));
     Diagnostics diagnostics;
     const wwise::Object event =
-        saveAsEvent(connectToWwise(page), *source, target, scriptFrom(arguments.at("script")),
+        saveAsEvent(connectToWwise(page), *source, target, orderFrom(*source, arguments).job.script,
                     arguments.at("name").get<std::string>(), diagnostics);
     return jsonReply(
         {{"name", event.name}, {"diagnostics", diagnosticListJson(diagnostics.all())}});

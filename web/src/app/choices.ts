@@ -1,8 +1,9 @@
 import { type Catalog, emptyCatalog } from '../model/catalog';
 import { diagnosticOf } from '../model/diagnostic';
-import { emptyScript, type Script } from '../model/script';
+import { type GameLog, noLog, type Output, playingOptions, usualOutput } from '../model/output';
+import { emptyScript, finishedPart, type Script } from '../model/script';
 import { notify } from '../ui/notices';
-import { Value } from '../ui/value';
+import { Value, watch } from '../ui/value';
 import { get, json, post } from './api';
 
 export interface Preferences {
@@ -17,9 +18,20 @@ export class Choices {
     /** Keys of objects. The last is the one on show. */
     readonly targets = new Value<string[]>([]);
     readonly script = new Value<Script>(emptyScript());
+    readonly log = new Value<GameLog>(noLog);
+    readonly output = new Value<Output>(usualOutput);
     readonly preferences = new Value<Preferences>({ editor: '', length: '', recentSources: [] });
     /** Settles once the server has all that was to be remembered. */
     saving: Promise<unknown> = Promise.resolve();
+
+    /** Changes whenever performance() does, but for its targets. */
+    readonly performanceText = new Value('');
+
+    constructor() {
+        watch([this.script, this.log, this.output], () =>
+            this.performanceText.set(JSON.stringify({ ...this.performance(), onlyFor: [] })),
+        );
+    }
 
     editScript(edit: (script: Script) => void): void {
         const script = structuredClone(this.script.get());
@@ -27,11 +39,30 @@ export class Choices {
         this.script.set(script);
     }
 
+    /** Keeps the length. */
+    clearScript(): void {
+        this.script.set(emptyScript(this.script.get().length));
+        this.log.set(noLog);
+    }
+
+    editOutput(change: Partial<Output>): void {
+        this.output.set({ ...this.output.get(), ...change });
+    }
+
+    /** How the targets are to be played, as the server takes it. */
+    performance(): object {
+        return {
+            script: finishedPart(this.script.get()),
+            onlyFor: this.targets.get(),
+            options: playingOptions(this.log.get(), this.output.get()),
+        };
+    }
+
     async loadPreferences(): Promise<void> {
         this.preferences.set(await json(get('preferences')));
     }
 
-    remember(change: Partial<Pick<Preferences, 'editor' | 'length'>>): void {
+    remember(change: Pick<Preferences, 'editor'>): void {
         const save = async (): Promise<void> =>
             this.preferences.set(await json(post('preferences', change)));
         this.saving = this.saving

@@ -1,33 +1,21 @@
-import { type Diagnostic, diagnostic } from '../model/diagnostic';
+import type { Description } from '../model/output';
 import { finishedPart, type Script } from '../model/script';
-import { commandLine } from '../ui/command_line';
-import { button, type Choice, clipped, fill, h, select, textInput } from '../ui/dom';
-import { baseName, counted } from '../ui/format';
+import { Order } from '../render/order';
+import { optionsButton, outputRows } from '../render/output_form';
+import { RenderQueue } from '../render/queue';
+import { scriptRemarks } from '../render/remarks';
+import { ScriptForm } from '../render/script_form';
+import { actionButton, button, h } from '../ui/dom';
 import { addCommands } from '../ui/keys';
-import { attempt, diagnosticView, notify } from '../ui/notices';
-import { debounced, Value, watch } from '../ui/value';
+import { attempt } from '../ui/notices';
+import { watch } from '../ui/value';
 import type { Deck } from '../viewer/deck';
 import { markerList } from '../viewer/marker_list';
 import { json, post } from './api';
 import type { Choices } from './choices';
-import { ScriptForm } from './script_form';
+import { remember } from './memory';
 import type { TakeLoader } from './take_loader';
-import { Work } from './work';
 import { offerToSave, saveAsEventButton } from './wwise';
-
-const formats: Choice[] = [
-    ['.wav', 'WAV with markers'],
-    ['.flac', 'FLAC'],
-    ['.ogg', 'Ogg Vorbis'],
-    ['.opus', 'Opus'],
-    ['.mp3', 'MP3'],
-];
-
-interface Description {
-    command: string;
-    /** As TOML. */
-    script: string;
-}
 
 function download(name: string, text: string): void {
     const href = URL.createObjectURL(new Blob([text], { type: 'application/toml' }));
@@ -38,65 +26,69 @@ function download(name: string, text: string): void {
 /** The script, the files to make of it, and the markers of the take on show. */
 export class RenderPanel {
     readonly element: HTMLElement;
-    readonly work = new Work('Rendering');
-    private readonly extension = new Value('.wav');
-    private readonly opensResult = new Value(true);
-    private readonly results = h('div', { class: 'results', role: 'log', 'aria-label': 'Files' });
+    readonly work = new RenderQueue();
+    private readonly order: Order;
+    private isOrdering = false;
 
     constructor(
         private readonly choices: Choices,
         loader: TakeLoader,
         deck: Deck,
     ) {
-        const form = new ScriptForm(choices, loader).element;
+        remember('log', choices.log);
+        remember('output', choices.output);
+        this.order = new Order(choices);
+        const form = new ScriptForm(choices, loader, scriptRemarks(choices, this.order, deck));
         this.element = h(
             'div',
-            {},
-            h('section', 'column script', h('h3', {}, 'Script', ...this.scriptButtons()), form),
-            h('section', 'column output', h('h3', {}, 'File'), this.outputForm()),
+            'render',
+            h(
+                'section',
+                'column script',
+                h('h3', {}, 'Script', ...this.scriptButtons()),
+                form.element,
+            ),
+            h(
+                'section',
+                'column output',
+                h('h3', {}, 'File', optionsButton(choices, this.order), this.renderButton()),
+                h('div', 'output-form', ...outputRows(choices, this.order), this.work.listView()),
+            ),
             markerList(deck),
         );
-        const run = (): void => this.start();
+        const run = (event: KeyboardEvent): void => attempt(this.start(event.repeat));
         addCommands('Page', [{ key: 'Ctrl+Enter', label: 'Render to a file', run }]);
     }
 
-    private order(): object {
-        return {
-            targets: this.choices.targets.get(),
-            script: finishedPart(this.choices.script.get()),
-            extension: this.extension.get(),
-            open: this.opensResult.get(),
-        };
+    private renderButton(): HTMLElement {
+        const attributes = { class: 'primary', title: 'Ctrl+Enter' };
+        const element = actionButton(attributes, () => attempt(this.start()));
+        watch([this.choices.targets], () => {
+            const count = this.choices.targets.get().length;
+            element.textContent = count > 1 ? `Render ${count} files` : 'Render';
+            element.disabled = count === 0;
+        });
+        return element;
     }
 
-    private describe(): Promise<Description> {
-        return json(post('command', this.order()));
-    }
-
-    private start(): void {
-        if (this.choices.targets.get().length === 0) {
+    private async start(isRepeat = false): Promise<void> {
+        if (isRepeat || this.isOrdering || this.choices.targets.get().length === 0) {
             return;
         }
         // A field that is still being typed in has not been remembered yet.
         (document.activeElement as HTMLElement | null)?.blur();
-        fill(this.results);
-        const rendering = this.work.run(async (send) => {
+        const body = this.order.body();
+        this.isOrdering = true;
+        try {
             await this.choices.saving;
             await offerToSave();
-            const { files, diagnostics } = await json<{
-                files: string[];
-                diagnostics: Diagnostic[];
-            }>(send('render', this.order()));
-            const grave = diagnostics.filter((d) => d.severity !== 'note');
-            const written = files.map((file) => clipped(file, 'clean'));
-            fill(this.results, ...written, ...grave.map((d) => diagnosticView(d)));
-            const what =
-                files.length === 1 ? baseName(files[0] ?? '') : counted(files.length, 'file');
-            notify(
-                grave.find((d) => d.severity === 'error') ?? diagnostic('note', `wrote ${what}`),
-            );
-        });
-        attempt(rendering);
+            const { replaces } = await json<Description>(post('command', body));
+            if (replaces === null || confirm(`Replace ${replaces}? Segue did not write it.`)) {
+                await this.work.add(body);
+            }
+        } finally {
+            this.isOrdering = false;
+        }
     }
 
     private scriptButtons(): HTMLElement[] {
@@ -108,63 +100,25 @@ export class RenderPanel {
             choices.script.set(await json<Script>(post('script', body)));
         };
         chooser.addEventListener('change', () => [...(chooser.files ?? [])].map(load).map(attempt));
-        const save = async (): Promise<void> =>
-            download('script.toml', (await this.describe()).script);
-        const saveButton = button('quiet', () => attempt(save()), 'Save');
+        const save = async (): Promise<void> => {
+            // It is saved whole, since it may serve other objects too.
+            const body = {
+                targets: choices.targets.get(),
+                script: finishedPart(choices.script.get()),
+            };
+            download('script.toml', (await json<Description>(post('command', body))).script);
+        };
+        const saveButton = actionButton('quiet', () => attempt(save()), 'Save');
         watch([choices.targets], () => (saveButton.disabled = choices.targets.get().length === 0));
         const loadButton = button('quiet', () => chooser.click(), 'Load');
-        return [h('span', 'grow'), saveAsEventButton(choices), saveButton, loadButton, chooser];
-    }
-
-    private outputForm(): HTMLElement {
-        const { choices } = this;
-        const format = select('Format', formats, '.wav', (value) => this.extension.set(value));
-        const opens = h('input', { type: 'checkbox', checked: true });
-        opens.addEventListener('change', () => this.opensResult.set(opens.checked));
-        const editor = textInput(
-            { 'aria-label': 'Application', placeholder: 'the default application', class: 'grow' },
-            '',
-            () => undefined,
-        );
-        editor.title = 'The name or the path of a program, such as audacity';
-        editor.addEventListener('change', () => choices.remember({ editor: editor.value.trim() }));
-        choices.preferences.onChange(() => {
-            if (document.activeElement !== editor) {
-                editor.value = choices.preferences.get().editor;
-            }
-        });
-
-        const start = button({ class: 'primary', title: 'Ctrl+Enter' }, () => this.start());
-        watch([choices.targets], () => {
-            const count = choices.targets.get().length;
-            start.textContent = count > 1 ? `Render ${count} files` : 'Render';
-            start.disabled = count === 0;
-        });
-        return h(
-            'div',
-            'output-form',
-            h('div', 'bar', h('label', 'bar', opens, 'Open in'), editor),
-            h('div', 'bar', format, start),
-            this.commandView(),
-            this.results,
-        );
-    }
-
-    private commandView(): HTMLElement {
-        const element = h('div');
-        let latest = 0;
-        const update = async (): Promise<void> => {
-            const request = ++latest;
-            const hasTarget = this.choices.targets.get().length > 0;
-            // What is wrong with a script is already on show above the waveform.
-            const description = hasTarget && (await this.describe().catch(() => null));
-            if (request === latest) {
-                fill(element, description && commandLine(description.command));
-            }
-        };
-        const { targets, script } = this.choices;
-        const soon = debounced(60, () => attempt(update()));
-        watch([targets, script, this.extension, this.opensResult], soon);
-        return element;
+        const clearButton = button('quiet', () => choices.clearScript(), 'Clear');
+        return [
+            h('span', 'grow'),
+            saveAsEventButton(choices),
+            saveButton,
+            loadButton,
+            clearButton,
+            chooser,
+        ];
     }
 }

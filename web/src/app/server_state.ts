@@ -22,6 +22,8 @@ export interface ServerState {
     /** Those that the server has, by their scope. */
     checks: Record<string, { serial: number; isPartial: boolean }>;
     hasWwise: boolean;
+    /** Counts the changes of the queue of renders. */
+    renders: number;
     /** From 0 to 1, by name. */
     tasks: Record<string, number>;
 }

@@ -1,34 +1,14 @@
 import { diagnosticOf } from '../model/diagnostic';
-import { button, clipped, fill, h, textInput } from '../ui/dom';
-import { baseName, compareNames } from '../ui/format';
-import { icon } from '../ui/icons';
+import { actionButton, clipped, fill, h, textInput } from '../ui/dom';
+import { baseName } from '../ui/format';
 import { diagnosticView } from '../ui/notices';
-import { get, json, post } from './api';
-
-interface Entry {
-    name: string;
-    path: string;
-    isFolder: boolean;
-}
-
-interface Folder {
-    path: string;
-    parent: string;
-    entries: Entry[];
-}
-
-const mostEntriesShown = 2000;
-
-function entryButton({ name, path, isFolder }: Entry, onClick: () => void): HTMLElement {
-    const attributes = { class: 'entry', title: path };
-    return button(attributes, onClick, icon(isFolder ? 'folder' : 'file'), clipped(name));
-}
+import { post } from './api';
+import { FolderList } from './folder_list';
 
 /** A path to type, the recent sources, and folders to walk through. */
 export function sourcePicker(recent: string[], onOpened: () => void): HTMLElement {
     const status = h('div', { role: 'alert' });
-    const entries = h('div', 'entries');
-    const folderName = h('h3');
+    const list = new FolderList('source', ({ path, isFolder }) => (isFolder ? browse : open)(path));
     const fail = (thrown: unknown): void => fill(status, diagnosticView(diagnosticOf(thrown)));
 
     const open = (path: string): void => {
@@ -36,25 +16,13 @@ export function sourcePicker(recent: string[], onOpened: () => void): HTMLElemen
         post('open', { path }).then(onOpened, (thrown: unknown) => {
             fail(thrown);
             // If it is a folder, what was meant may be further down.
-            json<Folder>(get('folder', { path })).then(showFolder, () => undefined);
+            list.show(path).catch(() => undefined);
         });
-    };
-    const showFolder = (folder: Folder): void => {
-        const sorted = folder.entries.sort(
-            (a, b) => Number(b.isFolder) - Number(a.isFolder) || compareNames(a.name, b.name),
-        );
-        const up = { name: '..', path: folder.parent, isFolder: true };
-        const buttons = [up, ...sorted.slice(0, mostEntriesShown)].map((entry) =>
-            entryButton(entry, () => (entry.isFolder ? browse : open)(entry.path)),
-        );
-        fill(folderName, clipped(baseName(folder.path)));
-        fill(entries, ...buttons);
-        entries.scrollTop = 0;
     };
     const browse = (path: string): void => {
         input.value = path;
         fill(status);
-        json<Folder>(get('folder', { path })).then(showFolder, fail);
+        list.show(path).catch(fail);
     };
 
     const field = { 'aria-label': 'Path', placeholder: 'Path of a source', autofocus: true };
@@ -62,16 +30,14 @@ export function sourcePicker(recent: string[], onOpened: () => void): HTMLElemen
     const form = h('form', 'bar', input, h('button', 'primary', 'Open'));
     form.addEventListener('submit', (event) => {
         event.preventDefault();
-        // Explorer's "Copy as path" adds the quotes.
-        const path = input.value.trim().replace(/^"(.*)"$/, '$1');
-        if (path !== '') {
-            open(path);
+        if (input.value.trim() !== '') {
+            open(input.value);
         }
     });
     browse('');
 
     const recentButtons = recent.map((path) =>
-        button(
+        actionButton(
             { class: 'entry', title: path },
             () => open(path),
             h('div', 'lines', clipped(baseName(path)), clipped(path, 'dim')),
@@ -91,11 +57,6 @@ export function sourcePicker(recent: string[], onOpened: () => void): HTMLElemen
         ),
         form,
         status,
-        h(
-            'div',
-            'picker-lists',
-            h('section', {}, h('h3', {}, 'Recent'), recentList),
-            h('section', {}, folderName, entries),
-        ),
+        h('div', 'picker-lists', h('section', {}, h('h3', {}, 'Recent'), recentList), list.element),
     );
 }

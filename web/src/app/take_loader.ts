@@ -1,6 +1,6 @@
 import type { JoinOffer, Take } from '../audio/take';
 import { type Diagnostic, diagnosticOf } from '../model/diagnostic';
-import { type Change, finishedPart } from '../model/script';
+import type { Change } from '../model/script';
 import { attempt } from '../ui/notices';
 import { Value } from '../ui/value';
 import type { ViewName } from '../ui/views';
@@ -161,7 +161,7 @@ export class TakeLoader {
         if ('id' in subject) {
             return this.make('seam', { id: subject.id }, send);
         }
-        const body = { ...subject, script: finishedPart(this.choices.script.get()) };
+        const body = { ...subject, ...this.choices.performance() };
         const made = await this.make(subject.join ? 'join' : 'take', body, send);
         made.take.joins = subject.join ? this.joins : this.offerJoins(subject.target, made.reply);
         return made;

@@ -1,6 +1,5 @@
 import type { Finding } from '../model/check';
 import { type Diagnostic, diagnostic, diagnosticOf } from '../model/diagnostic';
-import { finishedPart } from '../model/script';
 import { button } from '../ui/dom';
 import { attempt, notify } from '../ui/notices';
 import { watch } from '../ui/value';
@@ -41,9 +40,8 @@ async function saveAsEvent(choices: Choices): Promise<void> {
     const name = prompt('Name of the new Event', 'Segue_Script');
     if (name) {
         const target = choices.targets.get().at(-1);
-        const script = finishedPart(choices.script.get());
         const made = await json<{ name: string; diagnostics: Diagnostic[] }>(
-            post('wwise/event', { name, target, script }),
+            post('wwise/event', { name, target, ...choices.performance() }),
         );
         const remarks = made.diagnostics.map((remark) => remark.message).join('; ');
         const message = `made the Event ${made.name} in Wwise`;

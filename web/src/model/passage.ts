@@ -50,7 +50,8 @@ export interface Clip {
     segment: number | null;
     span: Span;
     fades: Fade[];
-    isMissing: boolean;
+    /** Why it makes no sound. */
+    problem: '' | 'missing' | 'unreadable' | 'not rendered';
 }
 
 export interface Passage {
@@ -63,6 +64,8 @@ export interface Passage {
     segments: Segment[];
     tracks: Track[];
     clips: Clip[];
+    /** The reason, if its mix turns out to be silent. */
+    silence: string;
     diagnostics: Diagnostic[];
     /** For a seam: the command line that renders it. */
     command?: string;

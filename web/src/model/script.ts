@@ -17,11 +17,16 @@ export interface Cycle {
     every: string;
 }
 
+export interface PickedChoices {
+    object: string;
+    choices: string[];
+}
+
 export interface Script {
     set: Change[];
     at: TimedChange[];
     cycles: Cycle[];
-    picks: { object: string; choices: string[] }[];
+    picks: PickedChoices[];
     seed: string;
     from: string;
     length: string;
@@ -55,11 +60,23 @@ export function setStartingValue(script: Script, name: string, value: string): v
     }
 }
 
+/** Takes out a value wherever it is set. With no value: the event, the cycle or the pick. */
+export function removePart(script: Script, { name, value }: Change): void {
+    const isOther = (change: Change): boolean => change.name !== name || change.value !== value;
+    script.set = script.set.filter(isOther);
+    script.at = script.at.filter(isOther);
+    if (value === null) {
+        script.cycles = script.cycles.filter((cycle) => cycle.name !== name);
+        script.picks = script.picks.filter((pick) => pick.object !== name);
+    }
+}
+
 /** Without the rows of the form that are not filled in yet. */
 export function finishedPart(script: Script): Script {
     return {
         ...script,
         at: script.at.filter((change) => change.name !== '' && change.value !== ''),
         cycles: script.cycles.filter((cycle) => cycle.values.length > 0 && cycle.every !== ''),
+        picks: script.picks.filter((pick) => pick.object !== '' && pick.choices.length > 0),
     };
 }

@@ -117,11 +117,7 @@ function drawSegment(row: Strip, { item, hue }: Placed<Segment>): void {
 }
 
 function drawClip(row: Strip, { item, hue }: Placed<Clip>): void {
-    row.fill(
-        item.isMissing ? themed('error') : shade(hue, 25),
-        item.span,
-        item.isMissing ? 0.2 : 1,
-    );
+    row.fill(item.problem ? themed('error') : shade(hue, 25), item.span, item.problem ? 0.2 : 1);
     drawFades(row, item.span, item.fades);
     row.line(shade(hue, 52), item.span[0]);
     // The lane has its track's name, and a few letters of the file's would add nothing.
@@ -131,7 +127,7 @@ function drawClip(row: Strip, { item, hue }: Placed<Clip>): void {
             row,
             item.span,
             titleOfClip(item),
-            item.isMissing ? themed('error') : shade(hue, 80),
+            item.problem ? themed('error') : shade(hue, 80),
         );
     }
 }
@@ -144,8 +140,8 @@ function tailName({ active, cues }: Segment): string {
     return active[1] < cues[1] ? 'fade-out' : 'post-exit';
 }
 
-function titleOfClip({ name, isMissing }: Clip): string {
-    return baseName(name) + (isMissing ? ' (missing)' : '');
+function titleOfClip({ name, problem }: Clip): string {
+    return baseName(name) + (problem && ` (${problem})`);
 }
 
 /** Which segments and clips sound when. The segments stay on top, and the tracks scroll. */

@@ -19,15 +19,6 @@ const leastWaveHeight = 40;
 /** A wider view is drawn from the peaks alone. */
 const mostFramesLoaded = 2 ** 21;
 
-function reasonForSilence({ passage: { clips } }: Take): string {
-    if (clips.length === 0) {
-        return 'Nothing plays with these switches and states';
-    }
-    return clips.every((clip) => clip.isMissing)
-        ? 'Silent: its audio files are missing'
-        : 'Silent: a volume, a state or a game parameter turns it all the way down';
-}
-
 /** The canvas with the ruler, the markers, the waveform, the spectrogram and the lanes. */
 export class Picture {
     readonly canvas = h('canvas', { role: 'img', 'aria-label': 'Waveform and lanes' });
@@ -227,7 +218,7 @@ export class Picture {
         if (isSolo) {
             this.drawSolo(waveform, strip, take, sound);
         }
-        waveform.drawLabels(own && this.isSilent ? reasonForSilence(take) : '');
+        waveform.drawLabels(own && this.isSilent ? `Silent: ${take.passage.silence}` : '');
     }
 
     /** Over the whole mix. One side of a seam has no peaks, so only a near view shows it. */

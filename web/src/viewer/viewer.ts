@@ -1,4 +1,4 @@
-import { partsOf } from '../model/passage';
+import { type Clip, partsOf } from '../model/passage';
 import { commandLine } from '../ui/command_line';
 import { clipped, fill, h } from '../ui/dom';
 import { counted, formatTime } from '../ui/format';
@@ -44,6 +44,16 @@ function followPlaying(deck: Deck, line: HTMLElement, clock: HTMLElement): void 
     });
 }
 
+/** "2 missing files", "1 source not rendered". */
+function problemsIn(clips: Clip[]): string[] {
+    return [...new Set(clips.map((clip) => clip.problem))].filter(Boolean).map((problem) => {
+        const { size } = new Set(clips.filter((c) => c.problem === problem).map((c) => c.name));
+        return problem === 'not rendered'
+            ? `${counted(size, 'source')} not rendered`
+            : counted(size, `${problem} file`);
+    });
+}
+
 /** The take's name, and what made the selected marker. */
 function caption(deck: Deck): HTMLElement {
     const element = h('div', { class: 'caption', role: 'group', 'aria-label': 'Now showing' });
@@ -56,7 +66,6 @@ function caption(deck: Deck): HTMLElement {
         }
         const { title, marks, clips, rate, command } = passage;
         const seams = new Set(marks.filter((m) => m.isSeam).map((m) => m.at)).size;
-        const missing = new Set(clips.filter((c) => c.isMissing).map((c) => c.name)).size;
         const hint = seams > 0 ? `${counted(seams, 'seam')} · N plays the next` : 'No seams';
         const about = mark ? mark.reason || partsOf(mark)[1] : hint;
         fill(
@@ -67,7 +76,7 @@ function caption(deck: Deck): HTMLElement {
             mark?.loopOf && h('span', 'tag loop-sign', icon('loop'), `${mark.loopOf} loops`),
             clipped(about === title ? '' : about, 'dim grow'),
             command && commandLine(command),
-            missing > 0 && h('span', 'error', counted(missing, 'missing file')),
+            ...problemsIn(clips).map((text) => h('span', 'error', text)),
         );
     });
     return element;
