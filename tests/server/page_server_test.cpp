@@ -3,6 +3,7 @@
 #include "server/handover.hpp"
 #include "server/http.hpp"
 #include "server/requests.hpp"
+#include "server/review.hpp"
 #include "support/folders.hpp"
 #include "support/score_builder.hpp"
 
@@ -162,6 +163,65 @@ TEST_F(PageServerTest, TheChangesOfAnAcceptanceBringTheLastCheckUpToDate) {
         request.erase("changesOnly");
         EXPECT_EQ(findings, Json::parse(post("api/accept", request.dump()).body).at("findings"));
     }
+}
+
+TEST_F(PageServerTest, ACureThatIsNotTheOneShownIsNotApplied) {
+    const std::filesystem::path project = folder / "faulty";
+    std::filesystem::copy(test::buildFolder() / "examples/lantern-faulty", project,
+                          std::filesystem::copy_options::recursive);
+    const auto unit = project / "Interactive Music Hierarchy/Default Work Unit.wwu";
+    const std::string faulty = readFile(unit);
+    server.show({.source = project});
+    const Json finding = Json::parse(post("api/check", "{}").body).at("findings").at(0);
+    Json request{{"findings", {finding["id"]}}, {"changes", {"something else"}}};
+    EXPECT_THAT(post("api/fix", request.dump()).body, HasSubstr("changed-since"));
+    EXPECT_EQ(readFile(unit), faulty);
+
+    request["changes"] = finding["changes"];
+    EXPECT_EQ(post("api/fix", request.dump()).status, 200);
+    EXPECT_EQ(Json::parse(get("api/fix").body).at("lastFix"), finding["cure"]);
+    // Undo would refuse now, so it is not offered.
+    writeFile(unit, readFile(unit) + "\n");
+    EXPECT_TRUE(Json::parse(get("api/fix").body).at("lastFix").is_null());
+}
+
+TEST_F(PageServerTest, ACheckShowsFindingsBeforeItEnds) {
+    Revisions revisions;
+    Review review(revisions);
+    const Review::Request request{
+        std::make_shared<const Source>(test::buildFolder() / "examples/lantern-faulty")};
+    std::size_t foundEarly = 0;
+    review.check(request, [&](double done) {
+        // The last call is made with the review locked.
+        if (done < 1) {
+            review.readAll([&](const Review::Result& result) {
+                EXPECT_TRUE(result.isPartial);
+                foundEarly = result.report.findings.size();
+            });
+        }
+        return true;
+    });
+    EXPECT_GT(foundEarly, 0U);
+    review.read({}, [](const Review::Result& result) { EXPECT_FALSE(result.isPartial); });
+}
+
+TEST_F(PageServerTest, ItKeepsThePagesValuesForTheirOwnSourceOnly) {
+    const auto keep = [&](int opening, const Json& values) {
+        return post("api/work", Json{{"opening", opening}, {"values", values}}.dump());
+    };
+    keep(1, {{"view", "Listen"}, {"seed", 1}});
+    keep(1, {{"seed", 2}});
+    server.show({.source = folder.write("other.wav", wav)});
+    keep(1, {{"seed", 3}});
+    EXPECT_EQ(get("api/work").body, "{}");
+    server.show({.source = file});
+    EXPECT_EQ(get("api/work").body, R"({"view":"Listen","seed":2})");
+
+    const std::filesystem::path kept =
+        *std::filesystem::directory_iterator(folder / "SEGUE_CONFIG_DIR/pages");
+    writeFile(kept, R"({"version": 2})");
+    EXPECT_THAT(keep(3, {{"seed", 4}}).body, HasSubstr("a newer Segue"));
+    EXPECT_EQ(readFile(kept), R"({"version": 2})");
 }
 
 TEST_F(PageServerTest, ASecondServerCannotTakeItsPort) {

@@ -111,6 +111,20 @@ TEST_F(TakeTest, TheShelfKeepsThoseUsedLast) {
     EXPECT_THROW(shelf.find(unused), Error);
 }
 
+TEST_F(TakeTest, TheShelfKeepsWhatAnyTabHolds) {
+    TakeShelf shelf;
+    const int held = shelf.add(takeOf(fromSeconds(1)));
+    shelf.hold("one", {held});
+    shelf.hold("two", {held});
+    for (int i = 0; i < 20; ++i) {
+        shelf.add(takeOf(fromSeconds(1)));
+    }
+    shelf.hold("one", {});
+    EXPECT_NE(shelf.find(held), nullptr);
+    shelf.hold("two", {});
+    EXPECT_THROW(shelf.find(held), Error);
+}
+
 TEST_F(TakeTest, TheShelfLetsGoOfOldReadingsOfASource) {
     TakeShelf shelf;
     std::vector<std::weak_ptr<const Source>> readings;

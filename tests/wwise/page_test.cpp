@@ -1,3 +1,4 @@
+#include "base/files.hpp"
 #include "beside_wwise.hpp"
 #include "server/http.hpp"
 
@@ -51,6 +52,21 @@ TEST_P(WwisePage, SavesTheProjectAndAScriptAsAnEvent) {
         ask("POST", "api/wwise/event", {{"name", "Try"}, {"target", target}, {"script", script}});
     EXPECT_EQ(made["name"], "Try") << made;
     EXPECT_EQ(wwise.callsTo("core.object.create").at(0)["children"].back()["@Delay"], 15);
+}
+
+TEST_P(WwisePage, AppliesACureThroughWwise) {
+    const std::string unit = "Interactive Music Hierarchy/Default Work Unit.wwu";
+    const std::string faulty = readFile(buildFolder() / "examples/lantern-faulty" / unit);
+    writeFile(projectFolder / unit, faulty);
+    serve({"--wwise"});
+    const auto finding = ask("POST", "api/check")["findings"].at(0);
+    const auto done = ask("POST", "api/fix", {{"findings", {finding["id"]}}});
+    EXPECT_EQ(done["inWwise"], 1) << done;
+    EXPECT_THAT(wwise.callsTo("core.object.setProperty"),
+                testing::Contains(testing::Truly([](const nlohmann::json& call) {
+                    return call.at("property") == "TimeMs" && call.at("value") == 12'800;
+                })));
+    EXPECT_EQ(readFile(projectFolder / unit), faulty);
 }
 
 TEST_P(WwisePage, RevealsTheObjectOfAFinding) {

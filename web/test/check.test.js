@@ -2,41 +2,34 @@ import assert from 'node:assert/strict';
 import { appendFileSync, copyFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-import { caption, pageTest, rowsOf, shortenMargin, shown, until } from './support/browser.js';
-import { assertHeard, findIn, listen } from './support/ear.js';
-import { readWav } from './support/wav.js';
+import {
+    caption,
+    openTab,
+    pageTest,
+    rowsOf,
+    shortenMargin,
+    shown,
+    until,
+} from './support/browser.js';
+import { assertHeard, listen } from './support/ear.js';
+import {
+    assertHeardSeam,
+    checked,
+    hasPiece,
+    quietSegment,
+    renderSeam,
+    workUnit,
+} from './support/findings.js';
 
 const second = 48000;
-const workUnit = 'Interactive Music Hierarchy/Default Work Unit.wwu';
-/** The faulty example has this segment 14 dB down. */
-const plantedFault = /Explore-C.*level/;
-
-/** Runs the command line of the seam on show, from frame 0, and finds the seam by its caption. */
-async function renderSeam(sandbox, page) {
-    const line = await page.locator('.caption code').first().textContent();
-    sandbox.runLine(`${line} --from 0s -t 1m --format f32 -o seam.wav`);
-    const [minutes, seconds] = (await caption(page).locator('.time').textContent()).split(':');
-    const { stereo, markers } = readWav(readFileSync(sandbox.path('seam.wav')));
-    const near = (minutes * 60 + Number(seconds)) * second;
-    return { stereo, at: markers.find(({ at }) => Math.abs(at - near) < second / 1000).at };
-}
-
-function assertHeardSeam(heard, { stereo, at }, tolerance) {
-    assertHeard(heard, stereo, at - second, at + second, tolerance);
-}
-
-/** Whether it has a short piece of the seam's audio, from this many seconds past the seam. */
-function hasPiece(heard, { stereo, at }, seconds, tolerance) {
-    const from = at + seconds * second;
-    return findIn(heard, stereo, from, from + 4800, tolerance) !== null;
-}
 
 pageTest('a planted fault is found, and clears when its file is fixed', async (sandbox, open) => {
     const project = sandbox.copyExample('lantern-faulty');
     const page = await open(await sandbox.serve(project, 'Explore', '--check'));
-    await shown(page, 'Explore');
+    await checked(page);
+    const finding = rowsOf(page, 'Findings').filter({ hasText: quietSegment });
+    await listen(page, () => finding.first().click());
     await shortenMargin(page);
-    const finding = rowsOf(page, 'Findings').filter({ hasText: plantedFault });
     const heard = await listen(page, () => finding.first().click());
     const faulty = await renderSeam(sandbox, page);
     assertHeardSeam(heard, faulty);
@@ -87,41 +80,20 @@ pageTest('a WAV that is saved over is heard before and after, in place', async (
     }
 });
 
-pageTest(
-    'the matrix plays an exit point, and accepting writes the baseline',
-    async (sandbox, open) => {
-        const project = sandbox.copyExample('lantern-faulty');
-        const page = await open(await sandbox.serve(project, 'Music', '--check'));
-        await shown(page, 'Music');
-        await shortenMargin(page);
-
-        await rowsOf(page, 'Findings').first().click();
-        await page.getByRole('button', { name: 'Accept', exact: true }).click();
-        await page.getByText('1 accepted').waitFor();
-        const baseline = ['--baseline', `${project}/segue-baseline.json`];
-        const accepted = () =>
-            sandbox.run('check', project, '--json', ...baseline).includes('"accepted":true');
-        assert.ok(accepted());
-        await page.keyboard.press('a');
-        await page.getByText('1 accepted').waitFor({ state: 'detached' });
-        assert.ok(!accepted());
-
-        await page.getByRole('tab', { name: 'Matrix' }).click();
-        await page.getByRole('button', { name: 'Play or stop', pressed: false }).waitFor();
-        await listen(page, () =>
-            page.getByRole('gridcell', { name: /^Story to Explore: / }).click(),
-        );
-        const exit = rowsOf(page, 'Exit points')
-            .filter({ hasText: 'bar 3 · Story-Theme > ' })
-            .first();
-        await page
-            .getByRole('listbox', { name: 'Exit points' })
-            .evaluate((list) => (list.scrollTop = 0));
-        const heard = await listen(page, () => exit.click());
-        assert.match(await caption(page).textContent(), /Story-Theme > .* bar 3.*of "Music"/);
-        assertHeardSeam(heard, await renderSeam(sandbox, page));
-    },
-);
+pageTest('the matrix plays an exit point', async (sandbox, open) => {
+    const project = sandbox.copyExample('lantern-faulty');
+    const page = await open(await sandbox.serve(project, 'Music', '--check'));
+    await openTab(page, 'Matrix');
+    await listen(page, () => page.getByRole('gridcell', { name: /^Story to Explore: / }).click());
+    await shortenMargin(page);
+    const exit = rowsOf(page, 'Exit points').filter({ hasText: 'bar 3 · Story-Theme > ' }).first();
+    await page
+        .getByRole('listbox', { name: 'Exit points' })
+        .evaluate((list) => (list.scrollTop = 0));
+    const heard = await listen(page, () => exit.click());
+    assert.match(await caption(page).textContent(), /Story-Theme > .* bar 3.*of "Music"/);
+    assertHeardSeam(heard, await renderSeam(sandbox, page));
+});
 
 pageTest('findings are filtered, and J goes on from one that was fixed', async (sandbox, open) => {
     const project = sandbox.copyExample('lantern-faulty');
@@ -133,11 +105,12 @@ pageTest('findings are filtered, and J goes on from one that was fixed', async (
         readFileSync(file, 'utf8').replace(cues, (at) => `${Number(at) + 60}`),
     );
     const page = await open(await sandbox.serve(project, '--check'), { rates: [] });
+    await checked(page);
     const findings = rowsOf(page, 'Findings');
     const filter = page.getByLabel('Filter the findings');
     await filter.fill('LEVEL explore-c');
     const kept = await findings.allTextContents();
-    assert.ok(kept.length > 0 && kept.every((text) => plantedFault.test(text)), kept.join('\n'));
+    assert.ok(kept.length > 0 && kept.every((text) => quietSegment.test(text)), kept.join('\n'));
     await page.getByText(new RegExp(`^${kept.length} of \\d+$`)).waitFor();
 
     // The fault is in the middle of the warnings.
@@ -145,11 +118,11 @@ pageTest('findings are filtered, and J goes on from one that was fixed', async (
     await page.setViewportSize({ width: 1366, height: 2000 });
     await until(async () => (await findings.count()) > 7);
     const before = await findings.allTextContents();
-    const fixedAt = before.findIndex((text) => plantedFault.test(text));
+    const fixedAt = before.findIndex((text) => quietSegment.test(text));
     assert.ok(fixedAt > 0);
     await findings.nth(fixedAt).click();
     writeFileSync(file, readFileSync(file, 'utf8').replace('Value="-14"', 'Value="0"'));
-    await until(async () => (await findings.filter({ hasText: plantedFault }).count()) === 0);
+    await until(async () => (await findings.filter({ hasText: quietSegment }).count()) === 0);
     await page.keyboard.press('j');
     const last = (await findings.count()) - 1;
     assert.equal(await findings.nth(Math.min(fixedAt, last)).getAttribute('aria-selected'), 'true');
@@ -167,7 +140,7 @@ pageTest(
             rates: [],
             routes: { '**/api/check': answerFirst },
         });
-        await page.getByRole('group', { name: 'Result of the check' }).waitFor();
+        await checked(page);
         const outdated = page.getByText('from before the last save');
         assert.ok(await outdated.isHidden());
 
@@ -193,12 +166,13 @@ pageTest('the report opens from disk, and plays with nothing beside it', async (
     const page = await open(url);
     const requests = [];
     page.on('request', (request) => requests.push(request.url()));
-    const finding = rowsOf(page, 'Findings').filter({ hasText: plantedFault });
+    const finding = rowsOf(page, 'Findings').filter({ hasText: quietSegment });
     await listen(page, () => finding.first().click());
     await shortenMargin(page);
     renameSync(sandbox.path('away'), sandbox.path(project));
     const live = await open(await sandbox.serve(project, 'Explore', '--check'));
-    await rowsOf(live, 'Findings').filter({ hasText: plantedFault }).first().click();
+    await checked(live);
+    await rowsOf(live, 'Findings').filter({ hasText: quietSegment }).first().click();
     const seam = await renderSeam(sandbox, live);
     await live.close();
     // The report's audio has 16 bits.
@@ -211,9 +185,9 @@ pageTest('the report opens from disk, and plays with nothing beside it', async (
 
     // Once more with the report's own policy on scripts in force.
     const strict = await open(url, { rates: [] });
-    await rowsOf(strict, 'Findings').filter({ hasText: plantedFault }).first().click();
+    await rowsOf(strict, 'Findings').filter({ hasText: quietSegment }).first().click();
     await shown(strict, 'Explore-C');
-    await strict.getByRole('tab', { name: 'Matrix' }).click();
+    await openTab(strict, 'Matrix');
     await strict
         .getByRole('gridcell', { name: /Explore-C.*: 1 (warning|error)/ })
         .first()

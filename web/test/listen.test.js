@@ -11,6 +11,7 @@ import {
     until,
 } from './support/browser.js';
 import { assertHeard, findIn, listen } from './support/ear.js';
+import { checked } from './support/findings.js';
 import { readWav } from './support/wav.js';
 
 const second = 48000;
@@ -22,8 +23,7 @@ function assertHeardAround(heard, reference, at) {
 pageTest('a loop is found, heard at its wrap, and checked', async (sandbox, open) => {
     const project = sandbox.copyExample('lantern');
     const page = await open(await sandbox.serve(project));
-    await page.getByText('Choose something to play').waitFor();
-    await objectNamed(page, 'Story').waitFor();
+    await page.getByText('Nothing to change').waitFor();
     await page.keyboard.press('/');
     await page.keyboard.type('story');
     await page.keyboard.press('Enter');
@@ -42,6 +42,8 @@ pageTest('a loop is found, heard at its wrap, and checked', async (sandbox, open
     await shown(page, 'Story');
 
     await page.keyboard.press('c');
+    await page.getByText('Only Story was checked').waitFor();
+    await checked(page);
     const result = page.getByRole('group', { name: 'Result of the check' });
     assert.match(await result.textContent(), /^no faults.*\d seams judged$/);
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-import { objectNamed, pageTest, rowsOf, shown } from './support/browser.js';
+import { objectNamed, openTab, pageTest, rowsOf, shown } from './support/browser.js';
 
 const unheard = { rates: [] };
 
@@ -17,6 +17,7 @@ pageTest(
         await page.getByRole('alert').getByText('nowhere.wproj:').waitFor();
         await page.getByLabel('Path').fill(`"${sandbox.path(project)}"`);
         await page.keyboard.press('Enter');
+        await openTab(page, 'Listen');
         await objectNamed(page, 'Combat').click();
         await shown(page, 'Combat');
 
@@ -32,10 +33,10 @@ pageTest(
             .click();
         await objectNamed(page, 'Alarm').waitFor();
         sandbox.run('ui', project, 'Explore', '--check', '--reuse', '--no-open');
+        await page.getByText('Only Explore was checked').waitFor();
+        await openTab(page, 'Listen');
         await shown(page, 'Explore');
-        await page.getByRole('group', { name: 'Result of the check' }).waitFor();
 
-        await page.getByRole('tab', { name: 'Render' }).click();
         await page.getByLabel('Length').fill('soon');
         await page.getByRole('alert').getByText('"soon" is not a time').waitFor();
         await page.getByLabel('Length').fill('90h');

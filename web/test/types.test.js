@@ -44,6 +44,8 @@ test('the routes and the report fit the types of the page', async () => {
         const catalog = await ask('catalog');
         const [target] = catalog.objects.find(([, , name]) => name === 'Combat');
         const check = await ask('check', { targets: [target] });
+        const [{ id: finding, example }] = check.findings;
+        const cure = await ask('cure', { finding, id: example });
         sandbox.run('check', project, '--only', 'Combat', '--report', 'r.html');
         const html = readFileSync(sandbox.path('r.html'), 'utf8');
         const report = /id="data"[^>]*>([^<]*)</
@@ -67,6 +69,9 @@ test('the routes and the report fit the types of the page', async () => {
             'model/script#PickedChoices[]': await ask(`picks?target=${target}`),
             'model/catalog#Catalog': catalog,
             'model/check#Check': check,
+            'app/checker#ServedCheck': check,
+            'model/evidence#Stems': await ask(`stems?finding=${finding}`),
+            'model/evidence#Curves': await ask(`loudness?take=${cure.take}`),
             'model/check#Seam[]': await ask(`matrix?id=${check.matrices[0].id}`),
             'model/passage#Passage': await ask('take', { target, script: { length: '20s' } }),
             'model/script#Script': await ask('script', { text: 'seed = 3' }),

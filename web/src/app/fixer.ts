@@ -1,7 +1,7 @@
 import type { Finding } from '../model/check';
-import { diagnostic } from '../model/diagnostic';
+import { type Diagnostic, diagnostic, diagnosticOf } from '../model/diagnostic';
 import { baseName, counted } from '../ui/format';
-import { attempt, notify } from '../ui/notices';
+import { attempt } from '../ui/notices';
 import { Value } from '../ui/value';
 import { get, json } from './api';
 import { serverState } from './server_state';
@@ -21,14 +21,14 @@ function filesText(verb: string, files: string[]): string {
     return `${verb} ${files.map(baseName).join(' and ')}${advice}`;
 }
 
-function announce({ cures, inWwise, isSaved, files }: FixReply): void {
+function outcomeOf({ cures, inWwise, isSaved, files }: FixReply): Diagnostic {
     const parts = [
         cures === 0 && 'no cure holds together with the others, so nothing was changed',
         inWwise > 0 && `Wwise has made ${counted(inWwise, 'cure')}, as one step of its Undo`,
         files.length > 0 && filesText('edited', files),
         !isSaved && 'save the project to hear it',
     ];
-    notify(diagnostic(cures > 0 ? 'note' : 'warning', parts.filter(Boolean).join('; ')));
+    return diagnostic(cures > 0 ? 'note' : 'warning', parts.filter(Boolean).join('; '));
 }
 
 /** Applies cures to the user's files, and takes them back. */
@@ -36,10 +36,17 @@ export class Fixer {
     readonly work = new Work('Applying');
     /** What Undo takes back. Null if there is nothing, and empty if it has no name. */
     readonly lastFix = new Value<string | null>(null);
+    /** Of the last thing that this tab did to the files. */
+    readonly outcome = new Value<Diagnostic | null>(null);
 
     constructor() {
         let reading: number | undefined;
+        let opening: number | undefined;
         serverState.onChange(() => {
+            if (opening !== serverState.get()?.source?.opening) {
+                opening = serverState.get()?.source?.opening;
+                this.outcome.set(null);
+            }
             const now = serverState.get()?.source?.reading;
             if (now !== reading) {
                 reading = now;
@@ -51,23 +58,26 @@ export class Fixer {
 
     apply({ id, changes, advice }: Finding): void {
         const body = { findings: [id], changes, unverified: advice !== '' };
-        this.run(async (send) => announce(await json(send('fix', body))));
+        this.run(async (send) => outcomeOf(await json(send('fix', body))));
     }
 
     applyAll(): void {
-        this.run(async (send) => announce(await json(send('fix', { all: true }))));
+        this.run(async (send) => outcomeOf(await json(send('fix', { all: true }))));
     }
 
     undo(): void {
         this.run(async (send) => {
             const { files } = await json<{ files: string[] }>(send('undo', {}));
-            notify(diagnostic('note', filesText('restored', files)));
+            return diagnostic('note', filesText('restored', files));
         });
     }
 
-    private run(steps: (send: Send) => Promise<void>): void {
+    private run(steps: (send: Send) => Promise<Diagnostic>): void {
         if (!this.work.isRunning.get()) {
-            attempt(this.work.run(steps));
+            this.outcome.set(null);
+            this.work
+                .run(async (send) => this.outcome.set(await steps(send)))
+                .catch((thrown: unknown) => this.outcome.set(diagnosticOf(thrown)));
         }
     }
 }

@@ -2,9 +2,10 @@ import type { Check } from '../model/check';
 import type { Diagnostic } from '../model/diagnostic';
 import { button, clipped, emptyState, fill, h } from '../ui/dom';
 import { Filter } from '../ui/filter';
+import { withShortPaths } from '../ui/format';
 import { icon } from '../ui/icons';
 import { List } from '../ui/list';
-import { attempt, describe, diagnosticView } from '../ui/notices';
+import { attempt, describe, diagnosticView, distinct } from '../ui/notices';
 import type { Tab } from '../ui/tabs';
 import { Value, watch } from '../ui/value';
 import type { Deck } from '../viewer/deck';
@@ -20,9 +21,9 @@ function unheardIn({ findings, notRendered, diagnostics = [] }: Check): Diagnost
     );
     const lines = unheard.flatMap((finding): Diagnostic[] => [
         finding,
-        ...finding.details.map((message) => ({
+        ...finding.details.map((line) => ({
             ...finding,
-            message,
+            message: withShortPaths(line),
             file: '',
             object: '',
             cure: '',
@@ -55,7 +56,7 @@ export function messagesTab({ choices, checker }: Parts, deck: Deck): Tab {
             ...(check ? unheardIn(check) : []),
             ...choices.catalog.get().diagnostics,
         ];
-        const messages = [...new Map(all.map((message) => [describe(message), message])).values()];
+        const messages = distinct(all);
         filter.setItems(messages);
         column.hidden = messages.length === 0;
         none.hidden = messages.length > 0;

@@ -128,7 +128,12 @@ function fixBar(checker: Checker, fixer: Fixer): HTMLElement {
                 ),
         );
     });
-    return element;
+    const outcome = h('div', { class: 'fix-outcome', role: 'log', 'aria-label': 'The last fix' });
+    watch([fixer.outcome], () => {
+        const last = fixer.outcome.get();
+        fill(outcome, last && diagnosticView(last));
+    });
+    return h('div', {}, outcome, element);
 }
 
 function checkCommand({ check }: Checker): HTMLElement {

@@ -1,7 +1,7 @@
 import type { Check } from '../model/check';
 import { type Child, fill, h } from '../ui/dom';
 import { counted, sentence } from '../ui/format';
-import { diagnosticView } from '../ui/notices';
+import { diagnosticView, distinct } from '../ui/notices';
 import { watch } from '../ui/value';
 import type { FindingsBackend } from './backend';
 import { loudnessTable } from './loudness_table';
@@ -27,7 +27,7 @@ function headline({ judged, notJudged, isPartial }: Check): Child[] {
     if (isPartial) {
         return [h('h2', {}, 'The check has not ended'), h('p', 'dim', 'More may yet be found.')];
     }
-    const unheard = `${counted(notJudged, 'seam')} could not be heard, for want of their audio.`;
+    const unheard = `${counted(notJudged, 'seam')} could not be judged, since their audio cannot play.`;
     return [
         h('h2', {}, `${judged.toLocaleString('en')} of ${all} judged`),
         h('p', 'dim', 'A seam is any place where one piece of audio joins another.'),
@@ -54,7 +54,7 @@ export function coveragePanel(backend: FindingsBackend, ...footer: Child[]): HTM
             section('Sampled, and not tried in every way', paragraphs(check.sampled)),
             section(
                 'Not rendered, and so not heard',
-                notRendered.map((d) => diagnosticView(d)),
+                distinct(notRendered).map((d) => diagnosticView(d)),
             ),
             section('Not reached', paragraphs(check.unplayed)),
             section(

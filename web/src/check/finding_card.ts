@@ -1,7 +1,7 @@
 import { type Finding, verdictOf } from '../model/check';
 import { commandLine } from '../ui/command_line';
 import { type Child, h } from '../ui/dom';
-import { baseName, sentence } from '../ui/format';
+import { baseName, sentence, withShortPaths } from '../ui/format';
 import { placeOf } from '../ui/notices';
 import { verdictTag } from './verdicts';
 
@@ -12,6 +12,12 @@ const mostDetails = 200;
 
 function fact(term: string, text: string, ...more: Child[]): Child[] {
     return text ? [h('dt', {}, term), h('dd', {}, text, ...more)] : [];
+}
+
+/** What a reader found wrong with a file or an object is said of it, as in "is missing". */
+export function headlineOf({ message, kind, file, object, example }: Finding): string {
+    const subject = baseName(/-media$|^lfs-/.test(kind) ? file : object);
+    return example || message.includes(subject) ? sentence(message) : `${subject}: ${message}`;
 }
 
 function cureFact({ cure, cureVerified, advice, changes }: Finding): Child[] {
@@ -46,7 +52,7 @@ export function findingCard(
             'div',
             'scrolls',
             h('div', 'bar', tag, h('span', 'dim', finding.kind.replaceAll('-', ' '))),
-            h('h2', {}, sentence(finding.message)),
+            h('h2', {}, headlineOf(finding)),
             facts,
         ),
         h('div', 'bar actions', ...actions),
@@ -55,7 +61,8 @@ export function findingCard(
 
 export function findingDetails(finding: Finding): Child[] {
     const { changes, details, command } = finding;
-    const lines = (texts: string[]): Child[] => texts.map((text) => h('p', 'detail', text));
+    const lines = (texts: string[]): Child[] =>
+        texts.map((text) => h('p', { class: 'detail', title: text }, withShortPaths(text)));
     return [
         changes.length > 0 && h('h3', {}, 'The cure changes'),
         ...lines(changes),

@@ -1,12 +1,13 @@
 import { type Check, type Finding, needsWork, verdictOf } from '../model/check';
 import { type Child, clipped, emptyState, fill, h } from '../ui/dom';
 import { Filter } from '../ui/filter';
-import { baseName, counted, sentence } from '../ui/format';
+import { baseName, counted } from '../ui/format';
 import { icon } from '../ui/icons';
 import { List } from '../ui/list';
 import { placeOf } from '../ui/notices';
 import { tabList } from '../ui/tabs';
 import { Value, watch } from '../ui/value';
+import { headlineOf } from './finding_card';
 
 const piles = ['To change', 'Notes', 'Accepted'] as const;
 type Pile = (typeof piles)[number];
@@ -21,7 +22,7 @@ function findingRow(finding: Finding): Child[] {
     const rule = finding.seamCount === 0 && finding.rule;
     const where = rule || baseName(finding.object) || placeOf(finding);
     const seams = finding.seamCount > 0 && counted(finding.seamCount, 'seam');
-    const message = sentence(finding.message);
+    const message = headlineOf(finding);
     return [
         h('span', verdict, icon(verdict)),
         h(

@@ -27,7 +27,7 @@ function evidenceFor({ kind, property, details }: Finding): string[] {
         kind === 'level' && 'Loudness table',
         (isOfGrid || property.endsWith('Cue')) && 'Stems',
         details.length > 0 && 'Details',
-        'Loudness curve',
+        kind !== 'click' && 'Loudness curve',
         'Seams',
         'Details',
     ].filter((name) => name !== false);
@@ -105,7 +105,7 @@ export class FindingsPanel {
                 this.choose(found, false);
             }
         } else if (found) {
-            if (this.fate.get() !== 'stands') {
+            if (this.fate.get() !== 'stands' || this.chosen.get()?.accepted === true) {
                 this.findings.reveal(found);
             }
             this.fate.set('stands');

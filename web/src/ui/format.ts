@@ -24,6 +24,12 @@ export function baseName(path: string): string {
     return path.split(/[\\/]/).filter(Boolean).at(-1) ?? path;
 }
 
+/** "Originals/A.wav: \Music\A: is missing", with the last part of each path alone. */
+export function withShortPaths(line: string): string {
+    const parts = line.split(': ');
+    return parts.map((part, i) => (i + 1 < parts.length ? baseName(part) : part)).join(': ');
+}
+
 const collator = new Intl.Collator('en', { numeric: true });
 
 /** "Theme 2" comes before "Theme 10". */

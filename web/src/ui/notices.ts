@@ -15,6 +15,11 @@ export function describe(diagnostic: Diagnostic): string {
     return where.length > 0 ? [...where, what].join(': ') : sentence(what);
 }
 
+/** Objects that share a name would give the same line many times. */
+export function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
+    return [...new Map(diagnostics.map((one) => [describe(one), one])).values()];
+}
+
 export function diagnosticView(diagnostic: Diagnostic, ...actions: Child[]): HTMLElement {
     const title = [diagnostic.file, diagnostic.object].filter(Boolean).join('\n');
     return h(
