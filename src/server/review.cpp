@@ -85,12 +85,19 @@ struct Review::Run {
 void Review::checkOnce(const Request& request, const Progress& progress) {
     const Scope scope = scopeOf(request.targets);
     std::unique_lock lock(mutex_);
-    if (const Result* kept = find(scope);
-        kept != nullptr && kept->reading == request.reading && !kept->isPartial) {
-        lock.unlock();
+    const Result* kept = find(scope);
+    const bool isDone = kept != nullptr && kept->reading == request.reading && !kept->isPartial;
+    lock.unlock();
+    if (isDone) {
         applyBaseline(request.baseline, scope);
-        return;
+    } else {
+        shareCheck(request, progress);
     }
+}
+
+void Review::shareCheck(const Request& request, const Progress& progress) {
+    const Scope scope = scopeOf(request.targets);
+    std::unique_lock lock(mutex_);
     for (const std::shared_ptr<Run>& other : runs_) {
         if (other->scope == scope && other->reading >= request.reading && !other->isCancelled) {
             const std::shared_ptr<Run> shared = other;

@@ -53,8 +53,10 @@ public:
 
     /// Throws Error, and then keeps the check before.
     void check(const Request& request, const Progress& progress);
-    /// The same, but a check of this reading will do: one that has ended, or one that is under way.
-    /// Any of those who wait for that can cancel it for all.
+    /// The same, but it waits for a check of this reading that is under way, in place of starting
+    /// another. Any of those who wait can cancel it for all.
+    void shareCheck(const Request& request, const Progress& progress);
+    /// The same, but one that has ended will do too.
     void checkOnce(const Request& request, const Progress& progress);
     /// For when that reading is of another source.
     void forgetBefore(int reading);

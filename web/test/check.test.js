@@ -188,6 +188,9 @@ pageTest('the report opens from disk, and plays with nothing beside it', async (
     await rowsOf(strict, 'Findings').filter({ hasText: quietSegment }).first().click();
     await shown(strict, 'Explore-C');
     await openTab(strict, 'Matrix');
+    await rowsOf(strict, 'Containers')
+        .filter({ hasText: /^Explore.*steps/ })
+        .click();
     await strict
         .getByRole('gridcell', { name: /Explore-C.*: 1 (warning|error)/ })
         .first()

@@ -156,6 +156,6 @@ pageTest('two tabs keep their own check, selection and audio', async (sandbox, o
     assertHeardSeam(await listen(first, () => first.keyboard.press('b')), faulty);
 
     await reload(first);
-    await card(first).getByText(lateCue).waitFor();
+    await card(first).getByRole('heading', { name: lateCue }).waitFor();
     assert.equal(await first.getByText(/^Only .* was checked/).count(), 0);
 });

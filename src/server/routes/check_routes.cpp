@@ -61,8 +61,10 @@ Reply checkReply(PageState& page, const std::optional<Scope>& scope,
 Reply startCheck(PageState& page, const Json& arguments) {
     Tasks::Running task(page.tasks, arguments.value("task", ""));
     const Review::Request request = page.checkRequest(arguments.value("targets", Json::array()));
-    if (arguments.value("once", false)) {
+    if (const std::string reuse = arguments.value("reuse", ""); reuse == "any") {
         page.review.checkOnce(request, task.progress());
+    } else if (reuse == "running") {
+        page.review.shareCheck(request, task.progress());
     } else {
         page.review.check(request, task.progress());
     }

@@ -73,7 +73,7 @@ export class Checker {
     start(targets: string[]): void {
         this.run(targets.join(), async (send) => {
             await offerToSave();
-            await this.fetch(targets.join(), send);
+            await this.fetch(targets.join(), send, 'running');
         });
     }
 
@@ -151,11 +151,16 @@ export class Checker {
             .catch((thrown: unknown) => this.failure.set(diagnosticOf(thrown)));
     }
 
-    private async fetch(scope: string, send: Send): Promise<Check> {
+    /** `reuse` says which check of this reading will do, from a reload ago or from another tab. */
+    private async fetch(
+        scope: string,
+        send: Send,
+        reuse: 'any' | 'running' = 'any',
+    ): Promise<Check> {
         for (;;) {
             try {
                 const check = await json<ServedCheck>(
-                    send('check', { targets: keysOf(scope), once: true }),
+                    send('check', { targets: keysOf(scope), reuse }),
                 );
                 this.adopt(check);
                 return check;
