@@ -62,34 +62,55 @@ async function timeListening(page) {
 }
 
 async function timeChecking(page) {
-    const check = await time(async () => {
+    const firstFinding = await time(async () => {
         await page.keyboard.press('e');
         await appearance(page, '.findings .row');
     });
+    const check = firstFinding + (await time(() => appearance(page, '.fix-bar', 'Apply all')));
     const findings = Number(
-        (await page.getByRole('tab', { name: 'Findings' }).textContent()).replace(/\D/g, ''),
+        (await page.getByRole('tab', { name: 'To do' }).textContent()).replace(/\D/g, ''),
     );
     await page.evaluate(watchClicks);
     const clicks = await timeClicks(page, rowsOf(page, 'Findings'), 6);
     const accept = await time(async () => {
         await page.keyboard.press('a');
+        await page.keyboard.press('Enter');
         await appearance(page, '.summary', '1 accepted');
     });
     await page.getByLabel('Filter the findings').focus();
     const filter = await timeKeys(page, 'world7');
     await page.keyboard.press('Escape');
     const matrix = await time(async () => {
-        await page.keyboard.press('3');
+        await page.keyboard.press('2');
         await appearance(page, '[role=rowheader]', 'Levels_0');
     });
     const elements = await page.locator('*').count();
+    await page.keyboard.press('1');
+    const applied = [];
+    for (let i = 0; i < 2; i++) {
+        await rowsOf(page, 'Findings').filter({ hasText: 'cure ready' }).first().click();
+        await page.getByTitle('After the cure (B)').waitFor();
+        await page.getByRole('button', { name: 'Apply', exact: true }).click();
+        applied.push(await time(() => appearance(page, '.facts', 'mended')));
+    }
     const rechecks = [];
-    for (let i = 0; i < 4; i++) {
+    for (let i = 0; i < 2; i++) {
         await page.locator('.notices').evaluate((notices) => notices.replaceChildren());
         await timeSave(page, wav);
         rechecks.push(await time(() => appearance(page, '.notices', 'Checked again')));
     }
-    return { check, findings, clicks, accept, filter, matrix, elements, rechecks };
+    return {
+        firstFinding,
+        check,
+        applied,
+        findings,
+        clicks,
+        accept,
+        filter,
+        matrix,
+        elements,
+        rechecks,
+    };
 }
 
 async function timeReport(browser, sandbox) {
@@ -109,7 +130,7 @@ const browser = await launch();
 try {
     let url, page;
     const open = await time(async () => {
-        url = await sandbox.serve(project);
+        url = await sandbox.serve(project, '-t', '2m');
         page = await openPage(browser, url);
         await appearance(page, '.tree .row');
     });
