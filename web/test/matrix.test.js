@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-import { openTab, pageTest, rowsOf, shortenMargin, shown, until } from './support/browser.js';
+import { openTab, pageTest, shortenMargin, shown, until } from './support/browser.js';
 import { assertHeard, listen } from './support/ear.js';
 import { exampleThatCuts, renderOfSeam } from './support/seams.js';
 
@@ -97,5 +97,9 @@ pageTest('long names and large counts stay in their cells', async (sandbox, open
         await until(() => grid.evaluate((element) => element.scrollWidth <= element.clientWidth));
         assert.deepEqual(await grid.evaluate(overflowing), []);
     }
-    assert.ok((await rowsOf(page, 'Exit points').count()) > 0);
+    // The viewer has taken half of the list's room, and the seam that plays is still in sight.
+    const exits = page.getByRole('listbox', { name: 'Exit points' });
+    const row = await exits.getByRole('option', { selected: true }).boundingBox();
+    const room = await exits.boundingBox();
+    assert.ok(row.y >= room.y - 1 && row.y + row.height <= room.y + room.height + 1);
 });

@@ -81,7 +81,7 @@ export class MatrixGrid {
         );
         this.element.addEventListener('scroll', () => this.draw());
         this.element.addEventListener('keydown', (event) => this.onKey(event));
-        new ResizeObserver(() => this.draw()).observe(this.element);
+        new ResizeObserver(() => this.reveal(this.selected)).observe(this.element);
     }
 
     /** The same cell stays selected, if it is still there. */
@@ -184,6 +184,15 @@ export class MatrixGrid {
 
     private pick(cell: Cell): void {
         this.selectedKey = keyOf(cell.from, cell.to);
+        this.reveal(cell);
+        this.onPick(cell);
+    }
+
+    private reveal(cell: Cell | undefined): void {
+        this.draw();
+        if (!cell) {
+            return;
+        }
         const { element, cellWidth, headerWidth, headerHeight } = this;
         const top = this.sources.findIndex(({ id }) => id === cell.from.id) * rowHeight;
         const left = this.destinations.findIndex(({ id }) => id === cell.to.id) * cellWidth;
@@ -194,8 +203,6 @@ export class MatrixGrid {
             top,
         );
         element.scrollLeft = clamp(element.scrollLeft, left - width, left);
-        this.draw();
-        this.onPick(cell);
     }
 
     /** The arrows go to the next cell that has seams, along the row or down the column. */

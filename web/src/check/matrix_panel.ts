@@ -8,7 +8,7 @@ import { attempt } from '../ui/notices';
 import { watch } from '../ui/value';
 import type { CheckBackend } from './backend';
 import { MatrixGrid } from './matrix_grid';
-import { seamList } from './verdicts';
+import { seamList, wordFor } from './verdicts';
 
 const topics = ['transitions', 'steps', 'stingers', 'clips', 'sounds'];
 
@@ -27,10 +27,24 @@ function inOrder(matrices: MatrixSummary[]): MatrixSummary[] {
 export function matrixPanel(backend: CheckBackend): HTMLElement {
     const exits = seamList('Exit points', backend.hear);
     const exitsTitle = h('h3');
+    const exitFilter = new Filter('Filter the exit points', exits, (seam) => [
+        wordFor(seam.verdict),
+        seam.title,
+        seam.variant,
+        ...seam.remarks,
+    ]);
+    const exitsColumn = h(
+        'section',
+        { class: 'column seams', hidden: true },
+        exitsTitle,
+        exitFilter.element,
+        exits.element,
+    );
     const showExits = (): void => {
         const cell = grid.selected;
-        fill(exitsTitle, clipped(cell ? `${cell.from.name} → ${cell.to.name}` : 'Choose a cell'));
-        exits.setItems(cell?.seams ?? []);
+        exitsColumn.hidden = !cell;
+        fill(exitsTitle, cell && clipped(`${cell.from.name} → ${cell.to.name}`));
+        exitFilter.setItems(cell?.seams ?? []);
     };
     const grid: MatrixGrid = new MatrixGrid((cell) => {
         showExits();
@@ -80,7 +94,7 @@ export function matrixPanel(backend: CheckBackend): HTMLElement {
     const columns = [
         h('section', 'column owners', filter.element, owners.element),
         h('section', 'column grow', grid.element),
-        h('section', 'column seams', exitsTitle, exits.element),
+        exitsColumn,
     ];
     new ResizeObserver(() => attempt(load())).observe(element);
     watch([backend.check], () => {

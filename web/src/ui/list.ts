@@ -23,6 +23,8 @@ export class List<T> {
     private index = -1;
     /** While there is no current item: where the last one was, for the keys to go on from. */
     private vacated = 0;
+    /** As it was when the current item was last placed. */
+    private height = 0;
 
     constructor(private readonly options: ListOptions<T>) {
         this.element = h(
@@ -41,7 +43,7 @@ export class List<T> {
                 this.pick(Math.floor(y / options.rowHeight), event);
             }
         });
-        new ResizeObserver(() => this.refresh()).observe(this.element);
+        new ResizeObserver(() => this.onResize()).observe(this.element);
     }
 
     get current(): T | undefined {
@@ -97,6 +99,18 @@ export class List<T> {
         }
     }
 
+    /** Picking a row may open a panel that takes its room. */
+    private onResize(): void {
+        const top = this.index * this.options.rowHeight - this.element.scrollTop;
+        const wasInSight = top >= 0 && top < this.height;
+        this.height = this.element.clientHeight;
+        if (wasInSight && this.height > 0) {
+            this.revealCurrent();
+        } else {
+            this.refresh();
+        }
+    }
+
     private refresh(): void {
         const { rowHeight, render, isSelected } = this.options;
         const spare = 4;
@@ -125,6 +139,7 @@ export class List<T> {
         this.index = index;
         if (index >= 0) {
             const { scrollTop, clientHeight } = this.element;
+            this.height = clientHeight;
             const top = index * this.options.rowHeight;
             const lowest = top + this.options.rowHeight - clientHeight;
             this.element.scrollTop = Math.min(top, Math.max(scrollTop, lowest));
