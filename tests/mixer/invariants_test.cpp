@@ -9,7 +9,8 @@ constexpr std::int64_t mixLength = 72000;
 constexpr ShortId meteredParameter = 5;
 
 /// A timeline drawn at random. Two seeds in three have filters, effects and sends, and one of
-/// those two has a Meter.
+/// those two has a Meter. From 1000 on, voices start together as stems do, there are reverbs, and
+/// one seed in four resamples linearly.
 class Invariants : public MixerFixture, public testing::WithParamInterface<int> {
 protected:
     Invariants() {
@@ -27,9 +28,14 @@ protected:
         }
         for (std::int64_t begin = 0; begin < mixLength; begin += below(9000)) {
             drawVoice(play(media.at(random.below(media.size())), begin, begin + 1 + below(20000)));
+            while (hasStems() && !oneIn(3)) {
+                drawVoice(play(media[1], begin, begin + 1 + below(20000)));
+            }
         }
+        timeline.isLinear = hasStems() && GetParam() % 4 == 3;
     }
 
+    static bool hasStems() { return GetParam() >= 1000; }
     static bool holdsState() { return GetParam() % 3 != 0; }
     bool oneIn(std::size_t times) { return random.below(times) == 0; }
     std::int64_t below(std::size_t bound) { return static_cast<std::int64_t>(random.below(bound)); }
@@ -50,15 +56,17 @@ protected:
         using enum EffectType;
         constexpr std::array types{gain,     peakLimiter,  peakLimiter, compressor,
                                    expander, parametricEq, delay,       stereoDelay};
-        EffectUse use = effect(types.at(random.below(types.size())),
-                               {{"AttackTime", 0.01},
-                                {"ReleaseTime", 0.02},
-                                {"DelayTime", 0.01},
-                                {"LookAhead", random.between(0.001, 0.01)},
-                                {"OnOffBand1", 1},
-                                {"EnableFeedback", 1},
-                                {"LeftDelayTime", 0.01},
-                                {"RightDelayTime", 0.02}});
+        EffectUse use =
+            effect(hasStems() && oneIn(4) ? roomVerb : types.at(random.below(types.size())),
+                   {{"DecayTime", 0.1},
+                    {"AttackTime", 0.01},
+                    {"ReleaseTime", 0.02},
+                    {"DelayTime", 0.01},
+                    {"LookAhead", random.between(0.001, 0.01)},
+                    {"OnOffBand1", 1},
+                    {"EnableFeedback", 1},
+                    {"LeftDelayTime", 0.01},
+                    {"RightDelayTime", 0.02}});
         for (const char* level : {"Threshold", "FullBandGain", "GainBand1", "WetLevel"}) {
             use.parameters[level] = drawControl(-20, -30, -10);
         }
@@ -110,7 +118,7 @@ protected:
 
     /// What a sequencer would have decided by `now`.
     void reveal(Timeline& known, FramePos now) const {
-        known = {.signals = timeline.signals};
+        known = {.signals = timeline.signals, .isLinear = timeline.isLinear};
         for (Signal& signal : known.signals) {
             std::erase_if(signal.moves, [&](const Move& move) { return move.at >= now; });
         }
@@ -212,6 +220,7 @@ TEST_P(Invariants, LivePlayEqualsTheOfflineRender) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Invariants, testing::Range(0, 12));
+INSTANTIATE_TEST_SUITE_P(Stems, Invariants, testing::Range(1000, 1004));
 // A ring that a later move lengthens, and a Break in the first pass of a resampled loop.
 INSTANTIATE_TEST_SUITE_P(Regressions, Invariants, testing::Values(101, 249));
 
