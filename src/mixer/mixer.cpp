@@ -23,8 +23,17 @@ constexpr Frames reorderingReach{1 << 21};
 #else
 constexpr Frames reorderingReach{1 << 25};
 #endif
-/// Each thread takes several runs of neighbouring batches, so that all finish at about one time.
-constexpr std::size_t sharesPerWorker = 16;
+
+/// Cuts `batches` into runs of neighbours, and returns their edges. The runs get shorter, so that
+/// all threads finish at about one time.
+std::vector<std::size_t> edgesOfShares(std::size_t batches, int jobs) {
+    const std::size_t parts = 4 * static_cast<std::size_t>(jobs);
+    std::vector<std::size_t> edges{0};
+    while (edges.back() < batches) {
+        edges.push_back(edges.back() + 1 + (batches - edges.back() - 1) / parts);
+    }
+    return edges;
+}
 
 } // namespace
 
@@ -47,11 +56,9 @@ struct Mixer::State {
     void streamFreely(FrameRange range, const Sink& sink) {
         plan.settleBefore(range.end);
         const auto batches = batchesByMaterial(plan, range, batchLength);
-        const std::size_t shares =
-            std::min(batches.size(), sharesPerWorker * static_cast<std::size_t>(jobs));
-        share(shares, jobs, [&](std::size_t item, VoiceStage& stage) {
-            for (auto i = item * batches.size() / shares; i < (item + 1) * batches.size() / shares;
-                 ++i) {
+        const auto edges = edgesOfShares(batches.size(), jobs);
+        share(edges.size() - 1, jobs, [&](std::size_t item, VoiceStage& stage) {
+            for (std::size_t i = edges[item]; i < edges[item + 1]; ++i) {
                 stage.run(batches[i]);
                 sink(batches[i].begin, stage.output().samples());
             }
