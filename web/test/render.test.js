@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 import { objectNamed, openTab, pageTest, rowsOf, shown, until } from './support/browser.js';
 import {
@@ -130,6 +130,12 @@ pageTest("a game's log is chosen, shown, rendered and remembered", async (sandbo
     await page.reload();
     const { markers } = readWav((await renderBothWays(sandbox, page, /--log.*f32/))['Music.wav']);
     assert.deepEqual(markers[1], { at: 2.5 * 48000, label: 'Switch: Gameplay=Combat' });
+
+    appendFileSync(sandbox.path('my session.csv'), '01:00:09:00;Gameplay;Explore\r\n');
+    await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+    await rowsOf(page, 'Markers')
+        .filter({ hasText: /0:08\.000.*Gameplay=Explore/ })
+        .waitFor();
 
     await field(page, 'Remove the log').click();
     await commandOn(page, /Music --format/);

@@ -56,6 +56,8 @@ export class RenderPanel {
             ),
             markerList(deck),
         );
+        // The game may have written more of its log meanwhile.
+        addEventListener('focus', () => choices.log.get().path !== '' && loader.refresh());
         const run = (event: KeyboardEvent): void => attempt(this.start(event.repeat));
         addCommands('Page', [{ key: 'Ctrl+Enter', label: 'Render to a file', run }]);
     }
