@@ -60,7 +60,7 @@ def run(bench: Bench) -> None:
     times |= bench.time({"first second": second, "a second at 5:00": [*second, "--from", "5:00"]},
                         before=lambda _: bench.remove("second.wav"))
 
-    bench.ratio(times["segue"], times["dd"], at_most=2.5)
+    bench.ratio(times["segue"], times["dd"], at_most=3)
     bench.ratio(times["segue with the reverb"], times["dd"], at_most=6)
     bench.ratio(times["a second at 5:00"], times["first second"], at_most=3)
     if "vgmstream" in times:

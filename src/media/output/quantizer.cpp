@@ -31,27 +31,35 @@ bool quantizePlain(std::span<const float> samples, std::byte* bytes) {
 }
 
 #ifdef SEGUE_AVX2
+/// Rounds eight samples, and raises `peak` to the bits of their magnitudes.
+template <int Bytes>
+[[gnu::target("avx2")]] inline __m256i roundAvx2(const float* samples, __m256i& peak) {
+    constexpr float scale = 1 << (8 * Bytes - 1);
+    const __m256 value = _mm256_loadu_ps(samples);
+    peak = _mm256_max_epi32(
+        peak, _mm256_and_si256(_mm256_castps_si256(value), _mm256_set1_epi32(0x7FFFFFFF)));
+    const __m256 scaled = _mm256_mul_ps(value, _mm256_set1_ps(scale));
+    return _mm256_cvtps_epi32(
+        _mm256_min_ps(_mm256_max_ps(scaled, _mm256_set1_ps(-scale)), _mm256_set1_ps(scale - 1)));
+}
+
 template <int Bytes>
 [[gnu::target("avx2")]] bool quantizeAvx2(std::span<const float> samples, std::byte* bytes) {
-    constexpr float scale = 1 << (8 * Bytes - 1);
     const __m256i packLanes = _mm256_broadcastsi128_si256(
-        Bytes == 2 ? _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0)
-                   : _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
-    const __m256i joinLanes = Bytes == 2 ? _mm256_setr_epi32(0, 1, 4, 5, 0, 0, 0, 0)
-                                         : _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0);
+        _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
+    const __m256i joinLanes = _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0);
     __m256i peak = _mm256_setzero_si256();
     std::size_t i = 0;
-    // Each store spills over into the place of the next 8 samples.
-    for (; i + 16 <= samples.size(); i += 8) {
-        const __m256 value = _mm256_loadu_ps(&samples[i]);
-        peak = _mm256_max_epi32(
-            peak, _mm256_and_si256(_mm256_castps_si256(value), _mm256_set1_epi32(0x7FFFFFFF)));
-        const __m256 scaled = _mm256_mul_ps(value, _mm256_set1_ps(scale));
-        const __m256i whole = _mm256_cvtps_epi32(_mm256_min_ps(
-            _mm256_max_ps(scaled, _mm256_set1_ps(-scale)), _mm256_set1_ps(scale - 1)));
-        _mm256_storeu_si256(
-            reinterpret_cast<__m256i*>(bytes + i * Bytes),
-            _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(whole, packLanes), joinLanes));
+    // A store of 24-bit samples spills over into the place of the next 8.
+    for (; i + 16 <= samples.size(); i += Bytes == 2 ? 16 : 8) {
+        __m256i whole = roundAvx2<Bytes>(&samples[i], peak);
+        if constexpr (Bytes == 2) {
+            whole = _mm256_packs_epi32(whole, roundAvx2<Bytes>(&samples[i + 8], peak));
+            whole = _mm256_permute4x64_epi64(whole, 0b11'01'10'00);
+        } else {
+            whole = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(whole, packLanes), joinLanes);
+        }
+        _mm256_storeu_si256(reinterpret_cast<__m256i*>(bytes + i * Bytes), whole);
     }
     const __m256i over =
         _mm256_cmpgt_epi32(peak, _mm256_set1_epi32(std::bit_cast<std::int32_t>(1.0F)));
