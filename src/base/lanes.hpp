@@ -15,6 +15,7 @@ using Lanes [[gnu::vector_size(laneCount * sizeof(float))]] = float;
 /// The same, at the address of any float. GCC may split a memcpy of Lanes into halves, and then
 /// stalls on reading them back as one.
 using LanesInMemory [[gnu::vector_size(sizeof(Lanes)), gnu::aligned(4), gnu::may_alias]] = float;
+static_assert(alignof(LanesInMemory) == alignof(float));
 
 /// Lanes travel by reference, because the two builds of a loop pass them differently by value.
 inline void load(Lanes& into, const float* from) {

@@ -156,7 +156,8 @@ bool canConvertRate(const RateLock& lock) {
     // A filter has weights for each frame of a cycle, and this keeps them within a few megabytes.
     constexpr std::int64_t longestCycle = 1280;
     return std::max(lock.sourceFrames, lock.outputFrames) <= longestCycle &&
-           lock.sourceFrames <= 16 * lock.outputFrames;
+           lock.sourceFrames <= 16 * lock.outputFrames &&
+           lock.outputFrames <= 16 * lock.sourceFrames;
 }
 
 bool canConvertRateQuickly(const RateLock& lock, SampleRate output) {
