@@ -73,14 +73,52 @@ std::optional<SceneChange> sceneChangeOf(const Score& score, const Edit& edit) {
     }
 }
 
-const TomlValue* findTable(const TomlValue& within, const std::string& key) {
-    for (const TomlValue& entry :
-         within.isTable() ? within.entries() : std::span<const TomlValue>{}) {
-        if (const TomlValue* found = entry.fullKey() == key ? &entry : findTable(entry, key)) {
-            return found;
+/// A value, and how a key that is added to it has to be written.
+struct FoundTable {
+    const TomlValue* value = nullptr;
+    /// Set within braces: the dotted names that lead from the nearest ones to it.
+    std::optional<std::string> namesInBraces;
+};
+
+void collectTables(const FoundTable& within, const std::string& key,
+                   std::vector<FoundTable>& found) {
+    for (const TomlValue& entry : within.value->entries()) {
+        FoundTable inner{&entry};
+        if (entry.isInline() || within.namesInBraces) {
+            inner.namesInBraces =
+                entry.isInline() ? "" : *within.namesInBraces + quoteToml(entry.key()) + '.';
+        }
+        if (entry.fullKey() == key) {
+            found.push_back(inner);
+        } else if (entry.isTable()) {
+            collectTables(inner, key, found);
         }
     }
-    return nullptr;
+}
+
+FoundTable findTable(const TomlValue& top, const std::string& key) {
+    std::vector<FoundTable> found;
+    collectTables({&top}, key, found);
+    if (found.size() > 1) {
+        Diagnostic twice = found.back().value->diagnostic(
+            Severity::error, "is the full name of two things", "take the dot out of its name");
+        twice.kind = DiagnosticKind::ambiguousName;
+        throw Error(twice);
+    }
+    return found.empty() ? FoundTable{} : found.front();
+}
+
+/// A table need not be written in one piece, and nor need a list of them.
+bool isPlain(const TomlValue& value) {
+    return std::ranges::none_of(value.items(), &TomlValue::isTable);
+}
+
+bool hasPlaceFor(const TomlValue& table, const std::string& key) {
+    if (!table.isTable()) {
+        return isPlain(table);
+    }
+    const TomlValue* old = table.find(key);
+    return old != nullptr ? isPlain(*old) : std::ranges::any_of(table.entries(), isPlain);
 }
 
 /// TOML counts columns in characters, and after any byte order mark.
@@ -100,9 +138,8 @@ std::size_t byteAt(std::string_view text, TomlValue::Place place) {
 
 void setKey(std::string& text, const std::filesystem::path& file, const SceneChange& change) {
     const TomlValue top = TomlValue::parse(text, file);
-    const TomlValue* table = findTable(top, change.table);
-    const auto isPlain = [](const TomlValue& entry) { return !entry.isTable(); };
-    if (table == nullptr || (table->isTable() && std::ranges::none_of(table->entries(), isPlain))) {
+    const auto [table, namesInBraces] = findTable(top, change.table);
+    if (table == nullptr || !hasPlaceFor(*table, change.key)) {
         throw Error({.kind = DiagnosticKind::changedSince,
                      .message = "no longer has " + change.table,
                      .file = toUtf8(file),
@@ -123,8 +160,8 @@ void setKey(std::string& text, const std::filesystem::path& file, const SceneCha
         text.replace(from, to - from, change.value);
     } else if (const TomlValue& last =
                    *std::find_if(table->entries().rbegin(), table->entries().rend(), isPlain);
-               table->isInline()) {
-        text.insert(rangeOf(last).second, ", " + line);
+               namesInBraces) {
+        text.insert(rangeOf(last).second, ", " + *namesInBraces + line);
     } else {
         // It takes the indentation of its neighbour, and the dotted names ahead of that one's key.
         const std::size_t start = byteAt(text, {last.keyPlace().line, 1});
@@ -165,9 +202,9 @@ std::string editScene(std::string text, const std::filesystem::path& file,
 std::optional<std::string> sceneValue(std::string_view text, const std::filesystem::path& file,
                                       const std::string& table, std::string_view key) {
     const TomlValue top = TomlValue::parse(text, file);
-    const TomlValue* found = findTable(top, table);
+    const TomlValue* found = findTable(top, table).value;
     const TomlValue* value = found != nullptr && found->isTable() ? found->find(key) : nullptr;
-    if (value == nullptr) {
+    if (value == nullptr || !isPlain(*value)) {
         return std::nullopt;
     }
     const std::size_t from = byteAt(text, value->begin());

@@ -28,6 +28,13 @@ std::string newGuid() {
                        half() >> 4, 0x8000U | (half() >> 2), half(), device());
 }
 
+Error changedSince(std::string message, const std::string& file) {
+    return Error({.kind = DiagnosticKind::changedSince,
+                  .message = std::move(message),
+                  .file = file,
+                  .cure = "check again"});
+}
+
 pugi::xml_node objectIn(const XmlText& unit, const std::string& guid, const std::string& file) {
     const pugi::xml_node found = unit.root().find_node([&](pugi::xml_node element) {
         return equalsIgnoringCase(element.attribute("ID").value(), guid) &&
@@ -35,10 +42,7 @@ pugi::xml_node objectIn(const XmlText& unit, const std::string& guid, const std:
                std::string_view(element.name()) != "ActiveSource";
     });
     if (!found) {
-        throw Error({.kind = DiagnosticKind::changedSince,
-                     .message = fmt::format("no longer has the object {}", guid),
-                     .file = file,
-                     .cure = "check again"});
+        throw changedSince("no longer has the object " + guid, file);
     }
     return found;
 }
@@ -51,7 +55,8 @@ pugi::xml_node propertyIn(pugi::xml_node object, const std::string& name) {
 pugi::xml_node valueFor(pugi::xml_node property, std::string_view platform) {
     const auto withPlatform = [&](std::string_view wanted) {
         return property.child("ValueList").find_child([&](pugi::xml_node value) {
-            return value.attribute("Platform").value() == wanted;
+            return std::string_view(value.name()) == "Value" &&
+                   value.attribute("Platform").value() == wanted;
         });
     };
     const pugi::xml_node own = withPlatform(platform);
@@ -68,35 +73,47 @@ public:
 
     void make(const UnitChange& change) {
         if (change.kind == UnitChange::Kind::moveRule) {
-            unit_.moveAhead(object(change.object), object(change.place));
-        } else {
-            setProperty(change.kind == UnitChange::Kind::property ? change.object : fadeOf(change),
-                        change);
+            moveRule(object(change.object), object(change.place));
+            return;
         }
+        if (change.kind == UnitChange::Kind::propertyOfNewFade && !ownerOf(change)) {
+            addFade(change);
+        }
+        setProperty(change);
     }
 
 private:
     pugi::xml_node object(const std::string& guid) const { return objectIn(unit_, guid, file_); }
 
-    /// The GUID of the rule's fade, which it makes if need be.
-    std::string fadeOf(const UnitChange& change) {
+    /// Of the property. Null for a fade that is not there yet.
+    pugi::xml_node ownerOf(const UnitChange& change) const {
+        const pugi::xml_node named = object(change.object);
+        return change.kind == UnitChange::Kind::property
+                   ? named
+                   : named.child("TransitionInfo").child(change.place.c_str()).child("MusicFade");
+    }
+
+    void moveRule(pugi::xml_node rule, pugi::xml_node next) {
+        if (rule.parent() != next.parent() || rule.offset_debug() <= next.offset_debug()) {
+            throw changedSince("no longer has its transition rules in the same order", file_);
+        }
+        unit_.moveAhead(rule, next);
+    }
+
+    void addFade(const UnitChange& change) {
         if (!object(change.object).child("TransitionInfo")) {
             unit_.insert(object(change.object), {}, {"<TransitionInfo/>"});
         }
         const pugi::xml_node info = object(change.object).child("TransitionInfo");
         const pugi::xml_node wrapper = info.child(change.place.c_str());
-        if (const pugi::xml_node fade = wrapper.child("MusicFade")) {
-            return fade.attribute("ID").value();
-        }
         const auto* kind = std::ranges::find(fadeElements, change.place,
                                              [](const auto& each) { return each.first; });
         const pugi::xml_node next = info.find_child([&](pugi::xml_node child) {
             return std::any_of(kind + 1, fadeElements.end(),
                                [&](const auto& later) { return later.first == child.name(); });
         });
-        std::string guid = newGuid();
         const std::string fade =
-            fmt::format(R"(<MusicFade Name="{}" ID="{}"/>)", kind->second, guid);
+            fmt::format(R"(<MusicFade Name="{}" ID="{}"/>)", kind->second, newGuid());
         if (wrapper) {
             unit_.insert(wrapper, {}, {fade});
         } else {
@@ -104,9 +121,8 @@ private:
                          {"<" + change.place + ">", "\t" + fade, "</" + change.place + ">"});
         }
         if (change.place.ends_with("Out")) {
-            setProperty(guid, {.property = "FadeType", .value = 1});
+            setProperty({change.kind, change.file, change.object, change.place, "FadeType", 1});
         }
-        return guid;
     }
 
     static std::string textOf(const UnitChange& change) {
@@ -119,9 +135,9 @@ private:
                                  : std::to_string(std::get<int>(change.value));
     }
 
-    void setProperty(const std::string& guid, const UnitChange& change) {
+    void setProperty(const UnitChange& change) {
         const std::string value = textOf(change);
-        const pugi::xml_node property = propertyIn(object(guid), change.property);
+        const pugi::xml_node property = propertyIn(ownerOf(change), change.property);
         const pugi::xml_node listed = valueFor(property, platform_);
         const char* old = listed ? listed.child_value() : property.attribute("Value").value();
         if (trim(old) == value || (parseNumber(old) && parseNumber(old) == parseNumber(value))) {
@@ -137,19 +153,19 @@ private:
         } else if (property) {
             unit_.setAttribute(property, "Value", value);
         } else {
-            addProperty(guid, change, value);
+            addProperty(change, value);
         }
     }
 
-    void addProperty(const std::string& guid, const UnitChange& change, const std::string& value) {
-        if (const pugi::xml_node owner = object(guid); !owner.child("PropertyList")) {
+    void addProperty(const UnitChange& change, const std::string& value) {
+        if (const pugi::xml_node owner = ownerOf(change); !owner.child("PropertyList")) {
             const pugi::xml_node first = owner.find_child([](pugi::xml_node child) {
                 return child.type() == pugi::node_element &&
                        std::string_view(child.name()) != "Comment";
             });
             unit_.insert(owner, first, {"<PropertyList/>"});
         }
-        const pugi::xml_node list = object(guid).child("PropertyList");
+        const pugi::xml_node list = ownerOf(change).child("PropertyList");
         const pugi::xml_node next = list.find_child([&](pugi::xml_node other) {
             return other.attribute("Name").value() > change.property;
         });

@@ -43,10 +43,11 @@ std::size_t XmlText::endOfStartTag(pugi::xml_node element) const {
     return at + 1;
 }
 
-std::size_t XmlText::endOf(pugi::xml_node node) const {
-    const auto past = [&](std::string_view close, std::size_t from) {
-        return text_.find(close, from) + close.size();
-    };
+std::size_t XmlText::past(std::string_view close, std::size_t from) const {
+    return text_.find(close, from) + close.size();
+}
+
+std::size_t XmlText::endOfLeaf(pugi::xml_node node) const {
     const auto start = static_cast<std::size_t>(node.offset_debug());
     switch (node.type()) {
     case pugi::node_pcdata:
@@ -59,10 +60,21 @@ std::size_t XmlText::endOf(pugi::xml_node node) const {
         return past("?>", start);
     default:
         const std::size_t open = endOfStartTag(node);
-        return text_[open - 2] == '/'
-                   ? open
-                   : past(">", node.last_child() ? endOf(node.last_child()) : open);
+        return text_[open - 2] == '/' ? open : past(">", open);
     }
+}
+
+std::size_t XmlText::endOf(pugi::xml_node node) const {
+    // Without recursion, since elements that no reader knows may nest to any depth.
+    std::size_t endTags = 0;
+    for (; node.last_child(); node = node.last_child()) {
+        ++endTags;
+    }
+    std::size_t end = endOfLeaf(node);
+    for (; endTags > 0; --endTags) {
+        end = past(">", end);
+    }
+    return end;
 }
 
 std::string XmlText::leadOf(std::size_t place) const {
@@ -95,10 +107,14 @@ void XmlText::setText(pugi::xml_node element, std::string_view value) {
         replace(open - 2, open, fmt::format(">{}</{}>", value, element.name()));
         return;
     }
-    const std::string_view old =
-        trim(std::string_view(text_).substr(open, text_.rfind('<', endOf(element) - 1) - open));
+    // A comment beside the value stays.
+    const pugi::xml_node data = element.text().data();
+    const std::size_t start = data ? data.offset_debug() : open;
+    const std::size_t end =
+        data ? endOfLeaf(data) - (data.type() == pugi::node_cdata ? 3 : 0) : open;
+    const std::string_view old = trim(std::string_view(text_).substr(start, end - start));
     const std::size_t from =
-        old.empty() ? open : static_cast<std::size_t>(old.data() - text_.data());
+        old.empty() ? start : static_cast<std::size_t>(old.data() - text_.data());
     replace(from, from + old.size(), value);
 }
 

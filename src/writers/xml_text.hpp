@@ -24,12 +24,14 @@ public:
     /// Ahead of `next`, or last if that is null. A tab at the start of one of `lines` stands for a
     /// level of the document's own indentation.
     void insert(pugi::xml_node parent, pugi::xml_node next, const std::vector<std::string>& lines);
-    /// `next` comes earlier in the document.
+    /// `next` is an earlier sibling.
     void moveAhead(pugi::xml_node element, pugi::xml_node next);
 
 private:
     std::size_t beginOf(pugi::xml_node element) const;
     std::size_t endOfStartTag(pugi::xml_node element) const;
+    std::size_t past(std::string_view close, std::size_t from) const;
+    std::size_t endOfLeaf(pugi::xml_node node) const;
     std::size_t endOf(pugi::xml_node node) const;
     /// The line break and the indentation ahead of a place. Empty if it shares its line.
     std::string leadOf(std::size_t place) const;

@@ -55,5 +55,28 @@ TEST(GameLog, RefusesWhatItCouldOnlyGuess) {
     }
 }
 
+TEST(GameLog, ReadsRowsPastThoseThatChoseItsSeparator) {
+    std::string text = "name;time\n";
+    for (int second = 0; second < 2500; ++second) {
+        text += fmt::format("Hit;{},5\n", second);
+    }
+    const std::vector<LogRow> rows = parseGameLog(text, "game.csv", {});
+    ASSERT_EQ(rows.size(), 2500U);
+    EXPECT_EQ(rows.back().line, 2501);
+    EXPECT_EQ(rows.back().at.count, 2'499'500);
+}
+
+TEST(GameLog, NamesTheLineOfWhatItRefuses) {
+    for (const auto& [row, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"1,\"Hit\n" + std::string(70'000, '\n'), "limit of 64 KiB"},
+             {"1,\"Hit\n2,Hit\n", "\"1 | Hit...\""},
+             {"1e308,Hit", "too large"},
+             {"00:00:01:15,Hit", "needs a frame rate"}}) {
+        EXPECT_THAT([text = "0,Hit\n" + row] { rowsOf(text); },
+                    testing::ThrowsMessage<Error>(testing::AllOf(testing::HasSubstr("game.csv:2"),
+                                                                 testing::HasSubstr(cause))));
+    }
+}
+
 } // namespace
 } // namespace segue::test

@@ -45,6 +45,21 @@ TEST(UnitWriter, ANewPropertyTakesItsPlaceInTheFilesOwnLayout) {
                  Error);
 }
 
+TEST(UnitWriter, MovesARuleOnlyAheadOfAnEarlierOneBesideIt) {
+    std::string deep;
+    for (int level = 0; level < 200'000; ++level) {
+        deep += level < 100'000 ? "<x>" : "</x>";
+    }
+    const std::string a = "<Rule ID='A'><Rule ID='C'/></Rule>";
+    const std::string b = "<Rule ID='B'>" + deep + "</Rule>";
+    const auto moved = [&](const char* rule, const char* next) {
+        return withChange("<U>" + a + b + "</U>", {UnitChange::Kind::moveRule, "", rule, next});
+    };
+    EXPECT_TRUE(moved("B", "A") == "<U>" + b + a + "</U>");
+    EXPECT_THROW(moved("A", "B"), Error);
+    EXPECT_THROW(moved("B", "C"), Error);
+}
+
 /// Each path of elements below `element`, with the attributes that do not vary.
 void addShapes(pugi::xml_node element, const std::string& above, std::set<std::string>& shapes) {
     std::string shape = above + "/" + element.name();
@@ -112,6 +127,8 @@ TEST(SceneWriter, SetsAndAddsKeysInEitherKindOfTable) {
               "\"30ms\"\n\n[layers.wind]\nvolume = 1\n");
     EXPECT_EQ(edited("[layers]\nrain = { file = 'é.wav', volume = 0.5 }\n"),
               "[layers]\nrain = { file = 'é.wav', volume = \"-3 dB\", crossfade = \"30ms\" }\n");
+    EXPECT_EQ(edited("layers = { rain.volume = 1 }"),
+              R"(layers = { rain.volume = "-3 dB", "rain".crossfade = "30ms" })");
 }
 
 class Journaled : public testing::Test {

@@ -3,18 +3,26 @@
 #include "app/script/timecode.hpp"
 #include "base/diagnostics.hpp"
 #include "base/files.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace segue {
 namespace {
 
+constexpr std::size_t mostRowBytes = 65'536;
+/// The separator and the header are chosen by this many rows from the top.
+constexpr std::size_t rowsSampled = 1000;
+
 struct Record {
     int line = 0;
     std::vector<std::string> cells;
+    /// Nothing after it is read.
+    bool isTooLong = false;
 
     std::string_view cell(std::size_t column) const {
         return column < cells.size() ? std::string_view(cells[column]) : "";
@@ -28,41 +36,67 @@ bool isComment(const Record& record) {
            !first.ends_with('?') && !first.starts_with("####");
 }
 
-/// As RFC 4180 has them, without blank lines and comments. A space as the separator is any run of
-/// them.
-std::vector<Record> recordsOf(std::string_view text, char separator) {
-    std::vector<Record> records{{1, {""}}};
-    bool isQuoted = false;
-    int line = 1;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char c = text[at];
-        std::vector<std::string>& cells = records.back().cells;
-        const bool endsLine = c == '\n' || (c == '\r' && !text.substr(at).starts_with("\r\n"));
-        line += endsLine ? 1 : 0;
-        if (c == '"' && isQuoted && text.substr(at).starts_with("\"\"")) {
-            cells.back() += text[++at];
-        } else if (c == '"' && (isQuoted || trim(cells.back()).empty())) {
-            isQuoted = !isQuoted;
-        } else if (!isQuoted && endsLine) {
-            records.push_back({line, {""}});
-        } else if (isQuoted || c != separator) {
-            cells.back() += c;
-        } else if (separator != ' ' || !cells.back().empty()) {
-            cells.emplace_back();
+/// Gives records as RFC 4180 has them, without blank lines and comments. A space as the separator
+/// is any run of them.
+class RecordReader {
+public:
+    RecordReader(std::string_view text, char separator) : text_(text), separator_(separator) {}
+
+    std::optional<Record> next() {
+        while (!text_.empty()) {
+            Record record = readLine();
+            std::ranges::for_each(record.cells,
+                                  [](std::string& cell) { cell = std::string(trim(cell)); });
+            while (!record.cells.empty() && record.cells.back().empty()) {
+                record.cells.pop_back();
+            }
+            if (record.isTooLong || (!record.cells.empty() && !isComment(record) &&
+                                     !record.cells[0].starts_with("sep="))) {
+                return record;
+            }
         }
+        return std::nullopt;
     }
-    for (Record& record : records) {
-        std::ranges::for_each(record.cells,
-                              [](std::string& cell) { cell = std::string(trim(cell)); });
-        while (!record.cells.empty() && record.cells.back().empty()) {
-            record.cells.pop_back();
+
+private:
+    /// Any kind of line break comes as one line feed.
+    char take() {
+        const char c = text_.front();
+        text_.remove_prefix(text_.starts_with("\r\n") ? 2 : 1);
+        line_ += c == '\r' || c == '\n' ? 1 : 0;
+        return c == '\r' ? '\n' : c;
+    }
+
+    Record readLine() {
+        Record record{line_, {""}};
+        std::vector<std::string>& cells = record.cells;
+        bool isQuoted = false;
+        bool isBlank = true;
+        for (std::size_t length = 0; !text_.empty(); ++length) {
+            const char c = take();
+            if (c == '\n' && !isQuoted) {
+                break;
+            }
+            if (length == mostRowBytes) {
+                record.isTooLong = true;
+                text_ = {};
+            } else if (c == '"' && (isQuoted ? !text_.starts_with('"') : isBlank)) {
+                isQuoted = !isQuoted;
+            } else if (isQuoted || c != separator_) {
+                cells.back() += isQuoted && c == '"' ? take() : c;
+                isBlank = isBlank && trim({&c, 1}).empty();
+            } else if (separator_ != ' ' || !cells.back().empty()) {
+                cells.emplace_back();
+                isBlank = true;
+            }
         }
+        return record;
     }
-    std::erase_if(records, [](const Record& record) {
-        return record.cells.empty() || isComment(record) || record.cells[0].starts_with("sep=");
-    });
-    return records;
-}
+
+    std::string_view text_;
+    char separator_;
+    int line_ = 1;
+};
 
 struct Columns {
     std::size_t time = 0;
@@ -112,12 +146,17 @@ std::optional<Columns> columnsNamedIn(const Record& header) {
     return columns;
 }
 
-/// A table whose header, if it had one, has been read and taken off.
+/// The top of a table, with its header, if it had one, read and taken off.
 struct LogTable {
+    RecordReader rest;
     std::vector<Record> records;
     Columns columns;
 
-    LogTable(std::string_view text, char separator) : records(recordsOf(text, separator)) {
+    LogTable(std::string_view text, char separator) : rest(text, separator) {
+        for (std::optional<Record> record;
+             records.size() < rowsSampled && (record = rest.next());) {
+            records.push_back(std::move(*record));
+        }
         // A title may stand above the header.
         const auto namesColumns = [](const Record& record) {
             return record.cells.size() > 1 &&
@@ -130,7 +169,9 @@ struct LogTable {
         });
         auto header = std::find_if(records.begin(), firstRow, namesColumns);
         header = header != firstRow ? header : records.begin();
-        if (const auto named = header != records.end() ? columnsNamedIn(*header) : std::nullopt) {
+        if (const auto named = header != records.end() && !header->isTooLong
+                                   ? columnsNamedIn(*header)
+                                   : std::nullopt) {
             columns = *named;
             records.erase(records.begin(), header + 1);
         }
@@ -176,46 +217,110 @@ Change changeIn(const Record& record, const Columns& columns) {
                          : Change{std::string(name), parseNumber(number) ? number : value};
 }
 
+LogTable likeliestTable(std::string_view text) {
+    // The comma comes after those with which it would be a decimal mark.
+    LogTable best(text, '\t');
+    for (const char separator : {';', '|', ',', ' '}) {
+        if (LogTable other(text, separator); other.readable() > best.readable()) {
+            best = std::move(other);
+        }
+    }
+    return best;
+}
+
+Error unreadableLog(std::string message) {
+    return Error({.kind = DiagnosticKind::syntax,
+                  .message = std::move(message),
+                  .cure = "write rows such as 12.5,Gameplay,Combat, or name the columns time, "
+                          "name and value in the first"});
+}
+
+/// Its start, since a quote that is never closed takes in the rest of the file.
+std::string excerptOf(const Record& record) {
+    const std::string text = fmt::format("{}", fmt::join(record.cells, " | "));
+    std::size_t end = std::min({text.find('\n'), text.size(), std::size_t{120}});
+    while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80) {
+        --end;
+    }
+    return text.substr(0, end) + (end < text.size() ? "..." : "");
+}
+
+class RowList {
+public:
+    RowList(const LogTable& table, std::optional<double> framesPerSecond)
+        : table_(table), framesPerSecond_(framesPerSecond) {}
+
+    void add(const Record& record) {
+        refuseBadRow(record);
+        constexpr Milliseconds day{86'400'000};
+        const Milliseconds at = timeIn(record, table_.columns, framesPerSecond_);
+        if (!std::isfinite(at.count)) {
+            throw unreadableLog(fmt::format("the time is too large in \"{}\"", excerptOf(record)));
+        }
+        if (!rows_.empty() && record.cell(table_.columns.time).find(':') != std::string::npos &&
+            rows_.back().at - pastMidnight_ - at > day * 0.75) {
+            pastMidnight_ = pastMidnight_ + day;
+        }
+        rows_.push_back({record.line, at + pastMidnight_, changeIn(record, table_.columns)});
+    }
+
+    std::vector<LogRow> takeByTime() {
+        if (rows_.empty()) {
+            throw unreadableLog("has no rows");
+        }
+        std::ranges::stable_sort(rows_, {}, &LogRow::at);
+        return std::move(rows_);
+    }
+
+private:
+    void refuseBadRow(const Record& record) const {
+        if (record.isTooLong) {
+            throw Error({.kind = DiagnosticKind::limit,
+                         .message = fmt::format("the row is longer than the limit of {} KiB",
+                                                mostRowBytes >> 10),
+                         .cure = "look for a quote that is never closed"});
+        }
+        if (rows_.size() == limits::voicesPerRender) {
+            throw Error({.kind = DiagnosticKind::limit,
+                         .message = fmt::format("has more than the limit of {} rows", rows_.size()),
+                         .cure = "keep only the part that you want to hear"});
+        }
+        if (!table_.isReadable(record)) {
+            throw unreadableLog(fmt::format(
+                "cannot read a time, a name and at most one value in \"{}\"", excerptOf(record)));
+        }
+    }
+
+    const LogTable& table_;
+    std::optional<double> framesPerSecond_;
+    std::vector<LogRow> rows_;
+    Milliseconds pastMidnight_;
+};
+
 } // namespace
 
 std::vector<LogRow> parseGameLog(std::string_view text, const std::filesystem::path& file,
                                  std::optional<double> framesPerSecond) {
     requireUtf8Text(text, file);
     text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    // The comma comes after those with which it would be a decimal mark.
-    const LogTable table =
-        std::ranges::max({LogTable(text, '\t'), LogTable(text, ';'), LogTable(text, '|'),
-                          LogTable(text, ','), LogTable(text, ' ')},
-                         {}, &LogTable::readable);
-    const auto refusal = [&](int line, std::string message) {
-        return Error({.kind = DiagnosticKind::syntax,
-                      .message = std::move(message),
-                      .file = toUtf8(file),
-                      .line = line,
-                      .cure = "write rows such as 12.5,Gameplay,Combat, or name the columns time, "
-                              "name and value in the first"});
+    LogTable table = likeliestTable(text);
+    RowList rows(table, framesPerSecond);
+    int line = 0;
+    const auto add = [&](const Record& record) {
+        line = record.line;
+        rows.add(record);
     };
-    if (table.records.empty()) {
-        throw refusal(0, "has no rows");
-    }
-    std::vector<LogRow> rows;
-    constexpr Milliseconds day{86'400'000};
-    Milliseconds pastMidnight;
-    for (const Record& record : table.records) {
-        if (!table.isReadable(record)) {
-            throw refusal(record.line,
-                          fmt::format("cannot read a time, a name and at most one value in \"{}\"",
-                                      fmt::join(record.cells, " | ")));
+    try {
+        std::ranges::for_each(table.records, add);
+        while (const std::optional<Record> record = table.rest.next()) {
+            add(*record);
         }
-        const Milliseconds at = timeIn(record, table.columns, framesPerSecond);
-        if (!rows.empty() && record.cell(table.columns.time).find(':') != std::string::npos &&
-            rows.back().at - pastMidnight - at > day * 0.75) {
-            pastMidnight = pastMidnight + day;
-        }
-        rows.push_back({record.line, at + pastMidnight, changeIn(record, table.columns)});
+        return rows.takeByTime();
+    } catch (Error& error) {
+        error.diagnostic.file = toUtf8(file);
+        error.diagnostic.line = line;
+        throw Error(error.diagnostic);
     }
-    std::ranges::stable_sort(rows, {}, &LogRow::at);
-    return rows;
 }
 
 } // namespace segue
