@@ -148,7 +148,7 @@ private:
         } else if (const pugi::xml_node list = property.child("ValueList")) {
             unit_.insert(list, list.child("Value"), {"<Value>" + value + "</Value>"});
         } else if (property && !property.attribute("Value") && change.property == "Volume") {
-            unit_.insert(property, property.first_child(),
+            unit_.insert(property, {},
                          {"<ValueList>", "\t<Value>" + value + "</Value>", "</ValueList>"});
         } else if (property) {
             unit_.setAttribute(property, "Value", value);

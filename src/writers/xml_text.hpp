@@ -21,8 +21,8 @@ public:
     /// These two take plain numbers and words, which need no escaping.
     void setAttribute(pugi::xml_node element, std::string_view name, std::string_view value);
     void setText(pugi::xml_node element, std::string_view value);
-    /// Ahead of `next`, or last if that is null. A tab at the start of one of `lines` stands for a
-    /// level of the document's own indentation.
+    /// Ahead of the element `next`, or last if that is null. A tab at the start of one of `lines`
+    /// stands for a level of the document's own indentation.
     void insert(pugi::xml_node parent, pugi::xml_node next, const std::vector<std::string>& lines);
     /// `next` is an earlier sibling.
     void moveAhead(pugi::xml_node element, pugi::xml_node next);
