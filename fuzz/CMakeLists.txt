@@ -29,4 +29,5 @@ foreach(source IN LISTS sources)
 endforeach()
 target_sources(fuzz_game_log PRIVATE ../src/app/script/game_log.cpp ../src/app/script/script.cpp
                                      ../src/app/script/timecode.cpp)
+target_sources(fuzz_loop_finder PRIVATE ../src/app/looping/loop_points.cpp)
 add_custom_target(fuzzers DEPENDS ${fuzzers})

@@ -2,6 +2,7 @@
 // Its first bytes are a Header, and each four after that a Note. The decoders have fuzzers of their
 // own.
 
+#include "app/looping/loop_points.hpp"
 #include "base/diagnostics.hpp"
 #include "base/random.hpp"
 #include "common/require.hpp"
@@ -31,7 +32,8 @@ public:
         constexpr std::array rates{2000, 300, 441, 1000, 2801, 8000, 44'100, 384'000};
         info_.rate = {rates.at(header.rate % rates.size())};
         info_.channels = 1 + header.channels % 2;
-        const std::size_t most = std::min(20 * info_.rate.hertz, 50'000);
+        const std::size_t most =
+            std::min(12 * info_.rate.hertz, info_.rate.hertz > 8000 ? 50'000 : 16'000);
         for (const Note& note : notes) {
             if (samples_.size() < most) {
                 add(note);
@@ -100,11 +102,43 @@ void checkLoop(const LoadedAudio& recording, const Loop& loop) {
     const Frames rest = loop.tempo ? recording.frames(loop.tempo->bar()) + Frames{1} : Frames{};
     require(loop.range.end <= recording.end() + rest, "a loop ends within its file");
     require(loop.confidence >= 0 && loop.confidence <= 1, "confidence is from 0 to 1");
-    const std::vector<float> baked = bake(recording, loop);
-    require(std::ssize(baked) == 2 * (loop.range.end - loop.first).count,
-            "the file is the intro and one pass");
-    require(std::ranges::all_of(baked, [](float sample) { return std::isfinite(sample); }),
-            "its samples are numbers");
+}
+
+void checkBaked(const LoadedAudio& recording, const Loop& loop) {
+    checkLoop(recording, loop);
+    const BakedLoop baked = bake(recording, loop);
+    require(baked.loop.length() == loop.range.length() &&
+                std::ssize(baked.stereo) == 2 * baked.loop.end.index,
+            "the file ends with one pass");
+    require(std::ranges::all_of(baked.stereo, [](float sample) { return std::abs(sample) <= 1; }),
+            "its samples are within full scale");
+}
+
+void checkPointsOf(const LoadedAudio& recording, const Loop& loop) {
+    // Below that, a frame is too long for a join to be told by its milliseconds.
+    if (recording.rate().hertz >= 2000) {
+        const Loop again = loopAt(pointsOf(loop, recording.rate()), recording.end() - FramePos{},
+                                  recording.rate());
+        const auto partsOf = [](const Loop& each) {
+            return std::tie(each.range, each.first, each.join, each.before, each.after, each.tempo);
+        };
+        require(partsOf(again) == partsOf(loop), "a loop's points give the same loop");
+    }
+}
+
+void checkGivenPoints(const LoadedAudio& recording, const Header& header) {
+    const Frames length = recording.end() - FramePos{};
+    LoopPoints points{.begin = {length.count * header.tagBegin / 250},
+                      .end = FramePos{length.count * header.tagEnd / 250},
+                      .join = static_cast<Loop::Join>(header.verdicts % 4)};
+    if (header.bars % 2 == 1) {
+        points.joinLength = {header.tempo * header.tempo / 32.0};
+    }
+    try {
+        checkBaked(recording, loopAt(points, length, recording.rate()));
+    } catch (const Error& error) {
+        require(!error.diagnostic.options.empty(), "a refusal names what to change");
+    }
 }
 
 void checkFinder(const Header& header, std::span<const Note> notes) {
@@ -124,8 +158,10 @@ void checkFinder(const Header& header, std::span<const Note> notes) {
         return;
     }
     for (const Loop& loop : loops) {
-        checkLoop(*recording, loop);
+        checkBaked(*recording, loop);
+        checkPointsOf(*recording, loop);
     }
+    checkGivenPoints(*recording, header);
     require(std::ranges::is_sorted(loops, std::greater{}, &Loop::confidence), "the best is first");
 }
 

@@ -16,6 +16,8 @@ struct Loop {
         /// One pass, and a tail that rings past its last bar.
         tail,
         crossfade,
+        /// Where the user says.
+        given,
     };
     /// How the end is made to meet the start.
     enum class Join {
@@ -40,6 +42,10 @@ struct Loop {
     double confidence = 0;
     std::optional<Tempo> tempo;
 };
+
+inline constexpr Milliseconds shortestLoop{100};
+inline constexpr double slowestLoopBpm = 20;
+inline constexpr double fastestLoopBpm = 400;
 
 /// What the user knows of the music.
 struct LoopHints {

@@ -20,6 +20,39 @@ void bridgeWrap(std::span<float> pass, const Loop& loop) {
     std::ranges::copy(std::span(bridge).last(after), pass.begin());
 }
 
+/// How much of the start of the loop no longer follows from the intro once it meets the end.
+Frames changedAfterIntro(const LoadedAudio& recording, const Loop& loop) {
+    const auto [begin, end] = loop.range;
+    const bool isAlike = loop.join == Loop::Join::blend &&
+                         correlationOf(recording.mono({begin, begin + loop.after}),
+                                       recording.mono({end, end + loop.after})) > 0.9;
+    if (loop.first == begin || isAlike) {
+        return {};
+    }
+    return loop.join == Loop::Join::fold
+               ? std::clamp(recording.end() - end, Frames{}, loop.range.length())
+               : loop.after;
+}
+
+void joinEnds(const LoadedAudio& recording, const Loop& loop, std::span<float> pass) {
+    switch (loop.join) {
+    case Loop::Join::cut:
+        break;
+    case Loop::Join::bridge:
+        bridgeWrap(pass, loop);
+        break;
+    case Loop::Join::blend:
+        blendFrom(recording.stereo({loop.range.end, loop.range.end + loop.after}),
+                  pass.first(2 * loop.after.count));
+        break;
+    case Loop::Join::fold:
+        for (std::size_t at = 0;
+             const float sample : recording.stereo({loop.range.end, recording.end()})) {
+            pass[at++ % pass.size()] += sample;
+        }
+    }
+}
+
 } // namespace
 
 void blendFrom(std::span<const float> outgoing, std::span<float> incoming) {
@@ -38,26 +71,24 @@ void blendFrom(std::span<const float> outgoing, std::span<float> incoming) {
     }
 }
 
-std::vector<float> bake(const LoadedAudio& recording, const Loop& loop) {
-    std::vector<float> stereo = recording.stereo({loop.first, loop.range.end});
-    const std::span<float> pass = std::span(stereo).last(2 * loop.range.length().count);
-    switch (loop.join) {
-    case Loop::Join::cut:
-        break;
-    case Loop::Join::bridge:
-        bridgeWrap(pass, loop);
-        break;
-    case Loop::Join::blend:
-        blendFrom(recording.stereo({loop.range.end, loop.range.end + loop.after}),
-                  pass.first(2 * loop.after.count));
-        break;
-    case Loop::Join::fold:
-        for (std::size_t at = 0;
-             const float sample : recording.stereo({loop.range.end, recording.end()})) {
-            pass[at++ % pass.size()] += sample;
-        }
-    }
-    return stereo;
+BakedLoop bake(const LoadedAudio& recording, const Loop& loop) {
+    // The intro leads into the start as it was, and the changed start comes only after the end.
+    const Frames again = changedAfterIntro(recording, loop);
+    const FrameRange once{FramePos{} + (loop.range.begin - loop.first),
+                          FramePos{} + (loop.range.end - loop.first)};
+    std::vector<float> stereo = recording.stereo({loop.first, loop.range.end + again});
+    const auto pass = std::span(stereo).subspan(2 * once.begin.index, 2 * once.length().count);
+    const auto start = pass.first(2 * again.count);
+    const auto afterEnd = std::span(stereo).last(start.size());
+    std::ranges::copy(start, afterEnd.begin());
+    joinEnds(recording, loop, pass);
+    std::ranges::swap_ranges(start, afterEnd);
+
+    const auto [lowest, highest] = std::ranges::minmax(stereo);
+    const float peak = std::max(-lowest, highest);
+    const float gain = peak > 1 ? 0.999F / peak : 1;
+    std::ranges::for_each(stereo, [gain](float& sample) { sample *= gain; });
+    return {std::move(stereo), {once.begin + again, once.end + again}, toDecibels(gain)};
 }
 
 } // namespace segue

@@ -26,12 +26,16 @@ double roundnessOf(std::int64_t beats) {
 
 } // namespace
 
-std::optional<Milliseconds> decayStartOf(const AudioFeatures& features) {
+std::optional<Milliseconds> decayStartOf(const LoadedAudio& recording, FramePos start) {
     constexpr Milliseconds step{20};
     constexpr Milliseconds window{100};
+    const FramePos end = recording.sounding().end;
+    const FramePos from = std::max(start, end - recording.frames({15'000}));
+    const Milliseconds length = recording.time(end - from);
     std::vector<double> levels;
-    for (Milliseconds at; at + window <= features.length(); at = at + step) {
-        levels.push_back(powerToDecibels(features.meanPower(at, at + window)));
+    for (Milliseconds at; at + window <= length; at = at + step) {
+        levels.push_back(powerToDecibels(meanSquareOf(
+            recording.mono({from + recording.frames(at), from + recording.frames(at + window)}))));
     }
     if (levels.size() < 50) {
         return std::nullopt;
@@ -45,8 +49,9 @@ std::optional<Milliseconds> decayStartOf(const AudioFeatures& features) {
     };
     // A note that is cut off falls faster than any room lets it.
     const bool diesAway =
-        levels.back() < usual - 22 && (features.length() - lastAbove(usual - 12)).count > 300;
-    return diesAway ? std::optional(lastAbove(usual - 10)) : std::nullopt;
+        levels.back() < usual - 22 && (length - lastAbove(usual - 12)).count > 300;
+    return diesAway ? std::optional(recording.time(from - start) + lastAbove(usual - 10))
+                    : std::nullopt;
 }
 
 Tempo exactTempo(const Pulse& pulse, Milliseconds length, std::span<const Milliseconds> periods) {

@@ -6,8 +6,8 @@
 // Where the last bar of a bounce ends.
 namespace segue {
 
-/// If the recording dies away, how long after the start of `features` it begins to.
-std::optional<Milliseconds> decayStartOf(const AudioFeatures& features);
+/// If the recording dies away, how long after `start` it begins to.
+std::optional<Milliseconds> decayStartOf(const LoadedAudio& recording, FramePos start);
 
 /// The pulse's beat between 83 and 166 a minute, and as exact as the evidence allows: a repeat is
 /// a whole number of beats to the frame, and most tempos are whole numbers.

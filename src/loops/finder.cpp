@@ -11,21 +11,21 @@
 namespace segue {
 namespace {
 
-constexpr Milliseconds shortestLoop{100};
 /// Long enough to hide a codec's noise, and too short to blur a note.
 constexpr Milliseconds shortBlend{20};
 
 class Finder {
 public:
-    Finder(const LoadedAudio& recording, const LoopHints& hints, const WrapJudge& isClean, int jobs)
-        : recording_(recording), hints_(hints), isClean_(isClean), sounding_(recording.sounding()),
-          repeats_(findRepeats(recording, jobs)) {}
+    Finder(const LoadedAudio& recording, const LoopHints& hints, const WrapJudge& isClean)
+        : recording_(recording), hints_(hints), isClean_(isClean), sounding_(recording.sounding()) {
+    }
 
-    std::vector<Loop> find() {
+    std::vector<Loop> find(int jobs) {
         if (hints_.bpm && hints_.bars) {
             addBars();
             return loops_;
         }
+        repeats_ = findRepeats(recording_, jobs);
         if (recording_.tagged() && !hints_.bars) {
             addTagged(*recording_.tagged());
         }
@@ -180,11 +180,13 @@ private:
                 .tempo = tempo};
     }
 
+    /// The last bar may be a rest that the bounce left out.
+    bool holdsBars(Tempo tempo) const { return tempo.bar() * (*hints_.bars - 1) <= length(); }
+
     /// The user's word settles it, whatever the wrap is like.
     void addBars() {
         const Tempo tempo{*hints_.bpm, hints_.beatsPerBar};
-        // The last bar may be a rest that the bounce left out.
-        if (tempo.bar() * (*hints_.bars - 1) > length()) {
+        if (!holdsBars(tempo)) {
             throw Error(
                 {.kind = DiagnosticKind::usage,
                  .message = fmt::format(
@@ -205,6 +207,16 @@ private:
         loops_.push_back(loop);
     }
 
+    /// The tempo may have been counted at half or twice the user's.
+    void addCountedBars(Tempo found, Milliseconds played) {
+        const double octaves =
+            std::round(std::log2(found.bar().count * *hints_.bars / played.count));
+        const Tempo counted{found.bpm * std::exp2(octaves), hints_.beatsPerBar};
+        if (counted.bpm >= slowestLoopBpm && counted.bpm <= fastestLoopBpm && holdsBars(counted)) {
+            loops_.push_back(foldedAt(counted.bar() * *hints_.bars, 0.95, counted));
+        }
+    }
+
     void addOnePass() {
         const AudioFeatures features = recording_.features({firstBarLine(), recording_.end()});
         std::vector<Milliseconds> periods;
@@ -214,19 +226,9 @@ private:
         std::ranges::sort(periods, std::greater{});
         const std::optional<Pulse> pulse = pulseOf(features.onsets);
         const std::optional<Tempo> tempo = tempoOf(pulse, length(), periods);
-        const std::optional<Milliseconds> decay = decayStartOf(recording_.features(
-            {std::max(firstBarLine(), sounding_.end - recording_.frames({15'000})),
-             sounding_.end}));
-        const Milliseconds decayStart =
-            decay.value_or(Milliseconds{}) +
-            std::max(recording_.time(sounding_.end - firstBarLine()) - Milliseconds{15'000},
-                     Milliseconds{});
+        const std::optional<Milliseconds> decay = decayStartOf(recording_, firstBarLine());
         if (hints_.bars && tempo) {
-            // The tempo may have been counted at half or twice the user's.
-            const double octaves = std::round(std::log2(tempo->bar().count * *hints_.bars /
-                                                        (decay ? decayStart : length()).count));
-            const Tempo counted{tempo->bpm * std::exp2(octaves), hints_.beatsPerBar};
-            loops_.push_back(foldedAt(counted.bar() * *hints_.bars, 0.95, counted));
+            addCountedBars(*tempo, decay.value_or(length()));
             return;
         }
         if (hints_.bars) {
@@ -234,7 +236,7 @@ private:
             return;
         }
         if (!tempo) {
-            addWithoutBeat(features, decay ? std::optional(decayStart) : std::nullopt);
+            addWithoutBeat(features, decay);
             return;
         }
         const Milliseconds beat = tempo->bar() * (1.0 / hints_.beatsPerBar);
@@ -248,8 +250,8 @@ private:
             return;
         }
         if (decay && !isWholeBeats(length(), 4)) {
-            if (const auto line = lastBarLine(*tempo, hints_.bpm.has_value(), decayStart,
-                                              features.length() + beat)) {
+            if (const auto line =
+                    lastBarLine(*tempo, hints_.bpm.has_value(), *decay, features.length() + beat)) {
                 Loop loop = foldedAt(*line, 0.8, tempo);
                 loop.confidence = isClean_(loop) ? 0.8 : 0.6;
                 loops_.push_back(loop);
@@ -344,7 +346,7 @@ std::vector<Loop> findLoops(const LoadedAudio& recording, const LoopHints& hints
     if (recording.sounding().length() < recording.frames(shortestLoop)) {
         return {};
     }
-    std::vector<Loop> loops = Finder(recording, hints, isClean, jobs).find();
+    std::vector<Loop> loops = Finder(recording, hints, isClean).find(jobs);
     // One that changes the audio less goes first, and the next is no surer than that.
     for (std::size_t at = 1; at < loops.size(); ++at) {
         loops[at].confidence = std::min(loops[at].confidence, loops[at - 1].confidence);

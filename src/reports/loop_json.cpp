@@ -5,7 +5,7 @@
 namespace segue {
 
 std::string loopJson(std::span<const LoopResult> results) {
-    constexpr std::array methods{"tagged", "repeat", "whole", "tail", "crossfade"};
+    constexpr std::array methods{"tagged", "repeat", "whole", "tail", "crossfade", "given"};
     Json json{{"version", 1}, {"loops", Json::array()}};
     std::vector<Diagnostic> diagnostics;
     for (const LoopResult& result : results) {

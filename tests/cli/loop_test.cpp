@@ -106,6 +106,66 @@ TEST_F(LoopCommand, CrossfadesAnAmbienceClearOfItsEvents) {
                 1);
 }
 
+TEST_F(LoopCommand, CutsAtGivenPoints) {
+    const Audio audio = cycled(tune.loop(), 0, 60'000);
+    const auto written = [&](Words words) {
+        folder.write("in.wav", encode(audio, Codec::wavFloat));
+        words.insert(words.begin(), {"loop", "in.wav", "--format", "f32", "-o", "out.wav"});
+        const ProcessResult result = run(words);
+        EXPECT_EQ(result.status, 0) << result.errors;
+        std::vector<float> left;
+        for (std::size_t at = 0; const float sample : audioOf("out.wav").samples) {
+            left.insert(left.end(), at++ % 2 == 0 ? 1 : 0, sample);
+        }
+        return left;
+    };
+    const auto part = [&](int from, int to) {
+        return std::vector(audio.samples.begin() + from, audio.samples.begin() + to);
+    };
+    EXPECT_EQ(written({"--begin", "9000"}), audio.samples);
+    EXPECT_EQ(written({"--begin", "9000", "--end", "50001", "--no-intro"}), part(9000, 50'001));
+    EXPECT_EQ(written({"--begin", "9000", "--end", "50001", "--intro-from", "7"}), part(7, 50'001));
+
+    // The intro leads into the start as it was, and the loop that follows is the same as without
+    // it.
+    for (const char* join : {"mend", "crossfade", "fold"}) {
+        const auto alone =
+            written({"--begin", "9000", "--end", "50001", "--join", join, "--no-intro"});
+        const auto whole = written({"--begin", "9000", "--end", "50001", "--join", join});
+        const auto later = std::ssize(whole) - 50'001;
+        ASSERT_GT(later, 0) << join;
+        EXPECT_EQ(std::vector(whole.begin(), whole.begin() + 9000 + later),
+                  part(0, 9000 + static_cast<int>(later)))
+            << join;
+        std::vector<float> pass(whole.begin() + 9000 + later, whole.end());
+        std::rotate(pass.begin(), pass.end() - later, pass.end());
+        EXPECT_EQ(pass, alone) << join;
+    }
+}
+
+TEST_F(LoopCommand, RefusesPointsThatCannotLoop) {
+    folder.write("in.wav", encode(cycled(tune.loop(), 0, 60'000), Codec::wav16));
+    for (auto [words, cause] : std::vector<std::pair<Words, const char*>>{
+             {{"--end", "60001"}, "which ends at 60000"},
+             {{"--begin", "500", "--end", "400"}, "at least 100 ms"},
+             {{"--begin", "5", "--intro-from", "6"}, "before the loop"},
+             {{"--begin", "5", "--join", "crossfade"}, "there is 0 ms"},
+             {{"--begin", "5", "--join", "mend", "--join-length", "1s"}, "1 to 100 ms"},
+             {{"--begin", "5", "--bars", "2"}, "not for given points"},
+             {{"--join", "fold"}, "--begin --end"}}) {
+        words.insert(words.begin(), {"loop", "in.wav", "-o", "out.wav"});
+        const ProcessResult result = run(words);
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.errors, HasSubstr(cause));
+    }
+    EXPECT_FALSE(exists(folder / "out.wav"));
+}
+
+TEST_F(LoopCommand, RefusesFloatsThatAreNoAudio) {
+    folder.write("in.wav", encode(scaled(tune.loop(), 1e30F), Codec::wavFloat));
+    EXPECT_THAT(run({"loop", "in.wav"}).errors, HasSubstr("in.wav: has samples above the limit"));
+}
+
 TEST_F(LoopCommand, SaysSoIfNothingLoops) {
     folder.write("quiet.wav", encode(silence(50'000), Codec::wav16));
     const ProcessResult result = run({"loop", "quiet.wav", "-o", "out.wav"});

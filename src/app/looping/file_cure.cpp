@@ -16,14 +16,21 @@ void addLoopCures(const Source& file, CheckReport& report) {
                finding.kind != DiagnosticKind::repeats && finding.kind != DiagnosticKind::clip &&
                finding.example && finding.example->kind == Seam::Kind::soundLoop;
     };
-    if (std::ranges::none_of(report.findings, isAtWrap) || !canBeLooped(file)) {
+    if (std::ranges::none_of(report.findings, isAtWrap)) {
         return;
     }
-    const LoadedAudio recording = loadAudio(file);
+    std::optional<LoadedAudio> loaded;
+    try {
+        loaded.emplace(loadAudio(file));
+    } catch (const Error&) {
+        // `segue loop` would refuse it, so the findings keep the cures that they have.
+        return;
+    }
+    const LoadedAudio& recording = *loaded;
     const std::vector<Loop> loops = loopsOf(recording, {}, file.options().jobs);
     const Score& score = file.score();
     const SampleRate rate = recording.rate();
-    const bool isClean = !loops.empty() && hasCleanWrap(*bakedSource(recording, loops.front()));
+    const bool isClean = !loops.empty() && faultsAtWrap(recording, loops.front()).empty();
     for (Finding& finding : report.findings) {
         if (!isAtWrap(finding)) {
             continue;

@@ -4,6 +4,7 @@
 #include "app/outputs/file_namer.hpp"
 #include "app/outputs/named_output.hpp"
 #include "app/outputs/own_files.hpp"
+#include "app/script/command_line.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "media/open_media.hpp"
@@ -11,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace segue {
 namespace {
@@ -76,7 +78,8 @@ public:
             try {
                 make(input, result);
             } catch (const Error& error) {
-                result.diagnostics.push_back(error.diagnostic);
+                std::string& file = result.diagnostics.emplace_back(error.diagnostic).file;
+                file = file.empty() ? toUtf8(input.file) : file;
             }
         }
         return results;
@@ -85,18 +88,12 @@ public:
 private:
     void make(const LoopInput& input, LoopResult& result) {
         const Source source(input.file, {.jobs = request_.jobs});
-        if (source.kind() != SourceKind::audioFile) {
-            throw Error({.kind = DiagnosticKind::usage,
-                         .message = "is not an audio file",
-                         .file = toUtf8(input.file),
-                         .cure = "for a loop of a project or a scene, use `segue render --loop`"});
-        }
         const LoadedAudio recording = loadAudio(source);
-        if (const std::vector<Diagnostic> damage = source.media().lateProblems(); !damage.empty()) {
-            throw Error(damage.front());
-        }
         result.rate = recording.rate();
-        result.loops = loopsOf(recording, request_.hints, request_.jobs);
+        result.loops =
+            request_.points
+                ? std::vector{loopAt(*request_.points, recording.end() - FramePos{}, result.rate)}
+                : loopsOf(recording, request_.hints, request_.jobs);
         if (result.loops.empty()) {
             throw Error({.kind = DiagnosticKind::noLoop,
                          .message = "has nothing that loops well",
@@ -108,14 +105,14 @@ private:
             const fs::path output = outputFor(source, input, result.diagnostics);
             std::error_code ignored;
             fs::create_directories(output.parent_path(), ignored);
-            if (const Decibels by =
-                    writeBaked(recording, result.loops.front(), output, request_.format);
-                by.value < -0.05) {
+            const BakedLoop baked = bake(recording, result.loops.front());
+            writeBaked(baked, result.rate, result.loops.front().tempo, output, request_.format);
+            if (baked.gain.value < -0.05) {
                 result.diagnostics.push_back(
                     {.severity = Severity::note,
                      .kind = DiagnosticKind::clipping,
                      .message = fmt::format("is turned down by {:.1f} dB, so that it does not clip",
-                                            -by.value),
+                                            -baked.gain.value),
                      .file = toUtf8(output)});
             }
             noteOwnFile(output);
@@ -153,26 +150,98 @@ private:
     std::set<std::string> named_;
 };
 
+std::vector<std::string> pointsArguments(const LoopPoints& points) {
+    std::vector<std::string> words;
+    const auto add = [&](const char* flag, const auto& value) {
+        words.insert(words.end(), {flag, fmt::format("{}", value)});
+    };
+    add("--begin", points.begin.index);
+    if (points.end) {
+        add("--end", points.end->index);
+    }
+    if (!points.introFrom && points.begin.index > 0) {
+        words.emplace_back("--no-intro");
+    } else if (points.introFrom > FramePos{}) {
+        add("--intro-from", points.introFrom.value_or(FramePos{}).index);
+    }
+    if (points.join != Loop::Join::cut) {
+        add("--join", wordFor(points.join, loopJoinWords));
+    }
+    if (points.joinLength) {
+        add("--join-length", fmt::format("{}ms", points.joinLength->count));
+    }
+    if (points.tempo) {
+        add("--tempo", points.tempo->bpm);
+        if (points.tempo->beatsPerBar != Tempo{}.beatsPerBar) {
+            add("--beats-per-bar", points.tempo->beatsPerBar);
+        }
+    }
+    return words;
+}
+
 } // namespace
 
 std::vector<LoopResult> makeLoops(const LoopRequest& request, const Progress& progress) {
     return LoopMaker(request).run(progress);
 }
 
+ExitStatus statusOf(std::span<const LoopResult> results) {
+    ExitStatus status = ExitStatus::done;
+    for (const LoopResult& result : results) {
+        if (statusOf(result.diagnostics) != ExitStatus::done) {
+            status = std::max(status, result.diagnostics.back().kind == DiagnosticKind::noLoop
+                                          ? ExitStatus::somethingWrong
+                                          : ExitStatus::failed);
+        }
+    }
+    return status;
+}
+
+std::string loopCommandLine(const LoopRequest& request) {
+    const auto typed = [](const fs::path& path) {
+        return toUtf8(path).starts_with('-') ? "./" + toUtf8(path) : toUtf8(path);
+    };
+    std::vector<std::string> words{"segue", "loop"};
+    std::ranges::transform(request.inputs, std::back_inserter(words), typed);
+    std::ranges::copy(pointsArguments(request.points.value_or(LoopPoints{})),
+                      std::back_inserter(words));
+    if (request.format != LoopRequest{}.format) {
+        words.insert(words.end(),
+                     {"--format", std::string(wordFor(request.format, sampleFormatWords))});
+    }
+    if (request.extension != LoopRequest{}.extension && !hasAudioExtension(request.output)) {
+        words.insert(words.end(), {"--type", request.extension.substr(1)});
+    }
+    words.insert(words.end(), {"-o", typed(request.output)});
+    return joinArguments(words);
+}
+
 std::shared_ptr<const Source> loopedCopy(const Source& file, const Loop& loop) {
     return bakedSource(loadAudio(file), loop);
 }
 
+std::string describeBars(const Loop& loop, SampleRate rate) {
+    if (!loop.tempo) {
+        return "no clear beat";
+    }
+    const Milliseconds length = toMilliseconds(loop.range.length(), rate);
+    const double bars = std::round(100 * length.count / loop.tempo->bar().count) / 100;
+    return fmt::format("{:g} {} at {:.5g} BPM", bars, bars == 1 ? "bar" : "bars", loop.tempo->bpm);
+}
+
 std::string describeMethod(const Loop& loop, SampleRate rate) {
-    constexpr std::array methods{"its loop points", "the music repeats", "all that sounds",
-                                 "its tail folded onto its start", "a crossfade"};
+    constexpr std::array methods{"its loop points", "the music repeats",
+                                 "all that sounds", "its tail folded onto its start",
+                                 "a crossfade",     "the points given"};
     std::string text = methods.at(static_cast<std::size_t>(loop.method));
     const auto time = [&](Frames length) { return toMilliseconds(length, rate); };
     if (loop.method == Loop::Method::crossfade) {
         text += fmt::format(" of {:.2f} s", time(loop.after).seconds());
-    } else if (loop.method != Loop::Method::repeat && loop.after.count > 0) {
-        text += fmt::format(", with {:.0f} ms mended at the wrap",
-                            time(loop.before + loop.after).count);
+    } else if (loop.method == Loop::Method::given && loop.join == Loop::Join::fold) {
+        text += ", with what follows folded onto the start";
+    } else if (loop.method != Loop::Method::repeat && (loop.before + loop.after).count > 0) {
+        text += fmt::format(", with {:.0f} ms {} at the wrap", time(loop.before + loop.after).count,
+                            loop.join == Loop::Join::blend ? "crossfaded" : "mended");
     }
     return loop.first < loop.range.begin
                ? text + ", after an intro of " + formatTime(time(loop.range.begin - loop.first))

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "app/exit_status.hpp"
+#include "app/looping/loop_points.hpp"
 #include "app/progress.hpp"
 #include "app/rendering/render.hpp"
-#include "base/loop.hpp"
 
 namespace segue {
 
@@ -15,6 +16,8 @@ struct LoopRequest {
     std::string extension = ".wav";
     SampleFormat format = SampleFormat::s24;
     LoopHints hints;
+    /// With these, nothing is looked for.
+    std::optional<LoopPoints> points;
     int jobs = 0;
 };
 
@@ -31,9 +34,17 @@ struct LoopResult {
 /// makes no sense, and when cancelled.
 std::vector<LoopResult> makeLoops(const LoopRequest& request, const Progress& progress = {});
 
+/// A file with nothing that loops well is something wrong, and any other error is a failure.
+ExitStatus statusOf(std::span<const LoopResult> results);
+
+/// "segue loop FILE ...", which writes the same as a request that has points and an output.
+std::string loopCommandLine(const LoopRequest& request);
+
 /// The file as `segue loop` would write it. It lies in a temporary folder for as long as it lives.
 std::shared_ptr<const Source> loopedCopy(const Source& file, const Loop& loop);
 
+/// "12 bars at 100 BPM", or "no clear beat".
+std::string describeBars(const Loop& loop, SampleRate rate);
 /// "the music repeats, after an intro of 0:04.000".
 std::string describeMethod(const Loop& loop, SampleRate rate);
 
