@@ -35,6 +35,7 @@ PageState::Shown PageState::show(const Opening& opening, Chooser chooser) {
         const auto source = workspace.open(opening.source, opening.sourceOptions);
         if (const Workspace::Status now = workspace.status(); now.opening != before) {
             review.forgetBefore(now.reading);
+            loopEditor.close();
         }
         for (const std::string& typed : opening.targets) {
             shown.targets.push_back(resolveTarget(source->names(), typed, notes));

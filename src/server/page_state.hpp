@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reports/json.hpp"
+#include "server/open_loop_editor.hpp"
 #include "server/page_server.hpp"
 #include "server/render_queue.hpp"
 #include "server/review.hpp"
@@ -44,6 +45,7 @@ public:
     RenderQueue renders{revisions, tasks};
     TakeShelf takes;
     Review review{revisions};
+    OpenLoopEditor loopEditor;
     Workspace workspace{revisions, [this](const FileNames& saved) { takes.noteSaved(saved); }};
 
 private:

@@ -14,6 +14,7 @@ import { TakeLoader } from './app/take_loader';
 import { toDoList } from './app/to_do';
 import { Tree } from './app/tree';
 import { matrixPanel } from './check/matrix_panel';
+import { LoopView } from './loop/view';
 import type { Check } from './model/check';
 import { dock } from './ui/dock';
 import { emptyState, fill, h } from './ui/dom';
@@ -61,6 +62,7 @@ checker.check.onChange(() =>
 );
 const matrix = matrixPanel({ check, seamsOf, placeholder, hear: ({ id }) => loader.hearSeam(id) });
 matrix.classList.add('matrices');
+const loop = new LoopView();
 const views: View[] = [
     {
         name: 'To do',
@@ -77,6 +79,13 @@ const views: View[] = [
         beside: new Tree(choices, () => view.set('Listen')).element,
         below: dock(dockTabs, dockTab),
         hasViewer: new Value(true),
+    },
+    {
+        name: 'Loop',
+        key: '4',
+        isOffered: loop.isOffered,
+        above: loop.element,
+        hasViewer: new Value(false),
     },
 ];
 
@@ -106,6 +115,7 @@ const hasSource = new Value<boolean | undefined>(undefined);
 serverState.onChange(() => hasSource.set(Boolean(serverState.get()?.source)));
 const { isReady } = new SourceFollower(parts);
 watch([isReady], () => (workspace.hidden = viewTabs.hidden = !isReady.get()));
+watch([isReady, view], () => loop.isShown.set(isReady.get() && view.get() === 'Loop'));
 watch([hasSource], () => {
     welcome.hidden = hasSource.get() !== false;
     if (hasSource.get() === false) {

@@ -8,8 +8,8 @@ namespace segue::server {
 namespace {
 
 const Route* findRoute(std::string_view method, std::string_view path) {
-    static const std::array groups{sourceRoutes(), renderRoutes(), listeningRoutes(), checkRoutes(), cureRoutes(),
-                                   wwiseRoutes()};
+    static const std::array groups{sourceRoutes(), renderRoutes(), listeningRoutes(), checkRoutes(),
+                                   cureRoutes(),   wwiseRoutes(),  loopRoutes()};
     for (const std::vector<Route>& group : groups) {
         for (const Route& candidate : group) {
             if (candidate.method == method && candidate.path == path) {

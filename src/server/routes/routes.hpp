@@ -23,6 +23,7 @@ std::vector<Route> listeningRoutes();
 std::vector<Route> checkRoutes();
 std::vector<Route> cureRoutes();
 std::vector<Route> wwiseRoutes();
+std::vector<Route> loopRoutes();
 
 Reply jsonReply(const Json& json);
 /// As they are in memory, which is how the page on this same machine reads them.

@@ -1,4 +1,4 @@
-import type { Block } from '../audio/sound';
+import { deinterleave } from '../audio/sound';
 import { Take } from '../audio/take';
 import type { Join, Passage } from '../model/passage';
 import type { Change } from '../model/script';
@@ -13,16 +13,6 @@ export interface TakeReply extends Passage {
     /** These two are for a target. */
     assumed?: Change[];
     drivers?: string[];
-}
-
-function deinterleave(stereo: Float32Array): Block {
-    const left = new Float32Array(stereo.length / 2);
-    const right = new Float32Array(stereo.length / 2);
-    for (let i = 0; i < left.length; i++) {
-        left[i] = stereo[2 * i] ?? 0;
-        right[i] = stereo[2 * i + 1] ?? 0;
-    }
-    return [left, right];
 }
 
 const scanning = new Work('Mixing');

@@ -3,6 +3,16 @@ import { clampSpan, type Span } from '../model/passage';
 /** Left and right. */
 export type Block = readonly [Float32Array<ArrayBuffer>, Float32Array<ArrayBuffer>];
 
+export function deinterleave(stereo: Float32Array): Block {
+    const left = new Float32Array(stereo.length / 2);
+    const right = new Float32Array(stereo.length / 2);
+    for (let i = 0; i < left.length; i++) {
+        left[i] = stereo[2 * i] ?? 0;
+        right[i] = stereo[2 * i + 1] ?? 0;
+    }
+    return [left, right];
+}
+
 /** 64 MiB of the server's blocks, or nearly three minutes. */
 const blocksKept = 256;
 

@@ -8,6 +8,8 @@ export interface Command {
     key: string;
     label: string;
     run: (event: KeyboardEvent) => void;
+    /** It has its key only while this holds, and then ahead of any other command. */
+    when?: () => boolean;
 }
 
 const sections = new Map<string, Command[]>();
@@ -63,7 +65,8 @@ function onKey(event: KeyboardEvent): void {
         }
         return;
     }
-    const command = [...sections.values()].flat().find((candidate) => candidate.key === key);
+    const named = [...sections.values()].flat().filter((candidate) => candidate.key === key);
+    const command = named.find(({ when }) => when?.()) ?? named.find(({ when }) => !when);
     if (command) {
         event.preventDefault();
         command.run(event);
@@ -73,7 +76,8 @@ function onKey(event: KeyboardEvent): void {
 function showHelp(): void {
     const row = (key: string, label: string): HTMLElement =>
         h('div', 'key-row', h('kbd', {}, key.replace('Arrow', '')), label);
-    const lists = [...sections].map(([title, commands]) =>
+    const inUse = [...sections].filter(([, all]) => all.some(({ when }) => when?.() ?? true));
+    const lists = inUse.map(([title, commands]) =>
         h('section', {}, h('h3', {}, title), ...commands.map((c) => row(c.key, c.label))),
     );
     const pointer = h(

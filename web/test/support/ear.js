@@ -79,13 +79,18 @@ async function takeRecording(page) {
 
 /**
  * Does `start`, and returns what is played until the page stops by itself. A busy machine can make
- * the page fall behind, which it says: `again` then gets another try.
+ * the page fall behind, which it says: `again` then gets another try. `label` is that of the play button.
  */
-export async function listen(page, start, again = () => page.keyboard.press('r')) {
+export async function listen(
+    page,
+    start,
+    again = () => page.keyboard.press('r'),
+    label = 'Play or stop',
+) {
     for (let act = start, tries = 0; tries < 8; act = again, tries++) {
         await takeRecording(page);
-        await page.evaluate(() => {
-            const play = document.querySelector('[aria-label="Play or stop"]');
+        await page.evaluate((label) => {
+            const play = document.querySelector(`[aria-label="${label}"]`);
             window.ear.hasEnded = false;
             new MutationObserver((changes, observer) => {
                 if (play.ariaPressed === 'false' && changes.some((c) => c.oldValue === 'true')) {
@@ -93,7 +98,7 @@ export async function listen(page, start, again = () => page.keyboard.press('r')
                     observer.disconnect();
                 }
             }).observe(play, { attributeFilter: ['aria-pressed'], attributeOldValue: true });
-        });
+        }, label);
         await act();
         await page.waitForFunction(() => window.ear.hasEnded, null, { polling: 50 });
         const { stereo, fellBehind } = await takeRecording(page);
