@@ -62,8 +62,8 @@ public:
 
 private:
     void add(const Note& note) {
-        // A file of floats can hold any finite level.
-        constexpr std::array levels{0.5, 0.2, 1.0, 0.02, 1e-3, 1e-20, 30.0, 1e9, 3e38};
+        // The last is the loudest that a decoder lets through.
+        constexpr std::array levels{0.5, 0.2, 1.0, 0.02, 1e-3, 1e-20, 30.0, 1e3, 0x1p20};
         const double level = levels.at(note.level % levels.size());
         const std::int64_t length = std::int64_t{info_.rate.hertz} * note.length / 100 + 1;
         RandomStream random(note.pitch, 0);
@@ -144,13 +144,12 @@ void checkGivenPoints(const LoadedAudio& recording, const Header& header) {
 void checkFinder(const Header& header, std::span<const Note> notes) {
     MadeAudio audio(header, notes);
     std::vector<Loop> loops;
-    std::optional<LoadedAudio> recording;
+    const LoadedAudio recording(audio, 1);
     try {
-        recording.emplace(audio, 1);
         loops = findLoops(
-            *recording, hintsOf(header),
+            recording, hintsOf(header),
             [&, asked = 0U](const Loop& loop) mutable {
-                checkLoop(*recording, loop);
+                checkLoop(recording, loop);
                 return ((header.verdicts >> (asked++ % 8)) & 1U) == 0;
             },
             1);
@@ -158,10 +157,10 @@ void checkFinder(const Header& header, std::span<const Note> notes) {
         return;
     }
     for (const Loop& loop : loops) {
-        checkBaked(*recording, loop);
-        checkPointsOf(*recording, loop);
+        checkBaked(recording, loop);
+        checkPointsOf(recording, loop);
     }
-    checkGivenPoints(*recording, header);
+    checkGivenPoints(recording, header);
     require(std::ranges::is_sorted(loops, std::greater{}, &Loop::confidence), "the best is first");
 }
 

@@ -23,10 +23,8 @@ void bridgeWrap(std::span<float> pass, const Loop& loop) {
 /// How much of the start of the loop no longer follows from the intro once it meets the end.
 Frames changedAfterIntro(const LoadedAudio& recording, const Loop& loop) {
     const auto [begin, end] = loop.range;
-    const bool isAlike = loop.join == Loop::Join::blend &&
-                         correlationOf(recording.mono({begin, begin + loop.after}),
-                                       recording.mono({end, end + loop.after})) > 0.9;
-    if (loop.first == begin || isAlike) {
+    if (loop.first == begin ||
+        (loop.join == Loop::Join::blend && blendsLikeSides(recording, loop))) {
         return {};
     }
     return loop.join == Loop::Join::fold
@@ -69,6 +67,14 @@ void blendFrom(std::span<const float> outgoing, std::span<float> incoming) {
                 static_cast<float>(even * (in * incoming[sample] + out * outgoing[sample]));
         }
     }
+}
+
+bool blendsLikeSides(const LoadedAudio& recording, const Loop& loop) {
+    const auto start = recording.mono({loop.range.begin, loop.range.begin + loop.after});
+    const auto afterEnd = recording.mono({loop.range.end, loop.range.end + loop.after});
+    constexpr double silent = 1e-8;
+    return correlationOf(start, afterEnd) > 0.9 ||
+           meanSquareOf(start) + meanSquareOf(afterEnd) < silent;
 }
 
 BakedLoop bake(const LoadedAudio& recording, const Loop& loop) {

@@ -18,6 +18,9 @@ struct BakedLoop {
 
 BakedLoop bake(const LoadedAudio& recording, const Loop& loop);
 
+/// Whether what follows the end is so like the start that a blend hardly changes that.
+bool blendsLikeSides(const LoadedAudio& recording, const Loop& loop);
+
 /// Fades from `outgoing` to `incoming`, in place of the latter. The loudness stays even, whether
 /// the two are alike or unrelated. Both are stereo, and equally long.
 void blendFrom(std::span<const float> outgoing, std::span<float> incoming);

@@ -1,6 +1,7 @@
 #include "loops/finder.hpp"
 
 #include "loops/ambience.hpp"
+#include "loops/bake.hpp"
 #include "loops/bar_line.hpp"
 
 #include <fmt/format.h>
@@ -113,6 +114,13 @@ private:
                   .join = Loop::Join::blend,
                   .after = recording_.frames(shortBlend),
                   .confidence = confidence};
+        // A repeat is traced in coarse steps, so its first may still hold the end of the intro.
+        const FramePos latest =
+            std::min(begin + recording_.frames({300}), repeat.matched.end - loop.after * 2);
+        while (loop.first < begin && loop.range.begin < latest &&
+               !blendsLikeSides(recording_, loop)) {
+            loop.range = {loop.range.begin + loop.after, loop.range.end + loop.after};
+        }
         addTempo(loop);
         loops_.push_back(loop);
     }

@@ -1,6 +1,5 @@
 #include "loops/loaded_audio.hpp"
 
-#include "base/diagnostics.hpp"
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
 #include "media/decoder.hpp"
@@ -10,9 +9,6 @@
 
 namespace segue {
 namespace {
-
-/// Only a damaged file of floats gets there, and far above it a float cannot hold a sum of squares.
-constexpr float loudestSample = 1e6F;
 
 /// A stretch of one channel, for the analysis to read.
 class MonoReader final : public MediaReader {
@@ -49,12 +45,6 @@ LoadedAudio::LoadedAudio(MediaReader& reader, int jobs)
         std::vector<float> samples(part.size() * channels);
         reader.read({static_cast<std::int64_t>(index * block)}, samples);
         float peak = 0;
-        if (std::ranges::count_if(samples,
-                                  [](float each) { return std::abs(each) > loudestSample; }) > 0) {
-            throw Error({.kind = DiagnosticKind::limit,
-                         .message = "has samples above the limit of +120 dBFS",
-                         .cure = "export it again"});
-        }
         for (std::size_t at = 0; at < part.size(); ++at) {
             // In unlike shares, so that channels which are out of phase do not cancel.
             part[at] = 0.6F * samples[at * channels] + 0.4F * samples[at * channels + channels - 1];

@@ -7,7 +7,7 @@ namespace segue {
 /// A whole file in memory.
 class LoadedAudio {
 public:
-    /// `jobs` is the threads that decode it. Throws Error, without the file's name.
+    /// `jobs` is the threads that decode it.
     LoadedAudio(MediaReader& reader, int jobs);
 
     SampleRate rate() const { return reader_.info().rate; }

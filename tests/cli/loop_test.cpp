@@ -163,7 +163,9 @@ TEST_F(LoopCommand, RefusesPointsThatCannotLoop) {
 
 TEST_F(LoopCommand, RefusesFloatsThatAreNoAudio) {
     folder.write("in.wav", encode(scaled(tune.loop(), 1e30F), Codec::wavFloat));
-    EXPECT_THAT(run({"loop", "in.wav"}).errors, HasSubstr("in.wav: has samples above the limit"));
+    const ProcessResult result = run({"loop", "in.wav", "-o", "out.wav"});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.errors, HasSubstr("absurdly large"));
 }
 
 TEST_F(LoopCommand, SaysSoIfNothingLoops) {

@@ -11,46 +11,36 @@
 
 namespace segue {
 
-namespace {
-
-LoadedAudio loadWithinLimits(MediaReader& reader, int jobs) {
+LoadedAudio loadAudio(const Source& file) {
+    const auto refusal = [&](DiagnosticKind kind, std::string message, std::string cure) {
+        return Error({.kind = kind,
+                      .message = std::move(message),
+                      .file = toUtf8(file.path()),
+                      .cure = std::move(cure)});
+    };
+    if (file.kind() != SourceKind::audioFile) {
+        throw refusal(DiagnosticKind::usage, "is not an audio file",
+                      "for a loop of a project or a scene, use `segue render --loop`");
+    }
     // An hour at 48 kHz, which takes 2 GB while it is baked.
     constexpr Frames mostFrames{172'800'000};
-    const MediaInfo& info = reader.info();
-    if (info.channels > 2) {
-        throw Error(
-            {.kind = DiagnosticKind::limit,
-             .message = fmt::format("has {} channels, and loops are made in stereo", info.channels),
-             .cure = "mix it down first"});
+    MediaReader& reader = file.media().reader(file.score().media.front());
+    if (const int channels = reader.info().channels; channels > 2) {
+        throw refusal(DiagnosticKind::limit,
+                      fmt::format("has {} channels, and loops are made in stereo", channels),
+                      "mix it down first");
     }
-    if (info.length > mostFrames) {
-        throw Error({.kind = DiagnosticKind::limit,
-                     .message = "is longer than the limit of an hour at 48 kHz",
-                     .cure = "cut out the part that should loop"});
+    if (reader.info().length > mostFrames) {
+        throw refusal(DiagnosticKind::limit, "is longer than the limit of an hour at 48 kHz",
+                      "cut out the part that should loop");
     }
-    return {reader, jobs};
-}
-
-} // namespace
-
-LoadedAudio loadAudio(const Source& file) {
-    if (file.kind() != SourceKind::audioFile) {
-        throw Error({.kind = DiagnosticKind::usage,
-                     .message = "is not an audio file",
-                     .file = toUtf8(file.path()),
-                     .cure = "for a loop of a project or a scene, use `segue render --loop`"});
+    LoadedAudio recording(reader, file.options().jobs);
+    if (std::vector<Diagnostic> damage = file.media().lateProblems(); !damage.empty()) {
+        // What is only a warning in a render would be baked into the new file.
+        damage.front().severity = Severity::error;
+        throw Error(damage.front());
     }
-    try {
-        LoadedAudio recording =
-            loadWithinLimits(file.media().reader(file.score().media.front()), file.options().jobs);
-        if (const std::vector<Diagnostic> damage = file.media().lateProblems(); !damage.empty()) {
-            throw Error(damage.front());
-        }
-        return recording;
-    } catch (Error& error) {
-        error.diagnostic.file = toUtf8(file.path());
-        throw Error(error.diagnostic);
-    }
+    return recording;
 }
 
 void writeBaked(const BakedLoop& baked, SampleRate rate, const std::optional<Tempo>& tempo,
@@ -70,7 +60,8 @@ void writeBaked(const BakedLoop& baked, SampleRate rate, const std::optional<Tem
 
 std::shared_ptr<const Source> bakedSource(const LoadedAudio& recording, const Loop& loop) {
     const auto folder = std::make_shared<TemporaryFolder>();
-    const std::filesystem::path path = folder->path() / "loop.wav";
+    // Findings speak of it by this name.
+    const std::filesystem::path path = folder->path() / "the new file.wav";
     writeBaked(bake(recording, loop), recording.rate(), loop.tempo, path, SampleFormat::f32);
     return {new Source(path), [folder](const Source* source) { delete source; }};
 }
@@ -84,8 +75,11 @@ std::vector<Diagnostic> faultsAtWrap(const LoadedAudio& recording, const Loop& l
         if (finding.needsWork() && finding.kind != DiagnosticKind::repeats &&
             finding.kind != DiagnosticKind::clip) {
             // Its file is a temporary one, and its cure is for that file.
-            faults.push_back(
-                {.severity = finding.severity, .kind = finding.kind, .message = finding.message});
+            faults.push_back({.severity = finding.severity,
+                              .kind = finding.kind,
+                              .message = finding.message +
+                                         (finding.measurement.empty() ? "" : ", ") +
+                                         finding.measurement});
         }
     }
     return faults;
