@@ -10,17 +10,18 @@ import { readWav } from './support/wav.js';
 const rate = 48000;
 const beat = rate / 2;
 const period = 12 * beat;
+const total = 19 * beat - 7777;
 
-/** Plucked notes at 120 BPM: two beats of intro, one pass of three bars, and five beats more. */
+/** Plucked notes at 120 BPM: two beats of intro, one pass of three bars, and the start of the next. */
 function tune() {
-    const stereo = new Float32Array(2 * 19 * beat);
-    for (let at = 0; at < 19 * beat; at++) {
+    const stereo = new Float32Array(2 * total);
+    for (let at = 0; at < total; at++) {
         const count = Math.floor(at / beat);
         const note = count < 2 ? 15 + count : ((count - 2) * 5) % 12;
         const seconds = (at % beat) / rate;
         const phase = 2 * Math.PI * 220 * 2 ** (note / 12) * seconds;
-        const level = Math.exp(-14 * seconds) * Math.min(1, seconds * 500);
-        const drone = 0.1 * Math.sin((2 * Math.PI * 55 * at) / rate);
+        const level = Math.exp(-6 * seconds) * (1 - 2 * seconds) * Math.min(1, seconds * 500);
+        const drone = 0.02 * Math.cos((2 * Math.PI * 55 * at) / rate);
         stereo[2 * at] = 0.4 * level * Math.sin(phase) + drone;
         stereo[2 * at + 1] = 0.3 * level * Math.sin(2 * phase) + drone;
     }
@@ -161,6 +162,24 @@ pageTest('nudged points are heard, written and kept over a reload', async (sandb
     await assertCommandWrites(sandbox, page, 'nudged.wav');
 });
 
+pageTest('an edge is dragged by whole beats, which do not drift', async (sandbox, open) => {
+    const page = await openEditor(sandbox, open);
+    await setPoint(page, 'Begin', 0);
+    await setPoint(page, 'End', 16 * beat);
+    const { x, y, width } = await page.getByRole('img', { name: 'The whole file' }).boundingBox();
+    await page.mouse.move(x + (width * 16 * beat) / total, y + 40);
+    await page.mouse.down();
+    await page.mouse.move(x + (width * 12.7 * beat) / total, y + 40);
+    await page.mouse.up();
+    assert.deepEqual(await pointsOn(page), [0, 13 * beat]);
+
+    await page.getByLabel('Tempo of the loop').fill('131');
+    const exact = (60 * rate) / 131;
+    await setPoint(page, 'End', Math.round(4 * exact));
+    await page.getByLabel('End: one beat later').click({ clickCount: 8 });
+    assert.deepEqual(await pointsOn(page), [0, Math.round(12 * exact)]);
+});
+
 pageTest('an export replaces what the command would, and no more', async (sandbox, open) => {
     const page = await openEditor(sandbox, open);
     const source = readFileSync(sandbox.path('my tune.wav'));
@@ -198,7 +217,7 @@ pageTest(
             tune().slice(2000, 2 * rate),
         );
 
-        await page.getByLabel('Tempo').fill('120');
+        await page.getByLabel('Tempo', { exact: true }).fill('120');
         await page.getByLabel('Bars', { exact: true }).fill('4');
         await page.keyboard.press('Enter');
         await verdict(page, '4 bars at 120 BPM');

@@ -64,6 +64,7 @@ LoopRequest exportFrom(PageState& page, const Source& source, const Json& argume
     // With no name it ends in a slash, which makes it a folder.
     std::filesystem::path output =
         page.shown().opening.outputFolder / toPath(trim(arguments.value("name", "")));
+    output = output.empty() ? "./" : output;
     if (output.has_filename() && !hasAudioExtension(output)) {
         output += kind.extension;
     }

@@ -110,14 +110,8 @@ export class LoopEditor {
         const before = this.points.get();
         await this.find();
         const found = this.candidates.get();
-        if (found?.length) {
-            this.chosen.set(null);
-        } else if (found && before) {
-            // The beats can still be counted.
-            const { tempo, 'beats-per-bar': beats } = this.hints.get();
-            const isKnown = Number(tempo) > 0 && !this.searchProblem.get();
-            const counted = { tempo: Number(tempo), 'beats-per-bar': Number(beats) || 4 };
-            this.chosen.set({ ...before, ...(isKnown ? counted : {}) });
+        if (found) {
+            this.chosen.set(found.length > 0 ? null : before);
         }
     }
 

@@ -79,6 +79,20 @@ function joinRow(editor: LoopEditor): HTMLElement[] {
     return [h('span', 'dim', 'Join'), h('div', 'bar', join, length)];
 }
 
+function tempoField(editor: LoopEditor): HTMLElement {
+    const attributes = {
+        type: 'number',
+        step: 'any',
+        class: 'loop-length',
+        placeholder: 'None',
+        'aria-label': 'Tempo of the loop',
+    };
+    const input = h('input', attributes);
+    input.addEventListener('change', () => editor.edit({ tempo: input.valueAsNumber || null }));
+    watch([editor.points], () => (input.value = String(editor.points.get()?.tempo ?? '')));
+    return h('label', 'bar', input, 'BPM, for the beats here and for the file’s tags');
+}
+
 /** The two points, and how the end is made to meet the start. */
 export function pointsForm(editor: LoopEditor): HTMLElement {
     const [intro, keepsIntro] = checkbox('Keep what comes before it as an intro', (isOn) =>
@@ -95,6 +109,7 @@ export function pointsForm(editor: LoopEditor): HTMLElement {
         ...edgeRow(editor, 'end', 'End'),
         both,
         ...joinRow(editor),
+        tempoField(editor),
     );
     watch([editor.points, editor.movesBoth], () => {
         element.disabled = !editor.points.get();
