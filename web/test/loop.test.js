@@ -184,6 +184,15 @@ pageTest('an export replaces what the command would, and no more', async (sandbo
     const page = await openEditor(sandbox, open);
     const source = readFileSync(sandbox.path('my tune.wav'));
     assert.doesNotMatch(await exportAs(page, 'my tune'), /Wrote/);
+    writeFileSync(sandbox.path('master.wav'), source);
+    await page.getByLabel('Name of the loop file').fill('master');
+    const asked = page.waitForEvent('dialog').then((dialog) => dialog.dismiss());
+    await page.getByRole('button', { name: 'Export', exact: true }).click();
+    await asked;
+    await page.getByRole('button', { name: 'Export', exact: true }).waitFor();
+    assert.ok(readFileSync(sandbox.path('master.wav')).equals(source));
+    page.on('dialog', (dialog) => dialog.accept());
+    assert.match(await exportAs(page, 'master'), /Wrote .*master.wav/);
     writeFileSync(sandbox.path('notes.wav'), 'not audio');
     assert.doesNotMatch(await exportAs(page, 'notes'), /Wrote/);
     assert.equal(readFileSync(sandbox.path('notes.wav'), 'utf8'), 'not audio');

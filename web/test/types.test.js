@@ -79,6 +79,15 @@ test('the routes and the report fit the types of the page', async () => {
             'app/server_state#ServerState': await ask('state?seen=0'),
             'report/embedded#Report': JSON.parse(report),
         };
+        await ask('open', { path: sandbox.path(project, 'Originals/SFX/Alarm.wav') });
+        const loops = await ask('loop/find', { tempo: 120, bars: 1 });
+        const [{ points }] = loops;
+        Object.assign(replies, {
+            'loop/points#Recording': await ask('loop/recording', {}),
+            'loop/points#Candidate[]': loops,
+            'loop/points#ExportPlan': await ask('loop/plan', { points }),
+            'loop/export_form#Exported': await ask('loop/export', { points }),
+        });
         assert.deepEqual(complaints(sandbox, replies), []);
 
         check.findings[0].severity = 'fatal';

@@ -197,6 +197,15 @@ ExitStatus statusOf(std::span<const LoopResult> results) {
     return status;
 }
 
+bool replacesForeignFile(const LoopRequest& request) {
+    std::error_code error;
+    // An input is refused, so there is nothing to ask.
+    return fs::is_regular_file(request.output, error) && !isOwnFile(request.output) &&
+           std::ranges::none_of(request.inputs, [&](const fs::path& input) {
+               return fs::equivalent(input, request.output, error);
+           });
+}
+
 std::string loopCommandLine(const LoopRequest& request) {
     const auto typed = [](const fs::path& path) {
         return toUtf8(path).starts_with('-') ? "./" + toUtf8(path) : toUtf8(path);

@@ -37,6 +37,9 @@ std::vector<LoopResult> makeLoops(const LoopRequest& request, const Progress& pr
 /// A file with nothing that loops well is something wrong, and any other error is a failure.
 ExitStatus statusOf(std::span<const LoopResult> results);
 
+/// Whether its output names a file that Segue did not write, so that a person may be asked first.
+bool replacesForeignFile(const LoopRequest& request);
+
 /// "segue loop FILE ...", which writes the same as a request that has points and an output.
 std::string loopCommandLine(const LoopRequest& request);
 

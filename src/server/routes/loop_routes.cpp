@@ -2,8 +2,8 @@
 
 #include "app/looping/loop_options.hpp"
 #include "app/options.hpp"
+#include "app/typed_path.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "media/open_media.hpp"
 
 #include <fmt/format.h>
@@ -63,7 +63,7 @@ LoopRequest exportFrom(PageState& page, const Source& source, const Json& argume
     const RenderOptions& kind = options.job.renderOptions;
     // With no name it ends in a slash, which makes it a folder.
     std::filesystem::path output =
-        page.shown().opening.outputFolder / toPath(trim(arguments.value("name", "")));
+        page.shown().opening.outputFolder / typedPath(arguments.value("name", ""));
     output = output.empty() ? "./" : output;
     if (output.has_filename() && !hasAudioExtension(output)) {
         output += kind.extension;
@@ -95,9 +95,12 @@ Reply listLoops(PageState& page, const Json& arguments) {
 Reply describeExport(PageState& page, const Json& arguments) {
     const auto editor = loopEditorOf(page);
     const LoopPoints points = loopPointsFrom(arguments);
-    return jsonReply({{"bars", describeBars(editor->loopOf(points), editor->rate())},
-                      {"gain", editor->gainOf(points).value},
-                      {"command", loopCommandLine(exportFrom(page, editor->source(), arguments))}});
+    const LoopRequest request = exportFrom(page, editor->source(), arguments);
+    return jsonReply(
+        {{"bars", describeBars(editor->loopOf(points), editor->rate())},
+         {"gain", editor->gainOf(points).value},
+         {"command", loopCommandLine(request)},
+         {"replaces", replacesForeignFile(request) ? Json(toUtf8(request.output)) : Json()}});
 }
 
 Reply judgeLoop(PageState& page, const Json& arguments) {

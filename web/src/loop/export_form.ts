@@ -5,6 +5,7 @@ import { button, type Choice, fill, h, select, textInput } from '../ui/dom';
 import { attempt, diagnosticView } from '../ui/notices';
 import { Value, watch } from '../ui/value';
 import type { LoopEditor } from './editor';
+import type { ExportPlan } from './points';
 
 const types: Choice[] = [
     ['wav', 'WAV'],
@@ -30,10 +31,9 @@ function outputFields({ output }: LoopEditor): HTMLElement[] {
         output.set({ ...output.get(), [key]: value });
     const attributes = {
         'aria-label': 'Name of the loop file',
-        placeholder: 'File name, or leave it to Segue',
+        placeholder: 'A name or a path, or leave it to Segue',
     };
     const name = textInput(attributes, '', setter('name'));
-    name.title = 'A name that you give replaces an audio file of that name, but never this one.';
     const type = select('Kind of loop file', types, 'wav', (value) => {
         // A typed extension would win over the choice.
         const stem = output.get().name.replace(/\.(wav|flac|ogg|opus|mp3)$/i, '');
@@ -59,6 +59,10 @@ export function exportForm(editor: LoopEditor): HTMLElement {
         fill(results);
         isWriting.set(true);
         try {
+            const { replaces } = await json<ExportPlan>(post('loop/plan', order));
+            if (replaces !== null && !confirm(`Replace ${replaces}? Segue did not write it.`)) {
+                return;
+            }
             const { file, diagnostics } = await json<Exported>(post('loop/export', order));
             fill(
                 results,

@@ -35,6 +35,8 @@ export interface ExportPlan {
     /** In dB. */
     gain: number;
     command: string;
+    /** A file that Segue did not write. */
+    replaces: string | null;
 }
 
 export function wholeOf(recording: Recording): Points {
