@@ -38,6 +38,28 @@ void SeamJudge::hear(const Score& score, const Timeline& timeline, JudgedSeam& j
     judged.cached = fromEarlierCheck;
 }
 
+void SeamJudge::playAndHear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics) {
+    const Seam& seam = judged.seam;
+    const FramePos end = endPastSeam(score, seam, judgedReach);
+    // Where a clip is missing, nothing is heard, and so the notes need not be played.
+    const bool isOfJoin = seam.join != noIndex && seam.kind != Seam::Kind::soundStep;
+    auto sequencer = cueRecipe(score, source_.media, diagnostics, seam.recipe,
+                               isOfJoin ? MidiNotes::leftOut : MidiNotes::played);
+    sequencer->advanceTo(end);
+    if (sequencer->lacksNotes()) {
+        if (hasTrueJoins(*sequencer)) {
+            judged.missingMedia = unplayableIn(
+                windowOf(score, source_.media, seam, sequencer->timeline()), source_.media);
+        }
+        if (!judged.missingMedia.empty()) {
+            return;
+        }
+        sequencer = cueRecipe(score, source_.media, diagnostics, seam.recipe, MidiNotes::played);
+        sequencer->advanceTo(end);
+    }
+    hear(score, sequencer->timeline(), judged);
+}
+
 void SeamJudge::judge(JudgedSeam& judged) {
     if (judged.seam.kind == Seam::Kind::marker) {
         const MediaSource& file = source_.score.media.at(0);
@@ -48,8 +70,7 @@ void SeamJudge::judge(JudgedSeam& judged) {
         return;
     }
     Diagnostics diagnostics;
-    hear(source_.score,
-         playPastSeam(source_.score, source_.media, judged.seam, judgedReach, diagnostics), judged);
+    playAndHear(source_.score, judged, diagnostics);
     for (Diagnostic& entry : diagnostics.all()) {
         if (entry.kind == DiagnosticKind::notRendered) {
             notRendered_.add(std::move(entry));
@@ -65,7 +86,8 @@ std::vector<Diagnostic> SeamJudge::notRendered() const {
 }
 
 void SeamJudge::judgeEdited(const Score& edited, JudgedSeam& judged) {
-    hear(edited, playPastSeam(edited, source_.media, judged.seam, judgedReach), judged);
+    Diagnostics ignored;
+    playAndHear(edited, judged, ignored);
 }
 
 } // namespace segue

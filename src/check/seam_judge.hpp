@@ -21,6 +21,7 @@ public:
     std::vector<Diagnostic> notRendered() const;
 
 private:
+    void playAndHear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics);
     void hear(const Score& score, const Timeline& timeline, JudgedSeam& judged);
 
     const CheckSource& source_;

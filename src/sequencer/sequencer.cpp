@@ -17,8 +17,10 @@ struct Sequencer::State {
 };
 
 Sequencer::Sequencer(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
-                     SequencerOptions options)
-    : state_(std::make_unique<State>(score, media, diagnostics, std::move(options))) {}
+                     SequencerOptions options, MidiNotes notes)
+    : state_(std::make_unique<State>(score, media, diagnostics, std::move(options))) {
+    state_->stage.notes = notes;
+}
 
 Sequencer::~Sequencer() = default;
 
@@ -55,6 +57,10 @@ const Timeline& Sequencer::timeline() const {
 
 Timeline Sequencer::takeTimeline() {
     return std::move(state_->stage.timeline);
+}
+
+bool Sequencer::lacksNotes() const {
+    return state_->stage.lacksNotes;
 }
 
 std::optional<FramePos> Sequencer::endedAt() const {

@@ -7,6 +7,11 @@
 
 namespace segue {
 
+/// Notes are most of the work of playing MIDI, and have no say in where the music goes. Without
+/// them, a timeline has the same plays, and its clips have the same times. Its joins are the same
+/// too, unless an event cue plays a sound.
+enum class MidiNotes { played, leftOut };
+
 /// Makes every musical decision. How the time is divided among calls to advanceTo changes none.
 ///
 /// Switches, states and game parameters set on frame 0 are starting values: they take effect at
@@ -16,7 +21,7 @@ public:
     /// The first three must outlive it. Missing media and unrendered features go to
     /// `diagnostics` when they would have sounded.
     Sequencer(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
-              SequencerOptions options);
+              SequencerOptions options, MidiNotes notes = MidiNotes::played);
     ~Sequencer();
     Sequencer(const Sequencer&) = delete;
     Sequencer& operator=(const Sequencer&) = delete;
@@ -32,6 +37,9 @@ public:
     const Timeline& timeline() const;
     /// Nothing else may be called afterwards.
     Timeline takeTimeline();
+
+    /// Whether it has come to a MIDI clip, and left out its notes.
+    bool lacksNotes() const;
 
     /// Where the last sound ended, once nothing sounds and nothing is scheduled.
     std::optional<FramePos> endedAt() const;

@@ -36,8 +36,10 @@ std::optional<Fault> judgeDip(Excerpt& mix);
 /// A lasting change of level across the bands, as if a fader had jumped.
 std::optional<Fault> judgeLevel(Excerpt& mix);
 
+/// Whether the seconds before a stop have yet to be searched for others like it.
+enum class Stops { mayBeHabit, knownToBeRare };
 /// Sound that stops dead at `at`, with too little after it to cover the loss.
-std::optional<Fault> judgeDeadStop(Excerpt& mix, FrameOffset at);
+std::optional<Fault> judgeDeadStop(Excerpt& mix, FrameOffset at, Stops stops = Stops::mayBeHabit);
 
 /// `lost` has the voices that stop at `at` as they would have gone on. It is a fault if they were
 /// ringing out, and `mix` does not cover the loss.

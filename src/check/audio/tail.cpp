@@ -56,7 +56,7 @@ std::optional<FrameOffset> ringingLength(Excerpt& lost, FrameOffset at, FrameOff
 
 } // namespace
 
-std::optional<Fault> judgeDeadStop(Excerpt& mix, FrameOffset at) {
+std::optional<Fault> judgeDeadStop(Excerpt& mix, FrameOffset at, Stops stops) {
     // Leaves room for a fade too short to be heard as one.
     const FrameOffset edge = mix.frames(10);
     const FrameOffset moment = mix.frames(40);
@@ -65,7 +65,8 @@ std::optional<Fault> judgeDeadStop(Excerpt& mix, FrameOffset at) {
     }
     const double before = powerToDecibels(mix.power(at - edge - moment, at - edge));
     const double fall = before - powerToDecibels(mix.power(at + edge, at + edge + 5 * moment));
-    if (before < missedFromDecibels + 5 || fall < 18 || stopsLike(mix, at, fall) >= 2) {
+    if (before < missedFromDecibels + 5 || fall < 18 ||
+        (stops == Stops::mayBeHabit && stopsLike(mix, at, fall) >= 2)) {
         return std::nullopt;
     }
     return Fault{.kind = DiagnosticKind::tail,

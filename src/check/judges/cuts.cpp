@@ -76,7 +76,8 @@ std::optional<Fault> tailAt(SeamMix& mix, const Edge& edge) {
     if (!tail && (edge.cutShort || (mix.window.continuous && edge.hard))) {
         tail = judgeDeadStop(mix.dry, at);
         if (tail && mix.ringing) {
-            tail = judgeDeadStop(*mix.ringing, at);
+            // Echoes only make the music's other stops less sudden.
+            tail = judgeDeadStop(*mix.ringing, at, Stops::knownToBeRare);
         }
     }
     if (tail) {

@@ -195,23 +195,19 @@ Recipe startRecipe(const SearchContext& context, SampleRate rate, ShortId node,
     return recipe;
 }
 
-RecipePlayer::RecipePlayer(const SearchContext& context, const Recipe& recipe)
-    : sequencer_(context.score, context.media, unheard_,
-                 {.rate = recipe.rate, .steering = recipe.steering}),
+RecipePlayer::RecipePlayer(const SearchContext& context, const Recipe& recipe, MidiNotes notes)
+    : sequencer_(cueRecipe(context.score, context.media, unheard_, recipe, notes)),
       giveUpAt_(recipe.inputs.back().at + toFrames(longestWaitForSeam, recipe.rate)) {
-    for (const Input& input : recipe.inputs) {
-        sequencer_.post(input);
-    }
-    sequencer_.advanceTo(recipe.inputs.back().at + Frames{1});
+    sequencer_->advanceTo(recipe.inputs.back().at + Frames{1});
 }
 
 bool RecipePlayer::playUntil(const std::function<bool()>& found) {
     for (Frames stride = toFrames({1000}, timeline().rate); !found();
          stride = stride + Frames{stride.count / 2}) {
-        if (sequencer_.endedAt() || sequencer_.now() > giveUpAt_) {
+        if (sequencer_->endedAt() || sequencer_->now() > giveUpAt_) {
             return false;
         }
-        sequencer_.advanceTo(sequencer_.now() + stride);
+        sequencer_->advanceTo(sequencer_->now() + stride);
     }
     return true;
 }
@@ -247,6 +243,17 @@ std::size_t RecipePlayer::findPlay(ShortId segment, std::size_t after) {
 
 ShortId RecipePlayer::segmentOf(std::size_t play) const {
     return play == noIndex ? nothing : timeline().plays[play].segment;
+}
+
+std::unique_ptr<RecipePlayer> playForJoins(const SearchContext& context, const Recipe& recipe,
+                                           const std::function<void(RecipePlayer&)>& look) {
+    auto player = std::make_unique<RecipePlayer>(context, recipe, context.notes);
+    look(*player);
+    if (!player->hasTrueJoins()) {
+        player = std::make_unique<RecipePlayer>(context, recipe);
+        look(*player);
+    }
+    return player;
 }
 
 Position positionIn(const Score& score, const SegmentPlay& play, FramePos at) {

@@ -24,6 +24,8 @@ struct SearchContext {
     const SearchOptions& options;
     const SearchMaps& maps;
     SeamFilter wants;
+    /// For the recipes that need only their joins.
+    MidiNotes notes = MidiNotes::played;
 
     /// The rate that all the sources below these nodes share, else the options'. 0 is skipped.
     SampleRate rateOf(std::initializer_list<ShortId> nodes) const;
@@ -58,10 +60,11 @@ Recipe startRecipe(const SearchContext& context, SampleRate rate, ShortId node,
 /// Plays a recipe only as far as it has to.
 class RecipePlayer {
 public:
-    RecipePlayer(const SearchContext& context, const Recipe& recipe);
+    RecipePlayer(const SearchContext& context, const Recipe& recipe,
+                 MidiNotes notes = MidiNotes::played);
 
-    const Timeline& timeline() const { return sequencer_.timeline(); }
-    void advanceTo(FramePos end) { sequencer_.advanceTo(end); }
+    const Timeline& timeline() const { return sequencer_->timeline(); }
+    void advanceTo(FramePos end) { sequencer_->advanceTo(end); }
 
     /// Plays on until `found` holds. False if the music ends first, or after some hours of it.
     bool playUntil(const std::function<bool()>& found);
@@ -70,14 +73,20 @@ public:
     /// The first play of the segment, stingers apart, that has at least `after` others before it.
     std::size_t findPlay(ShortId segment, std::size_t after);
 
+    /// Whether its joins have the places that they would have with all its notes.
+    bool hasTrueJoins() const { return segue::hasTrueJoins(*sequencer_); }
     /// `nothing` for noIndex.
     ShortId segmentOf(std::size_t play) const;
 
 private:
     Diagnostics unheard_;
-    Sequencer sequencer_;
+    std::unique_ptr<Sequencer> sequencer_;
     FramePos giveUpAt_;
 };
+
+/// Calls `look`, which may play on, and returns the player. It plays no notes if it can do without.
+std::unique_ptr<RecipePlayer> playForJoins(const SearchContext& context, const Recipe& recipe,
+                                           const std::function<void(RecipePlayer&)>& look);
 
 Position positionIn(const Score& score, const SegmentPlay& play, FramePos at);
 

@@ -143,6 +143,7 @@ struct SeamSearch::Plan {
     SearchMaps maps;
     std::vector<Transitions> transitions;
     std::vector<SearchTask> tasks;
+    MidiNotes notes = MidiNotes::leftOut;
 };
 
 SeamSearch::SeamSearch(const Score& score, MediaCatalog& media, SearchOptions options)
@@ -168,7 +169,7 @@ SeamSearch::~SeamSearch() = default;
 
 SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants) const {
     const SearchOptions& options = plan_->options;
-    const SearchContext context{score, plan_->media, options, plan_->maps, wants};
+    const SearchContext context{score, plan_->media, options, plan_->maps, wants, plan_->notes};
     std::vector<SearchResult> parts(plan_->tasks.size() + 1);
     for (const Transitions& each : plan_->transitions) {
         std::ranges::copy(each.plan.sampled, std::back_inserter(parts.front().sampled));
@@ -188,8 +189,14 @@ SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants) const
 
 SearchResult SeamSearch::all() const {
     const Score& score = plan_->score;
-    SearchResult all =
-        some(score, [](ShortId, std::size_t, std::initializer_list<ShortId>) { return true; });
+    const auto any = [](ShortId, std::size_t, std::initializer_list<ShortId>) { return true; };
+    SearchResult all = some(score, any);
+    // Each segment is also played once with its notes. If those pass a limit, a seam that was found
+    // without them could not be played.
+    if (!all.failures.empty()) {
+        plan_->notes = MidiNotes::played;
+        all = some(score, any);
+    }
     if (std::ranges::any_of(all.seams, [](const Seam& seam) { return !seam.variant.empty(); })) {
         all.sampled.emplace_back(
             "Each sub-track and layer is heard at each of its seams, but not with every other.");
@@ -227,15 +234,28 @@ SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOpti
     return SeamSearch(score, media, options).all();
 }
 
+bool hasTrueJoins(const Sequencer& sequencer) {
+    return !sequencer.lacksNotes() ||
+           std::ranges::count(sequencer.timeline().voices, nullptr, &Voice::clip) == 0;
+}
+
+std::unique_ptr<Sequencer> cueRecipe(const Score& score, MediaCatalog& media,
+                                     Diagnostics& diagnostics, const Recipe& recipe,
+                                     MidiNotes notes) {
+    auto sequencer = std::make_unique<Sequencer>(
+        score, media, diagnostics,
+        SequencerOptions{.rate = recipe.rate, .steering = recipe.steering}, notes);
+    for (const Input& input : recipe.inputs) {
+        sequencer->post(input);
+    }
+    return sequencer;
+}
+
 Timeline playRecipe(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
                     const Recipe& recipe, FramePos end) {
-    Sequencer sequencer(score, media, diagnostics,
-                        {.rate = recipe.rate, .steering = recipe.steering});
-    for (const Input& input : recipe.inputs) {
-        sequencer.post(input);
-    }
-    sequencer.advanceTo(end);
-    return sequencer.takeTimeline();
+    const auto sequencer = cueRecipe(score, media, diagnostics, recipe, MidiNotes::played);
+    sequencer->advanceTo(end);
+    return sequencer->takeTimeline();
 }
 
 } // namespace segue

@@ -76,6 +76,14 @@ private:
 
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options);
 
+/// Whether its joins so far have the places in their list that they would have with all its notes.
+bool hasTrueJoins(const Sequencer& sequencer);
+
+/// With the recipe's inputs posted, and nothing played yet.
+std::unique_ptr<Sequencer> cueRecipe(const Score& score, MediaCatalog& media,
+                                     Diagnostics& diagnostics, const Recipe& recipe,
+                                     MidiNotes notes);
+
 /// The recipe's timeline, final up to `end`. Given an edited copy of the Score, it shows what a
 /// cure would do.
 Timeline playRecipe(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,

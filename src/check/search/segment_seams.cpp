@@ -35,7 +35,7 @@ std::optional<Staging> stageSegment(const SearchContext& context, const Node& se
         before = items.front() != 0 ? 1 : 0;
         items.erase(items.begin(), items.begin() + (before == 0 ? 1 : 0));
     }
-    RecipePlayer player(context, staging.recipe);
+    RecipePlayer player(context, staging.recipe, context.notes);
     staging.index = player.findPlay(id, before);
     if (staging.index == noIndex) {
         return std::nullopt;
@@ -146,11 +146,12 @@ bool provoke(const SearchContext& context, const Staging& staging, const Action&
         const FramePos at = std::max(frameIn(context.score, staging.play, point - lead, rate),
                                      staging.play.active.begin + Frames{1});
         recipe.inputs.push_back({at, action});
-        RecipePlayer player(context, recipe);
-        player.advanceTo(std::max(at, staging.play.cues.end) + lead + Frames{1});
-        const auto& joins = player.timeline().joins;
+        const auto player = playForJoins(context, recipe, [&](RecipePlayer& playing) {
+            playing.advanceTo(std::max(at, staging.play.cues.end) + lead + Frames{1});
+        });
+        const auto& joins = player->timeline().joins;
         if (const auto join = std::ranges::find_if(joins, answers); join != joins.end()) {
-            add(seamAt(context.score, player, static_cast<std::size_t>(join - joins.begin()), kind,
+            add(seamAt(context.score, *player, static_cast<std::size_t>(join - joins.begin()), kind,
                        recipe));
         } else if (frameIn(context.score, staging.play, point, rate) < staging.play.cues.end) {
             // At the exit cue the segment is over, and has nothing left to change.

@@ -78,7 +78,7 @@ private:
 
     std::vector<FramePos> requestTimes(const Recipe& recipe,
                                        const std::vector<Frames>& points) const {
-        RecipePlayer player(context_, recipe);
+        RecipePlayer player(context_, recipe, context_.notes);
         const Timeline& timeline = player.timeline();
         if (pair_.source == nothing) {
             player.playUntil([] { return false; });
@@ -124,20 +124,27 @@ private:
                 recipe.inputs.insert(place, {at, setGroupAction(group, value)});
             }
         }
-        RecipePlayer player(context_, recipe);
         const auto answers = [&](const Join& join) {
             return join.kind == Join::Kind::transition && join.requested == at;
         };
-        const std::size_t first = player.findJoin(answers);
+        std::size_t first = noIndex;
+        std::size_t second = noIndex;
+        bool isBridged = false;
+        const auto played = playForJoins(context_, recipe, [&](RecipePlayer& player) {
+            first = player.findJoin(answers);
+            const Timeline& timeline = player.timeline();
+            const std::size_t to = first != noIndex ? timeline.joins[first].to : noIndex;
+            isBridged = to != noIndex && timeline.plays[to].role == SegmentPlay::Role::transition;
+            second = isBridged ? player.findJoin(answers, first + 1) : noIndex;
+        });
         if (first == noIndex) {
             return false;
         }
-        const Join join = player.timeline().joins[first];
-        if (join.to == noIndex ||
-            player.timeline().plays[join.to].role != SegmentPlay::Role::transition) {
+        const RecipePlayer& player = *played;
+        const Join& join = player.timeline().joins[first];
+        if (!isBridged) {
             add(seamAt(score_, player, first, Seam::Kind::transition, recipe), variant, {});
-        } else if (const std::size_t second = player.findJoin(answers, first + 1);
-                   second != noIndex) {
+        } else if (second != noIndex) {
             Seam out = seamAt(score_, player, second, Seam::Kind::bridgeOut, recipe);
             add(seamAt(score_, player, first, Seam::Kind::bridgeIn, recipe), variant,
                 std::to_string(out.to));

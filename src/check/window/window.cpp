@@ -139,19 +139,23 @@ std::vector<BusStrip> bussesOf(const SeamWindow& window, BusEffects heard) {
     return busses;
 }
 
+void addNameOnce(const Voice& voice, std::vector<std::string>& names) {
+    if (std::ranges::count(names, voice.media->name) == 0) {
+        names.push_back(voice.media->name);
+    }
+}
+
 } // namespace
 
 Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
                       Milliseconds after) {
     Diagnostics ignored;
-    return playPastSeam(score, media, seam, after, ignored);
+    return playRecipe(score, media, ignored, seam.recipe, endPastSeam(score, seam, after));
 }
 
-Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam, Milliseconds after,
-                      Diagnostics& diagnostics) {
+FramePos endPastSeam(const Score& score, const Seam& seam, Milliseconds after) {
     const SampleRate rate = seam.recipe.rate;
-    return playRecipe(score, media, diagnostics, seam.recipe,
-                      seam.at + toFrames(after, rate) + Mixer::lookAhead(score, rate));
+    return seam.at + toFrames(after, rate) + Mixer::lookAhead(score, rate);
 }
 
 SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam,
@@ -198,29 +202,28 @@ SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam,
     return window;
 }
 
-std::vector<std::string> missingIn(const SeamWindow& window, MediaStore& media) {
+std::vector<std::string> unplayableIn(const SeamWindow& window, MediaCatalog& media) {
     const Frames near = window.frames(seamWidth.count);
-    std::vector<std::string> missing;
-    std::vector<std::string> silent;
-    bool sounds = false;
+    std::vector<std::string> names;
     for (std::size_t index = 0; index < window.parts.size(); ++index) {
         const Voice& voice = window.timeline.voices[index];
-        const auto addTo = [&](std::vector<std::string>& names) {
-            if (std::ranges::count(names, voice.media->name) == 0) {
-                names.push_back(voice.media->name);
-            }
-        };
         const bool matters = window.parts[index].meets || (voice.span.begin <= window.at + near &&
                                                            voice.span.end >= window.at - near);
         if (matters && media.info(*voice.media).problem) {
-            addTo(missing);
-        } else if (!sounds && isSilentFile(*voice.media, media)) {
-            addTo(silent);
-        } else {
-            sounds = true;
+            addNameOnce(voice, names);
         }
     }
-    return missing.empty() && !sounds ? silent : missing;
+    return names;
+}
+
+std::vector<std::string> missingIn(const SeamWindow& window, MediaStore& media) {
+    std::vector<std::string> names = unplayableIn(window, media);
+    const std::vector<Voice>& voices = window.timeline.voices;
+    const auto isSilent = [&](const Voice& voice) { return isSilentFile(*voice.media, media); };
+    if (names.empty() && std::ranges::all_of(voices, isSilent)) {
+        std::ranges::for_each(voices, [&](const Voice& voice) { addNameOnce(voice, names); });
+    }
+    return names;
 }
 
 bool isSilentFile(const MediaSource& source, MediaStore& media) {

@@ -41,15 +41,17 @@ struct SeamWindow {
 /// The timeline of a seam's recipe, final for a Mixer until `after` past the seam.
 Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam,
                       Milliseconds after);
-Timeline playPastSeam(const Score& score, MediaCatalog& media, const Seam& seam, Milliseconds after,
-                      Diagnostics& diagnostics);
+
+/// How far a recipe is played for that.
+FramePos endPastSeam(const Score& score, const Seam& seam, Milliseconds after);
 
 /// `timeline` is the seam's, played judgedReach past it.
 SeamWindow windowOf(const Score& score, MediaCatalog& media, const Seam& seam,
                     const Timeline& timeline);
 
-/// The names of the media that should sound at the seam but cannot play; or of all its media, if
-/// they hold nothing but silence.
+/// The names of the media that should sound at the seam but cannot play.
+std::vector<std::string> unplayableIn(const SeamWindow& window, MediaCatalog& media);
+/// Those; or else the names of all its media, if they hold nothing but silence.
 std::vector<std::string> missingIn(const SeamWindow& window, MediaStore& media);
 bool isSilentFile(const MediaSource& source, MediaStore& media);
 

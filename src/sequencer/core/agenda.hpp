@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <utility>
 
 namespace segue {
 
@@ -14,11 +15,22 @@ public:
 
     Key add(FramePos at, std::function<void()> task) {
         const Key key{at, added_++};
-        tasks_.emplace(key, std::move(task));
+        if (spare_) {
+            spare_.key() = key;
+            spare_.mapped() = std::move(task);
+            tasks_.insert(std::exchange(spare_, {}));
+        } else {
+            tasks_.emplace(key, std::move(task));
+        }
         return key;
     }
 
-    void remove(const Key& key) { tasks_.erase(key); }
+    void remove(const Key& key) {
+        if (auto removed = tasks_.extract(key)) {
+            removed.mapped() = nullptr;
+            spare_ = std::move(removed);
+        }
+    }
     std::size_t size() const { return tasks_.size(); }
     FramePos nextTime() const { return tasks_.empty() ? never : tasks_.begin()->first.first; }
 
@@ -26,7 +38,11 @@ public:
     void runNext() { tasks_.extract(tasks_.begin()).mapped()(); }
 
 private:
-    std::map<Key, std::function<void()>> tasks_;
+    using Tasks = std::map<Key, std::function<void()>>;
+
+    Tasks tasks_;
+    /// A pitch that moves sets its voice's alarm again at every step, which then needs no memory.
+    Tasks::node_type spare_;
     std::uint64_t added_ = 0;
 };
 

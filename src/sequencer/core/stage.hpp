@@ -52,6 +52,8 @@ public:
     /// The last frame on which something ended.
     FramePos lastEnd;
     std::vector<FramePos> returns;
+    MidiNotes notes = MidiNotes::played;
+    bool lacksNotes = false;
 
     Frames frames(Milliseconds time) const { return toFrames(time, options.rate); }
 

@@ -120,9 +120,15 @@ void Lane::addNotes(const Clip& clip) {
         for (const MidiNote& note : midi.notes) {
             const FramePos begin = at(zero + quarter * note.beginBeats);
             const FramePos end = std::max(at(zero + quarter * note.endBeats), begin + Frames{1});
-            if (trimmed.contains(begin)) {
-                moments_.push_back(
-                    {.range = {begin, std::min(end, trimmed.end)}, .note = &note, .midi = &midi});
+            if (!trimmed.contains(begin)) {
+                continue;
+            }
+            const FrameRange range{begin, std::min(end, trimmed.end)};
+            if (stage.notes == MidiNotes::played) {
+                moments_.push_back({.range = range, .note = &note, .midi = &midi});
+            } else {
+                stage.lacksNotes = true;
+                end_ = std::max(end_, range.end);
             }
         }
     }

@@ -215,7 +215,8 @@ public:
         if (previous.voice == noIndex) {
             return parent_.soundStarting(voice);
         }
-        if (joinsItems(container_)) {
+        // A note has no joins of its own, as it has no markers.
+        if (joinsItems(container_) && !cueing_.note) {
             stage_.addJoin({.kind = Join::Kind::soundStep,
                             .from = previous.voice,
                             .to = voice,

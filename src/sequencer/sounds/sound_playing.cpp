@@ -42,7 +42,7 @@ public:
                            command.action.heardShape());
             pause_.set(stage_.now + (isPaused() ? command.fade : Frames{}), [this] {
                 halted_ = isPaused();
-                applySpeed();
+                applyPitch(pitch_->value());
             });
             break;
         case Action::Type::breakLoop:
@@ -95,8 +95,8 @@ private:
         return stage_.timeline.own(MediaSource{.name = media.name, .content = tuned});
     }
 
-    double speed() const {
-        const double exact = halted_ ? 0 : speedOfPitch(pitch_->value());
+    double speedAt(double cents) const {
+        const double exact = halted_ ? 0 : speedOfPitch(cents);
         // On the engine's steps a loop drifts, so that no pass is like the last.
         return loop_ && !stage_.grid.isKept() ? exact : stage_.grid.speedNear(exact, info_->rate);
     }
@@ -150,10 +150,10 @@ private:
             pitch.constant +=
                 100.0 * cueing_.note->key - 100.0 * node_.midiNoteTracking.value.rootNote;
         }
-        pitch_.emplace(mix.signals, std::move(pitch), [this](double) { applySpeed(); });
+        pitch_.emplace(mix.signals, std::move(pitch), [this](double cents) { applyPitch(cents); });
         fresh.media = media_;
         fresh.span = {stage_.now, never};
-        fresh.pace = Pace(stage_.now, speed());
+        fresh.pace = Pace(stage_.now, speedAt(pitch_->value()));
         fresh.sourceOffset = position;
         fresh.loop = loop_;
         fresh.fades = cueing_.fading.fades;
@@ -266,9 +266,10 @@ private:
         }
     }
 
-    void applySpeed() {
-        if (voices_.isSounding(voice_) && speed() != voice().pace.steps().back().speed) {
-            voice().pace.setSpeed(stage_.now, speed());
+    void applyPitch(double cents) {
+        if (const double speed = speedAt(cents);
+            voices_.isSounding(voice_) && speed != voice().pace.steps().back().speed) {
+            voice().pace.setSpeed(stage_.now, speed);
             reschedule();
         }
     }
