@@ -1,6 +1,7 @@
 #include "analysis/hearing.hpp"
 
-#include <kiss_fft.h>
+#include "analysis/lane_transform.hpp"
+#include "base/simd.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,19 +15,14 @@ namespace {
 
 /// What one length of transform needs, and takes longer to work out than to use.
 struct Plan {
-    explicit Plan(std::size_t length) : window(length) {
-        std::size_t bytes = 0;
-        kiss_fft_alloc(static_cast<int>(length), 0, nullptr, &bytes);
-        memory.resize(bytes);
-        twiddles = kiss_fft_alloc(static_cast<int>(length), 0, memory.data(), &bytes);
+    explicit Plan(std::size_t length) : transform(length), window(length) {
         for (std::size_t at = 0; at < length; ++at) {
             const double turn = (static_cast<double>(at) + 0.5) / static_cast<double>(length);
             window[at] = static_cast<float>(std::pow(std::sin(std::numbers::pi * turn), 2));
         }
     }
 
-    std::vector<std::byte> memory;
-    kiss_fft_cfg twiddles = nullptr;
+    LaneTransform transform;
     std::vector<float> window;
 };
 
@@ -38,40 +34,48 @@ const Plan& planFor(std::size_t length) {
     return plans.try_emplace(length, length).first->second;
 }
 
-struct Transform {
-    explicit Transform(std::size_t length) : plan(planFor(length)), input(length), output(length) {}
+using Point = LaneTransform::Point;
+using StretchStarts = std::array<const float*, LaneTransform::lanes>;
 
-    const Plan& plan;
-    std::vector<kiss_fft_cpx> input;
-    std::vector<kiss_fft_cpx> output;
-};
+/// With left as the real part and right as the imaginary, a bin and its mirror image together hold
+/// the power of both channels.
+void loadStretches(const Plan& plan, const StretchStarts& starts, std::span<Point> points) {
+    vectorised([&] {
+        const auto& [a, b, c, d, e, f, g, h] = starts;
+        for (std::size_t frame = 0; frame < points.size(); ++frame) {
+            for (const std::size_t at : {2 * frame, 2 * frame + 1}) {
+                (at % 2 == 0 ? points[frame].real : points[frame].imaginary) =
+                    LaneTransform::Lanes{a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]} *
+                    plan.window[frame];
+            }
+        }
+    });
+}
 
-Bands bandPowersBy(Transform& transform, std::span<const float> stereo, SampleRate rate) {
-    const std::size_t length = transform.plan.window.size();
-    // With left as the real part and right as the imaginary, a bin and its mirror image together
-    // hold the power of both channels.
-    for (std::size_t at = 0; at < length; ++at) {
-        const float gain = transform.plan.window[at];
-        transform.input[at] = {stereo[2 * at] * gain, stereo[2 * at + 1] * gain};
-    }
-    kiss_fft(transform.plan.twiddles, transform.input.data(), transform.output.data());
-
-    const auto size = static_cast<double>(length);
+/// One lane for each of `stretches`.
+void sumBands(const Plan& plan, std::span<const Point> points, SampleRate rate,
+              std::span<Bands> stretches) {
+    const auto size = static_cast<double>(points.size());
     const double hannPower = 3.0 / 8;
-    Bands bands{};
     std::size_t bin = 0;
     for (std::size_t band = 0; band < bandCount; ++band) {
         const auto top = static_cast<std::size_t>(
             std::lround(std::min(bandTopsHertz[band] / rate.hertz, 0.5) * size));
-        float sum = 0;
+        LaneTransform::Lanes sum{};
+        const auto add = [&](std::size_t one) {
+            const Point& point = points[plan.transform.placeOf(one)];
+            sum += point.real * point.real + point.imaginary * point.imaginary;
+        };
         for (; bin < top; ++bin) {
-            const kiss_fft_cpx up = transform.output[bin];
-            const kiss_fft_cpx down = bin == 0 ? kiss_fft_cpx{} : transform.output[length - bin];
-            sum += up.r * up.r + up.i * up.i + down.r * down.r + down.i * down.i;
+            add(bin);
+            if (bin > 0) {
+                add(points.size() - bin);
+            }
         }
-        bands[band] = sum / (2 * size * size * hannPower);
+        for (std::size_t lane = 0; lane < stretches.size(); ++lane) {
+            stretches[lane][band] = sum[lane] / (2 * size * size * hannPower);
+        }
     }
-    return bands;
 }
 
 } // namespace
@@ -90,17 +94,27 @@ std::int64_t spectrumLength(double milliseconds, SampleRate rate) {
 }
 
 Bands bandPowers(std::span<const float> stereo, SampleRate rate) {
-    Transform transform(stereo.size() / 2);
-    return bandPowersBy(transform, stereo, rate);
+    const std::int64_t length = std::ssize(stereo) / 2;
+    return bandPowersOverTime(stereo, rate, length, length).front();
 }
 
 std::vector<Bands> bandPowersOverTime(std::span<const float> stereo, SampleRate rate,
                                       std::int64_t length, std::int64_t hop) {
-    Transform transform(static_cast<std::size_t>(length));
-    std::vector<Bands> stretches;
-    for (std::int64_t at = 0; 2 * (at + length) <= std::ssize(stereo); at += hop) {
-        stretches.push_back(
-            bandPowersBy(transform, stereo.subspan(static_cast<std::size_t>(2 * at)), rate));
+    const Plan& plan = planFor(static_cast<std::size_t>(length));
+    const std::int64_t spare = std::ssize(stereo) / 2 - length;
+    std::vector<Bands> stretches(spare < 0 ? 0 : static_cast<std::size_t>(spare / hop + 1));
+    std::vector<Point> points(plan.window.size());
+    for (std::size_t first = 0; first < stretches.size(); first += LaneTransform::lanes) {
+        const std::size_t count = std::min(LaneTransform::lanes, stretches.size() - first);
+        StretchStarts starts{};
+        for (std::size_t lane = 0; lane < starts.size(); ++lane) {
+            const auto stretch = static_cast<std::int64_t>(first + std::min(lane, count - 1));
+            starts[lane] = stereo.data() + 2 * stretch * hop;
+        }
+        loadStretches(plan, starts, points);
+        plan.transform(points);
+        vectorised(
+            [&] { sumBands(plan, points, rate, std::span(stretches).subspan(first, count)); });
     }
     return stretches;
 }

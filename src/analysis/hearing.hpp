@@ -28,7 +28,8 @@ double decibelsToPower(double decibels);
 /// The power of two nearest to that many milliseconds, in frames: a length for bandPowers.
 std::int64_t spectrumLength(double milliseconds, SampleRate rate);
 
-/// Of one Hann-windowed stretch of interleaved stereo, as the mean of its channels.
+/// Of one Hann-windowed stretch of interleaved stereo, as the mean of its channels. Its length is a
+/// power of two.
 Bands bandPowers(std::span<const float> stereo, SampleRate rate);
 /// bandPowers of each whole stretch of `length` frames, `hop` frames apart.
 std::vector<Bands> bandPowersOverTime(std::span<const float> stereo, SampleRate rate,

@@ -53,9 +53,9 @@ std::filesystem::path cacheFileOf(const CheckSource& source, const std::filesyst
     return folder / (stableId(toUtf8(toPath(file).filename())) + ".verdicts");
 }
 
-SearchResult listSeams(const CheckSource& source, const SeamSearch& search) {
+SearchResult listSeams(const CheckSource& source, const SeamSearch& search, SeamJudge& judge) {
     if (!source.isAudioFile) {
-        return search.all();
+        return search.all(std::bind_front(&SeamJudge::unplayableAt, &judge));
     }
     SearchResult result{markerSeams(source)};
     if (!areJoinMarkers(result.seams) || source.media.info(source.score.media.front()).loop) {
@@ -173,8 +173,8 @@ public:
 
 private:
     /// Each shard needs all the causes, so that it names its faults as the whole check does.
-    std::vector<Seam> searchAndInspect() {
-        SearchResult found = listSeams(source_, search_);
+    SearchResult searchAndInspect() {
+        SearchResult found = listSeams(source_, search_, judge_);
         // A judge of the Score takes the first seam that will do as its example.
         const auto others = std::ranges::stable_partition(
             found.seams, [&](const Seam& seam) { return part_.owns(seam); });
@@ -189,10 +189,11 @@ private:
         report_.loudness = std::move(inspection.loudness);
         reportUnreadParts(source_, found.failures, offSeams_);
         reportTargetsWithoutSeams(source_, options_.search, found.seams, offSeams_);
-        return std::move(found.seams);
+        return found;
     }
 
-    void chooseSeams(std::vector<Seam> seams) {
+    void chooseSeams(SearchResult found) {
+        std::vector<Seam>& seams = found.seams;
         std::erase_if(seams, [&](const Seam& seam) { return !part_.touches(seam); });
         if (options_.shard.count > 1) {
             keepShard(seams, source_, options_.shard);
@@ -204,13 +205,18 @@ private:
         }
         report_.seams.reserve(seams.size());
         for (Seam& seam : seams) {
-            report_.seams.push_back({std::move(seam)});
+            JudgedSeam& judged = report_.seams.emplace_back(JudgedSeam{std::move(seam)});
+            if (auto names = found.unplayable.extract(judged.seam.key)) {
+                judged.missingMedia = std::move(names.mapped());
+            }
         }
     }
 
     void judgeSeam(JudgedSeam& judged) {
         describeSeam(source_.score, judged);
-        judge_.judge(judged);
+        if (judged.missingMedia.empty()) {
+            judge_.judge(judged);
+        }
         ticker_.tick(1);
     }
 

@@ -2,6 +2,7 @@
 
 #include "check/judges/habits.hpp"
 #include "check/markers.hpp"
+#include "check/music/segment_view.hpp"
 #include "check/window/culprit.hpp"
 
 #include <algorithm>
@@ -9,8 +10,14 @@
 
 namespace segue {
 
-void SeamJudge::hear(const Score& score, const Timeline& timeline, JudgedSeam& judged) {
+void SeamJudge::hear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics) {
     const Seam& seam = judged.seam;
+    const auto sequencer = cueRecipe(score, source_.media, diagnostics, seam.recipe, Detail::full);
+    const auto playOn = [&](Milliseconds after) {
+        sequencer->advanceTo(endPastSeam(score, seam, after));
+    };
+    playOn(judgedReach);
+    const Timeline& timeline = sequencer->timeline();
     const SeamWindow window = windowOf(score, source_.media, seam, timeline);
     judged.missingMedia = missingIn(window, source_.media);
     if (!judged.missingMedia.empty()) {
@@ -18,7 +25,7 @@ void SeamJudge::hear(const Score& score, const Timeline& timeline, JudgedSeam& j
     }
     auto [faults, fromEarlierCheck] =
         cache_.recall(window, [&] { return judgeMix(window, source_.media); });
-    const PlayedSeam played{score, source_.media, seam, timeline, cache_};
+    const PlayedSeam played{score, source_.media, seam, timeline, cache_, playOn};
     // The Timeline has the whole of a fault, of which the mix may show only a part.
     for (Fault& fault : judgeTimeline(played)) {
         const auto part = std::ranges::find(faults, fault.kind, &Fault::kind);
@@ -38,26 +45,25 @@ void SeamJudge::hear(const Score& score, const Timeline& timeline, JudgedSeam& j
     judged.cached = fromEarlierCheck;
 }
 
-void SeamJudge::playAndHear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics) {
-    const Seam& seam = judged.seam;
-    const FramePos end = endPastSeam(score, seam, judgedReach);
-    // Where a clip is missing, nothing is heard, and so the notes need not be played.
-    const bool isOfJoin = seam.join != noIndex && seam.kind != Seam::Kind::soundStep;
-    auto sequencer = cueRecipe(score, source_.media, diagnostics, seam.recipe,
-                               isOfJoin ? MidiNotes::leftOut : MidiNotes::played);
-    sequencer->advanceTo(end);
-    if (sequencer->lacksNotes()) {
-        if (hasTrueJoins(*sequencer)) {
-            judged.missingMedia = unplayableIn(
-                windowOf(score, source_.media, seam, sequencer->timeline()), source_.media);
-        }
-        if (!judged.missingMedia.empty()) {
-            return;
-        }
-        sequencer = cueRecipe(score, source_.media, diagnostics, seam.recipe, MidiNotes::played);
-        sequencer->advanceTo(end);
+bool SeamJudge::lacksMedia(ShortId segment) {
+    const std::scoped_lock lock(mutex_);
+    const auto [known, isNew] = lacksMedia_.try_emplace(segment);
+    if (const Node* node = source_.score.node(segment); isNew && node != nullptr) {
+        known->second = std::ranges::any_of(
+            clipsOf(source_.score, source_.media, *node), [](const PlacedClip& placed) {
+                return !placed.clip->isMidi && placed.fileLength.count == 0;
+            });
     }
-    hear(score, sequencer->timeline(), judged);
+    return known->second;
+}
+
+std::vector<std::string> SeamJudge::unplayableAt(const Seam& seam, Sequencer& outline) {
+    if (!lacksMedia(seam.from) && !lacksMedia(seam.to)) {
+        return {};
+    }
+    outline.advanceTo(endPastSeam(source_.score, seam, judgedReach));
+    return unplayableIn(windowOf(source_.score, source_.media, seam, outline.timeline()),
+                        source_.media);
 }
 
 void SeamJudge::judge(JudgedSeam& judged) {
@@ -70,7 +76,7 @@ void SeamJudge::judge(JudgedSeam& judged) {
         return;
     }
     Diagnostics diagnostics;
-    playAndHear(source_.score, judged, diagnostics);
+    hear(source_.score, judged, diagnostics);
     for (Diagnostic& entry : diagnostics.all()) {
         if (entry.kind == DiagnosticKind::notRendered) {
             notRendered_.add(std::move(entry));
@@ -87,7 +93,7 @@ std::vector<Diagnostic> SeamJudge::notRendered() const {
 
 void SeamJudge::judgeEdited(const Score& edited, JudgedSeam& judged) {
     Diagnostics ignored;
-    playAndHear(edited, judged, ignored);
+    hear(edited, judged, ignored);
 }
 
 } // namespace segue

@@ -3,7 +3,8 @@
 #include "check/cache/verdict_cache.hpp"
 #include "check/check.hpp"
 
-#include <optional>
+#include <map>
+#include <mutex>
 
 namespace segue {
 
@@ -11,6 +12,9 @@ namespace segue {
 class SeamJudge {
 public:
     SeamJudge(const CheckSource& source, VerdictCache& cache) : source_(source), cache_(cache) {}
+
+    /// An UnplayableAt. It names only clips.
+    std::vector<std::string> unplayableAt(const Seam& seam, Sequencer& outline);
 
     /// Fills in `faults`, `missingMedia` and `cached`.
     void judge(JudgedSeam& judged);
@@ -21,12 +25,15 @@ public:
     std::vector<Diagnostic> notRendered() const;
 
 private:
-    void playAndHear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics);
-    void hear(const Score& score, const Timeline& timeline, JudgedSeam& judged);
+    bool lacksMedia(ShortId segment);
+    void hear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics);
 
     const CheckSource& source_;
     VerdictCache& cache_;
     Diagnostics notRendered_;
+    std::mutex mutex_;
+    /// By segment.
+    std::map<ShortId, bool> lacksMedia_;
 };
 
 } // namespace segue

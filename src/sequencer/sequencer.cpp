@@ -4,6 +4,12 @@
 
 namespace segue {
 
+bool isTrueOutline(const Timeline& outline) {
+    const auto isLfo = [](const Signal& signal) { return signal.oscillator.has_value(); };
+    return std::ranges::count(outline.voices, nullptr, &Voice::clip) == 0 &&
+           std::ranges::none_of(outline.signals, isLfo);
+}
+
 struct Sequencer::State {
     State(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
           SequencerOptions options)
@@ -17,9 +23,9 @@ struct Sequencer::State {
 };
 
 Sequencer::Sequencer(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
-                     SequencerOptions options, MidiNotes notes)
+                     SequencerOptions options, Detail detail)
     : state_(std::make_unique<State>(score, media, diagnostics, std::move(options))) {
-    state_->stage.notes = notes;
+    state_->stage.detail = detail;
 }
 
 Sequencer::~Sequencer() = default;
@@ -57,10 +63,6 @@ const Timeline& Sequencer::timeline() const {
 
 Timeline Sequencer::takeTimeline() {
     return std::move(state_->stage.timeline);
-}
-
-bool Sequencer::lacksNotes() const {
-    return state_->stage.lacksNotes;
 }
 
 std::optional<FramePos> Sequencer::endedAt() const {

@@ -7,10 +7,16 @@
 
 namespace segue {
 
-/// Notes are most of the work of playing MIDI, and have no say in where the music goes. Without
-/// them, a timeline has the same plays, and its clips have the same times. Its joins are the same
-/// too, unless an event cue plays a sound.
-enum class MidiNotes { played, leftOut };
+enum class Detail {
+    full,
+    /// No MIDI note is played, and a clip's voice has no Strip. Those are most of the work, and
+    /// seldom have a say in where the music goes: see isTrueOutline.
+    outline
+};
+
+/// Whether an outline's plays, joins and clips are sure to be those of the full timeline. Sounds
+/// share their chances and their limits with notes, and a Strip may be first to start an LFO.
+bool isTrueOutline(const Timeline& outline);
 
 /// Makes every musical decision. How the time is divided among calls to advanceTo changes none.
 ///
@@ -21,7 +27,7 @@ public:
     /// The first three must outlive it. Missing media and unrendered features go to
     /// `diagnostics` when they would have sounded.
     Sequencer(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
-              SequencerOptions options, MidiNotes notes = MidiNotes::played);
+              SequencerOptions options, Detail detail = Detail::full);
     ~Sequencer();
     Sequencer(const Sequencer&) = delete;
     Sequencer& operator=(const Sequencer&) = delete;
@@ -37,9 +43,6 @@ public:
     const Timeline& timeline() const;
     /// Nothing else may be called afterwards.
     Timeline takeTimeline();
-
-    /// Whether it has come to a MIDI clip, and left out its notes.
-    bool lacksNotes() const;
 
     /// Where the last sound ended, once nothing sounds and nothing is scheduled.
     std::optional<FramePos> endedAt() const;

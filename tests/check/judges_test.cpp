@@ -1,4 +1,5 @@
 #include "analysis/hearing.hpp"
+#include "analysis/spectrum.hpp"
 #include "base/random.hpp"
 #include "check/audio/faults.hpp"
 #include "sounds.hpp"
@@ -41,6 +42,17 @@ Audio repeated(const Audio& part, int times) {
     return times == 1 ? part : joined(repeated(part, times - 1), part);
 }
 
+void addByBand(std::span<const float> powers, SampleRate rate, Bands& bands) {
+    const auto length = static_cast<double>(2 * (powers.size() - 1));
+    for (std::size_t band = 0, bin = 0; band < bandCount; ++band) {
+        const double top = std::round(std::min(bandTopsHertz[band] / rate.hertz, 0.5) * length);
+        for (; static_cast<double>(bin) < top; ++bin) {
+            // The first bin has no mirror image.
+            bands[band] += bin == 0 ? powers[bin] / 2 : powers[bin];
+        }
+    }
+}
+
 TEST(Hearing, AFullScaleSineIsAtMinusThreeDecibelsInItsBand) {
     std::vector<float> stereo(2048);
     for (std::size_t frame = 0; frame < 1024; ++frame) {
@@ -50,6 +62,33 @@ TEST(Hearing, AFullScaleSineIsAtMinusThreeDecibelsInItsBand) {
     const Bands bands = bandPowers(stereo, {48000});
     EXPECT_NEAR(powerToDecibels(bands[4]), -3.01, 0.05);
     EXPECT_LT(powerToDecibels(bands[2]), -80);
+}
+
+TEST(Hearing, EachStretchHasTheBandsThatAPlainTransformGivesIt) {
+    RandomStream random(7, 0);
+    const SampleRate rate{44100};
+    for (const std::size_t length : {8U, 256U, 512U}) {
+        const std::size_t hop = length / 4;
+        std::vector<float> stereo(2 * (length + 10 * hop));
+        std::ranges::generate(stereo, [&] { return static_cast<float>(random.between(-1, 1)); });
+        const std::vector<Bands> stretches = bandPowersOverTime(
+            stereo, rate, static_cast<std::int64_t>(length), static_cast<std::int64_t>(hop));
+        ASSERT_EQ(stretches.size(), 11U);
+        RealTransform plain(length);
+        for (std::size_t index = 0; index < stretches.size(); ++index) {
+            Bands expected{};
+            for (const std::size_t channel : {0U, 1U}) {
+                std::vector<float> samples(length);
+                for (std::size_t at = 0; at < length; ++at) {
+                    samples[at] = stereo[2 * (index * hop + at) + channel];
+                }
+                addByBand(plain.powers(samples), rate, expected);
+            }
+            for (std::size_t band = 0; band < bandCount; ++band) {
+                EXPECT_NEAR(stretches[index][band], expected[band] / 2, 1e-6) << length;
+            }
+        }
+    }
 }
 
 TEST(Excerpt, RendersEachFrameOnceAndOnlyWhereThereIsAudio) {

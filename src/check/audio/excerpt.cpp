@@ -13,8 +13,7 @@ std::size_t samplesIn(FrameOffset frames) {
 }
 
 double meanSquare(std::span<const float> samples) {
-    const double sum =
-        vectorised([&] { return dotProduct(samples.data(), samples.data(), samples.size()); });
+    const double sum = dotProduct(samples.data(), samples.data(), samples.size());
     return samples.empty() ? 0 : sum / static_cast<double>(samples.size());
 }
 
@@ -87,7 +86,8 @@ std::vector<double> Excerpt::channel(int index, FrameOffset from, FrameOffset to
 }
 
 double Excerpt::power(FrameOffset from, FrameOffset to) {
-    return meanSquare(stereo(from, to));
+    const std::span<const float> samples = stereo(from, to);
+    return vectorised([samples] { return meanSquare(samples); });
 }
 
 float Excerpt::peak(FrameOffset from, FrameOffset to) {
@@ -105,9 +105,11 @@ float Excerpt::peak(FrameOffset from, FrameOffset to) {
 std::vector<double> Excerpt::envelope(FrameOffset from, FrameOffset to, FrameOffset step) {
     const std::span<const float> all = stereo(from, to);
     std::vector<double> powers(all.size() / samplesIn(step));
-    for (std::size_t index = 0; index < powers.size(); ++index) {
-        powers[index] = meanSquare(all.subspan(index * samplesIn(step), samplesIn(step)));
-    }
+    vectorised([&] {
+        for (std::size_t index = 0; index < powers.size(); ++index) {
+            powers[index] = meanSquare(all.subspan(index * samplesIn(step), samplesIn(step)));
+        }
+    });
     return powers;
 }
 

@@ -60,6 +60,32 @@ Hole holeAround(const Contour& contour, FrameOffset step, double ceiling) {
     return hole;
 }
 
+/// holeAround for many ceilings, in one pass over the contour.
+class HolesAround {
+public:
+    HolesAround(const Contour& contour, FrameOffset step, double highestCeiling) : step_(step) {
+        const Hole widest = holeAround(contour, step, highestCeiling);
+        const auto first = contour.powers.begin();
+        const auto higher = [](double a, double b) { return std::max(a, b); };
+        std::partial_sum(first + step, first + widest.end, std::back_inserter(later_), higher);
+        std::partial_sum(std::reverse_iterator(first + step),
+                         std::reverse_iterator(first + widest.begin), std::back_inserter(earlier_),
+                         higher);
+    }
+
+    Hole under(double ceiling) const {
+        const FrameOffset after = std::ranges::lower_bound(later_, ceiling) - later_.begin();
+        const FrameOffset before = std::ranges::lower_bound(earlier_, ceiling) - earlier_.begin();
+        return {after > 0 ? step_ - before : step_, step_ + after, ceiling};
+    }
+
+private:
+    FrameOffset step_;
+    /// The highest power so far, going away from the step.
+    std::vector<double> later_;
+    std::vector<double> earlier_;
+};
+
 double weakerFlank(const Contour& contour, const Hole& hole) {
     return std::min(contour.mean(hole.begin - flankSteps, hole.begin),
                     contour.mean(hole.end, hole.end + flankSteps));
@@ -105,14 +131,18 @@ bool isSheer(const Contour& contour, const Hole& hole) {
 /// A hole that the sound enters and leaves within a few dozen milliseconds.
 std::optional<Hole> steepHole(const Contour& contour, FrameOffset step) {
     std::optional<Hole> released;
+    const HolesAround holes(contour, step, decibelsToPower(-20));
     for (int ceiling = -20; ceiling >= -80; ceiling -= 2) {
-        const Hole hole = holeAround(contour, step, decibelsToPower(ceiling));
+        const Hole hole = holes.under(decibelsToPower(ceiling));
         if (hole.length() < shortestSteps) {
             break;
         }
         const double flank = powerToDecibels(weakerFlank(contour, hole));
+        if (flank < -60 || flank - ceiling < 11) {
+            continue;
+        }
         const double depth = flank - powerToDecibels(contour.mean(hole.begin, hole.end));
-        if (flank < -60 || flank - ceiling < 11 || depth < 20) {
+        if (depth < 20) {
             continue;
         }
         if (isSheer(contour, hole)) {

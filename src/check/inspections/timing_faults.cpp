@@ -72,7 +72,7 @@ Wait longestWait(const Inspection& inspection, const Seam& seam) {
     FramePos at = std::max(cues.begin, FramePos{}) + Frames{1};
     for (int tries = 0; tries < mostTries && at <= cues.end; ++tries) {
         Sequencer sequencer(score, inspection.media, ignored,
-                            {.rate = rate, .steering = seam.recipe.steering}, MidiNotes::leftOut);
+                            {.rate = rate, .steering = seam.recipe.steering}, Detail::outline);
         for (Input input : seam.recipe.inputs) {
             input.at = input.at == asked && asked > FramePos{} ? at : input.at;
             sequencer.post(std::move(input));

@@ -94,12 +94,10 @@ std::optional<Fault> holeBetweenSegments(const PlayedSeam& played) {
     const SampleRate rate = played.timeline.rate;
     const FramePos exit = played.timeline.plays.at(played.timeline.joins.at(seam.join).to).cues.end;
     std::vector<FrameRange> holes = holesAt(seam, played.timeline, played.media);
-    std::optional<Timeline> longer;
     if (!holes.empty() && holes.back().end > seam.at + toFrames(judgedReach, rate) &&
         exit < never) {
-        longer = playPastSeam(played.score, played.media, seam,
-                              toMilliseconds(exit - seam.at, rate) + judgedReach);
-        holes = holesAt(seam, *longer, played.media);
+        played.playOn(toMilliseconds(exit - seam.at, rate) + judgedReach);
+        holes = holesAt(seam, played.timeline, played.media);
     }
     std::erase_if(holes, [](const FrameRange& hole) { return hole.end >= never; });
     if (holes.empty()) {
@@ -107,8 +105,7 @@ std::optional<Fault> holeBetweenSegments(const PlayedSeam& played) {
     }
     const FrameRange hole = std::ranges::max(holes, {}, &FrameRange::length);
     std::vector<FrameRange> spans;
-    std::ranges::transform((longer ? *longer : played.timeline).voices, std::back_inserter(spans),
-                           &Voice::span);
+    std::ranges::transform(played.timeline.voices, std::back_inserter(spans), &Voice::span);
     Milliseconds withNoClip;
     for (const FrameRange& vacant : holesBetween(std::move(spans))) {
         withNoClip = withNoClip + toMilliseconds(intersection(vacant, hole).length(), rate);

@@ -18,6 +18,8 @@ struct PlayedSeam {
     const Seam& seam;
     const Timeline& timeline;
     VerdictCache& cache;
+    /// Makes `timeline` final until that long past the seam. References into its lists do not last.
+    std::function<void(Milliseconds)> playOn;
 };
 
 /// Reads a Timeline. It runs for each seam of each check, so it mixes nothing.

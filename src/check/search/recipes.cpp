@@ -195,8 +195,8 @@ Recipe startRecipe(const SearchContext& context, SampleRate rate, ShortId node,
     return recipe;
 }
 
-RecipePlayer::RecipePlayer(const SearchContext& context, const Recipe& recipe, MidiNotes notes)
-    : sequencer_(cueRecipe(context.score, context.media, unheard_, recipe, notes)),
+RecipePlayer::RecipePlayer(const SearchContext& context, const Recipe& recipe, Detail detail)
+    : sequencer_(cueRecipe(context.score, context.media, unheard_, recipe, detail)),
       giveUpAt_(recipe.inputs.back().at + toFrames(longestWaitForSeam, recipe.rate)) {
     sequencer_->advanceTo(recipe.inputs.back().at + Frames{1});
 }
@@ -247,9 +247,9 @@ ShortId RecipePlayer::segmentOf(std::size_t play) const {
 
 std::unique_ptr<RecipePlayer> playForJoins(const SearchContext& context, const Recipe& recipe,
                                            const std::function<void(RecipePlayer&)>& look) {
-    auto player = std::make_unique<RecipePlayer>(context, recipe, context.notes);
+    auto player = std::make_unique<RecipePlayer>(context, recipe, context.detail);
     look(*player);
-    if (!player->hasTrueJoins()) {
+    if (context.detail == Detail::outline && !isTrueOutline(player->timeline())) {
         player = std::make_unique<RecipePlayer>(context, recipe);
         look(*player);
     }

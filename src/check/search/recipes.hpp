@@ -25,7 +25,9 @@ struct SearchContext {
     const SearchMaps& maps;
     SeamFilter wants;
     /// For the recipes that need only their joins.
-    MidiNotes notes = MidiNotes::played;
+    Detail detail = Detail::full;
+    /// May be empty.
+    UnplayableAt unplayableAt;
 
     /// The rate that all the sources below these nodes share, else the options'. 0 is skipped.
     SampleRate rateOf(std::initializer_list<ShortId> nodes) const;
@@ -60,8 +62,7 @@ Recipe startRecipe(const SearchContext& context, SampleRate rate, ShortId node,
 /// Plays a recipe only as far as it has to.
 class RecipePlayer {
 public:
-    RecipePlayer(const SearchContext& context, const Recipe& recipe,
-                 MidiNotes notes = MidiNotes::played);
+    RecipePlayer(const SearchContext& context, const Recipe& recipe, Detail detail = Detail::full);
 
     const Timeline& timeline() const { return sequencer_->timeline(); }
     void advanceTo(FramePos end) { sequencer_->advanceTo(end); }
@@ -73,8 +74,7 @@ public:
     /// The first play of the segment, stingers apart, that has at least `after` others before it.
     std::size_t findPlay(ShortId segment, std::size_t after);
 
-    /// Whether its joins have the places that they would have with all its notes.
-    bool hasTrueJoins() const { return segue::hasTrueJoins(*sequencer_); }
+    Sequencer& sequencer() { return *sequencer_; }
     /// `nothing` for noIndex.
     ShortId segmentOf(std::size_t play) const;
 
@@ -84,7 +84,7 @@ private:
     FramePos giveUpAt_;
 };
 
-/// Calls `look`, which may play on, and returns the player. It plays no notes if it can do without.
+/// Calls `look`, which may play on, and returns the player. It plays an outline if that will do.
 std::unique_ptr<RecipePlayer> playForJoins(const SearchContext& context, const Recipe& recipe,
                                            const std::function<void(RecipePlayer&)>& look);
 

@@ -118,6 +118,7 @@ SearchResult mergeResults(std::vector<SearchResult> parts) {
     for (SearchResult& part : parts) {
         for (Seam& seam : part.seams) {
             if (!keys.contains(seam.key)) {
+                all.unplayable.insert(part.unplayable.extract(seam.key));
                 keys.insert(all.seams.emplace_back(std::move(seam)).key);
             }
         }
@@ -143,7 +144,7 @@ struct SeamSearch::Plan {
     SearchMaps maps;
     std::vector<Transitions> transitions;
     std::vector<SearchTask> tasks;
-    MidiNotes notes = MidiNotes::leftOut;
+    Detail detail = Detail::outline;
 };
 
 SeamSearch::SeamSearch(const Score& score, MediaCatalog& media, SearchOptions options)
@@ -167,9 +168,11 @@ SeamSearch::SeamSearch(const Score& score, MediaCatalog& media, SearchOptions op
 
 SeamSearch::~SeamSearch() = default;
 
-SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants) const {
+SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants,
+                              const UnplayableAt& unplayableAt) const {
     const SearchOptions& options = plan_->options;
-    const SearchContext context{score, plan_->media, options, plan_->maps, wants, plan_->notes};
+    const SearchContext context{score, plan_->media,  options,     plan_->maps,
+                                wants, plan_->detail, unplayableAt};
     std::vector<SearchResult> parts(plan_->tasks.size() + 1);
     for (const Transitions& each : plan_->transitions) {
         std::ranges::copy(each.plan.sampled, std::back_inserter(parts.front().sampled));
@@ -187,15 +190,15 @@ SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants) const
     return mergeResults(std::move(parts));
 }
 
-SearchResult SeamSearch::all() const {
+SearchResult SeamSearch::all(const UnplayableAt& unplayableAt) const {
     const Score& score = plan_->score;
     const auto any = [](ShortId, std::size_t, std::initializer_list<ShortId>) { return true; };
-    SearchResult all = some(score, any);
-    // Each segment is also played once with its notes. If those pass a limit, a seam that was found
-    // without them could not be played.
+    SearchResult all = some(score, any, unplayableAt);
+    // Each segment is also played once in full. If its notes pass a limit there, a seam that was
+    // found in an outline could not be played.
     if (!all.failures.empty()) {
-        plan_->notes = MidiNotes::played;
-        all = some(score, any);
+        plan_->detail = Detail::full;
+        all = some(score, any, unplayableAt);
     }
     if (std::ranges::any_of(all.seams, [](const Seam& seam) { return !seam.variant.empty(); })) {
         all.sampled.emplace_back(
@@ -234,17 +237,12 @@ SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOpti
     return SeamSearch(score, media, options).all();
 }
 
-bool hasTrueJoins(const Sequencer& sequencer) {
-    return !sequencer.lacksNotes() ||
-           std::ranges::count(sequencer.timeline().voices, nullptr, &Voice::clip) == 0;
-}
-
 std::unique_ptr<Sequencer> cueRecipe(const Score& score, MediaCatalog& media,
                                      Diagnostics& diagnostics, const Recipe& recipe,
-                                     MidiNotes notes) {
+                                     Detail detail) {
     auto sequencer = std::make_unique<Sequencer>(
         score, media, diagnostics,
-        SequencerOptions{.rate = recipe.rate, .steering = recipe.steering}, notes);
+        SequencerOptions{.rate = recipe.rate, .steering = recipe.steering}, detail);
     for (const Input& input : recipe.inputs) {
         sequencer->post(input);
     }
@@ -253,7 +251,7 @@ std::unique_ptr<Sequencer> cueRecipe(const Score& score, MediaCatalog& media,
 
 Timeline playRecipe(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
                     const Recipe& recipe, FramePos end) {
-    const auto sequencer = cueRecipe(score, media, diagnostics, recipe, MidiNotes::played);
+    const auto sequencer = cueRecipe(score, media, diagnostics, recipe, Detail::full);
     sequencer->advanceTo(end);
     return sequencer->takeTimeline();
 }

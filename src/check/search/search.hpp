@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <unordered_map>
 
 // Lists the seams that a game can reach, by playing the real sequencer up to each.
 namespace segue {
@@ -45,7 +46,13 @@ struct SearchResult {
     std::vector<std::string> unplayed;
     /// Why some of the music could not be searched.
     std::vector<Diagnostic> failures;
+    /// By Seam::key: what an UnplayableAt said of it, where one was asked.
+    std::unordered_map<std::string, std::vector<std::string>> unplayable;
 };
+
+/// The names of the media that cannot play at a seam, from a true outline that has come to it and
+/// may be played on. That saves playing it again, where a checkout lacks much of its audio.
+using UnplayableAt = std::function<std::vector<std::string>(const Seam&, Sequencer& outline)>;
 
 /// Whether to play the seams that a container or a sound makes between these segments or sounds.
 /// The rule is noIndex where none applies, and a side may be `nothing`.
@@ -65,9 +72,10 @@ public:
     SeamSearch(const SeamSearch&) = delete;
     SeamSearch& operator=(const SeamSearch&) = delete;
 
-    SearchResult all() const;
+    SearchResult all(const UnplayableAt& unplayableAt = {}) const;
     /// `score` is the first one, or an edited copy of it.
-    SearchResult some(const Score& score, const SeamFilter& wants) const;
+    SearchResult some(const Score& score, const SeamFilter& wants,
+                      const UnplayableAt& unplayableAt = {}) const;
 
 private:
     struct Plan;
@@ -76,13 +84,9 @@ private:
 
 SearchResult findSeams(const Score& score, MediaCatalog& media, const SearchOptions& options);
 
-/// Whether its joins so far have the places in their list that they would have with all its notes.
-bool hasTrueJoins(const Sequencer& sequencer);
-
 /// With the recipe's inputs posted, and nothing played yet.
 std::unique_ptr<Sequencer> cueRecipe(const Score& score, MediaCatalog& media,
-                                     Diagnostics& diagnostics, const Recipe& recipe,
-                                     MidiNotes notes);
+                                     Diagnostics& diagnostics, const Recipe& recipe, Detail detail);
 
 /// The recipe's timeline, final up to `end`. Given an edited copy of the Score, it shows what a
 /// cure would do.

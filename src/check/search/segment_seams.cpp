@@ -35,7 +35,7 @@ std::optional<Staging> stageSegment(const SearchContext& context, const Node& se
         before = items.front() != 0 ? 1 : 0;
         items.erase(items.begin(), items.begin() + (before == 0 ? 1 : 0));
     }
-    RecipePlayer player(context, staging.recipe, context.notes);
+    RecipePlayer player(context, staging.recipe, context.detail);
     staging.index = player.findPlay(id, before);
     if (staging.index == noIndex) {
         return std::nullopt;

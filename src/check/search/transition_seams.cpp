@@ -78,7 +78,7 @@ private:
 
     std::vector<FramePos> requestTimes(const Recipe& recipe,
                                        const std::vector<Frames>& points) const {
-        RecipePlayer player(context_, recipe, context_.notes);
+        RecipePlayer player(context_, recipe, context_.detail);
         const Timeline& timeline = player.timeline();
         if (pair_.source == nothing) {
             player.playUntil([] { return false; });
@@ -140,14 +140,16 @@ private:
         if (first == noIndex) {
             return false;
         }
-        const RecipePlayer& player = *played;
-        const Join& join = player.timeline().joins[first];
+        RecipePlayer& player = *played;
+        const Join join = player.timeline().joins[first];
         if (!isBridged) {
             add(seamAt(score_, player, first, Seam::Kind::transition, recipe), variant, {});
+            noteUnplayable(player);
         } else if (second != noIndex) {
             Seam out = seamAt(score_, player, second, Seam::Kind::bridgeOut, recipe);
             add(seamAt(score_, player, first, Seam::Kind::bridgeIn, recipe), variant,
                 std::to_string(out.to));
+            noteUnplayable(player);
             // How the source was left no longer matters here, but which rule it was still does.
             const TransitionRule& rule = ruleAt(*score_.node(join.container), join.rule);
             out.position = {};
@@ -170,6 +172,14 @@ private:
         });
         nameSeam(seam, variant, detail);
         found_.seams.push_back(std::move(seam));
+    }
+
+    /// For the seam that was added last.
+    void noteUnplayable(RecipePlayer& player) {
+        const Seam& seam = found_.seams.back();
+        if (context_.unplayableAt && isTrueOutline(player.timeline())) {
+            found_.unplayable.emplace(seam.key, context_.unplayableAt(seam, player.sequencer()));
+        }
     }
 
     const SearchContext& context_;

@@ -52,8 +52,7 @@ public:
     /// The last frame on which something ended.
     FramePos lastEnd;
     std::vector<FramePos> returns;
-    MidiNotes notes = MidiNotes::played;
-    bool lacksNotes = false;
+    Detail detail = Detail::full;
 
     Frames frames(Milliseconds time) const { return toFrames(time, options.rate); }
 

@@ -14,7 +14,8 @@ Ducker::Ducker(Stage& stage, SignalBoard& signals) : stage_(stage), signals_(sig
 }
 
 std::optional<SignalIndex> Ducker::duckOf(ShortId bus, Property target) {
-    const auto duck = ducks_.find({bus, target});
+    const bool canBeDucked = target == Property::volume || target == Property::busVolume;
+    const auto duck = canBeDucked ? ducks_.find({bus, target}) : ducks_.end();
     if (duck == ducks_.end()) {
         return std::nullopt;
     }

@@ -45,7 +45,9 @@ std::size_t VoicePool::start(Voice voice, Modulation modulation, std::function<v
             fmt::format("the render would have more than {} voices", limits::voicesPerRender),
             node.identity, "render a shorter time");
     }
-    reportMedia(voice);
+    if (stage_.detail == Detail::full) {
+        reportMedia(voice);
+    }
 
     Live& live = live_.try_emplace(index, stage_.agenda).first->second;
     live.node = &node;

@@ -12,7 +12,9 @@ FramePos Gate::closesFrom() const {
 
 Gate operator&(Gate a, const Gate& b) {
     a.open = intersection(a.open, b.open);
-    a.fades.insert(a.fades.end(), b.fades.begin(), b.fades.end());
+    if (!b.fades.empty()) {
+        a.fades.insert(a.fades.end(), b.fades.begin(), b.fades.end());
+    }
     return a;
 }
 

@@ -124,10 +124,9 @@ void Lane::addNotes(const Clip& clip) {
                 continue;
             }
             const FrameRange range{begin, std::min(end, trimmed.end)};
-            if (stage.notes == MidiNotes::played) {
+            if (stage.detail == Detail::full) {
                 moments_.push_back({.range = range, .note = &note, .midi = &midi});
             } else {
-                stage.lacksNotes = true;
                 end_ = std::max(end_, range.end);
             }
         }
@@ -202,21 +201,25 @@ void Lane::startClip(const Clip& clip, const Gate& segment) {
     MixState& mix = context_->mix;
     const MediaSource& media = mix.stage.score.media[clip.media];
     Modulation modulation;
-    Voice voice{mix.router.stripOf(*track_, media, modulation)};
-    addAutomation(voice, clip);
+    Voice voice;
+    if (mix.stage.detail == Detail::full) {
+        voice = Voice{mix.router.stripOf(*track_, media, modulation)};
+        addAutomation(voice, clip);
+    }
+    const MediaInfo& info = mix.stage.media.info(media);
     Gate gate = gateOf(clip, segment);
     voice.media = &media;
     voice.span = gate.open;
     voice.fades = std::move(gate.fades);
     voice.pace = clipPace(time_->pace, at(clip.playAt), mix.stage.now);
     if (mix.stage.grid.isLinear()) {
-        voice.pace = onEngineSteps(voice.pace, mix.stage, mix.stage.media.info(media).rate);
+        voice.pace = onEngineSteps(voice.pace, mix.stage, info.rate);
     }
     voice.node = track_->identity.id;
     voice.play = play_;
     voice.clip = &clip;
     voice.subTrack = subTrack_;
-    repeatSource(voice, clip, mix.stage.media.info(media));
+    repeatSource(voice, clip, info);
     voices_.push_back(mix.voices.start(std::move(voice), std::move(modulation)));
 }
 
@@ -229,9 +232,12 @@ void Lane::refresh(const Gate& segment) {
         Voice& voice = mix.stage.timeline.voices[index];
         Gate gate = gateOf(*voice.clip, segment);
         voice.fades = std::move(gate.fades);
+        const double speed = time_->pace.steps().back().speed;
+        const EngineGrid& grid = mix.stage.grid;
         voice.pace.setSpeed(mix.stage.now,
-                            mix.stage.grid.speedNear(time_->pace.steps().back().speed,
-                                                     mix.stage.media.info(*voice.media).rate));
+                            grid.isLinear()
+                                ? grid.speedNear(speed, mix.stage.media.info(*voice.media).rate)
+                                : speed);
         mix.voices.setEnd(index, gate.open.end);
     }
 }
