@@ -35,18 +35,22 @@ const Plan& planFor(std::size_t length) {
 }
 
 using Point = LaneTransform::Point;
-using StretchStarts = std::array<const float*, LaneTransform::lanes>;
+using StretchStarts = std::array<const float*, laneCount>;
 
 /// With left as the real part and right as the imaginary, a bin and its mirror image together hold
 /// the power of both channels.
 void loadStretches(const Plan& plan, const StretchStarts& starts, std::span<Point> points) {
     vectorised([&] {
-        const auto& [a, b, c, d, e, f, g, h] = starts;
-        for (std::size_t frame = 0; frame < points.size(); ++frame) {
-            for (const std::size_t at : {2 * frame, 2 * frame + 1}) {
-                (at % 2 == 0 ? points[frame].real : points[frame].imaginary) =
-                    LaneTransform::Lanes{a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]} *
-                    plan.window[frame];
+        for (std::size_t frame = 0; frame < points.size(); frame += laneCount / 2) {
+            LaneSquare byStretch;
+            LaneSquare bySample;
+            for (std::size_t lane = 0; lane < laneCount; ++lane) {
+                load(byStretch[lane], starts[lane] + 2 * frame);
+            }
+            transpose(byStretch, bySample);
+            for (std::size_t at = 0; at < laneCount / 2; ++at) {
+                points[frame + at].real = bySample[2 * at] * plan.window[frame + at];
+                points[frame + at].imaginary = bySample[2 * at + 1] * plan.window[frame + at];
             }
         }
     });
@@ -61,7 +65,7 @@ void sumBands(const Plan& plan, std::span<const Point> points, SampleRate rate,
     for (std::size_t band = 0; band < bandCount; ++band) {
         const auto top = static_cast<std::size_t>(
             std::lround(std::min(bandTopsHertz[band] / rate.hertz, 0.5) * size));
-        LaneTransform::Lanes sum{};
+        Lanes sum{};
         const auto add = [&](std::size_t one) {
             const Point& point = points[plan.transform.placeOf(one)];
             sum += point.real * point.real + point.imaginary * point.imaginary;
@@ -104,8 +108,8 @@ std::vector<Bands> bandPowersOverTime(std::span<const float> stereo, SampleRate 
     const std::int64_t spare = std::ssize(stereo) / 2 - length;
     std::vector<Bands> stretches(spare < 0 ? 0 : static_cast<std::size_t>(spare / hop + 1));
     std::vector<Point> points(plan.window.size());
-    for (std::size_t first = 0; first < stretches.size(); first += LaneTransform::lanes) {
-        const std::size_t count = std::min(LaneTransform::lanes, stretches.size() - first);
+    for (std::size_t first = 0; first < stretches.size(); first += laneCount) {
+        const std::size_t count = std::min(laneCount, stretches.size() - first);
         StretchStarts starts{};
         for (std::size_t lane = 0; lane < starts.size(); ++lane) {
             const auto stretch = static_cast<std::int64_t>(first + std::min(lane, count - 1));

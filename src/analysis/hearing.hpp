@@ -29,7 +29,7 @@ double decibelsToPower(double decibels);
 std::int64_t spectrumLength(double milliseconds, SampleRate rate);
 
 /// Of one Hann-windowed stretch of interleaved stereo, as the mean of its channels. Its length is a
-/// power of two.
+/// spectrumLength.
 Bands bandPowers(std::span<const float> stereo, SampleRate rate);
 /// bandPowers of each whole stretch of `length` frames, `hop` frames apart.
 std::vector<Bands> bandPowersOverTime(std::span<const float> stereo, SampleRate rate,

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstddef>
+#include "base/lanes.hpp"
+
 #include <span>
 #include <vector>
 
@@ -11,9 +12,6 @@ namespace segue {
 /// them in turn. The bits are the same on any processor. Any thread may use it.
 class LaneTransform {
 public:
-    static constexpr std::size_t lanes = 8;
-    using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
-
     struct alignas(sizeof(Lanes)) Point {
         Lanes real;
         Lanes imaginary;

@@ -53,9 +53,9 @@ std::filesystem::path cacheFileOf(const CheckSource& source, const std::filesyst
     return folder / (stableId(toUtf8(toPath(file).filename())) + ".verdicts");
 }
 
-SearchResult listSeams(const CheckSource& source, const SeamSearch& search, SeamJudge& judge) {
+SearchResult listSeams(const CheckSource& source, const SeamSearch& search) {
     if (!source.isAudioFile) {
-        return search.all(std::bind_front(&SeamJudge::unplayableAt, &judge));
+        return search.all();
     }
     SearchResult result{markerSeams(source)};
     if (!areJoinMarkers(result.seams) || source.media.info(source.score.media.front()).loop) {
@@ -174,7 +174,7 @@ public:
 private:
     /// Each shard needs all the causes, so that it names its faults as the whole check does.
     SearchResult searchAndInspect() {
-        SearchResult found = listSeams(source_, search_, judge_);
+        SearchResult found = listSeams(source_, search_);
         // A judge of the Score takes the first seam that will do as its example.
         const auto others = std::ranges::stable_partition(
             found.seams, [&](const Seam& seam) { return part_.owns(seam); });
@@ -203,20 +203,12 @@ private:
                 return std::ranges::count(options_.seams, stableId(seam.key)) == 0;
             });
         }
-        report_.seams.reserve(seams.size());
-        for (Seam& seam : seams) {
-            JudgedSeam& judged = report_.seams.emplace_back(JudgedSeam{std::move(seam)});
-            if (auto names = found.unplayable.extract(judged.seam.key)) {
-                judged.missingMedia = std::move(names.mapped());
-            }
-        }
+        report_.seams = found.takeSeams();
     }
 
     void judgeSeam(JudgedSeam& judged) {
         describeSeam(source_.score, judged);
-        if (judged.missingMedia.empty()) {
-            judge_.judge(judged);
-        }
+        judge_.judge(judged);
         ticker_.tick(1);
     }
 

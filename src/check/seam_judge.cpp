@@ -2,7 +2,6 @@
 
 #include "check/judges/habits.hpp"
 #include "check/markers.hpp"
-#include "check/music/segment_view.hpp"
 #include "check/window/culprit.hpp"
 
 #include <algorithm>
@@ -11,6 +10,9 @@
 namespace segue {
 
 void SeamJudge::hear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics) {
+    if (!judged.missingMedia.empty()) {
+        return;
+    }
     const Seam& seam = judged.seam;
     const auto sequencer = cueRecipe(score, source_.media, diagnostics, seam.recipe, Detail::full);
     const auto playOn = [&](Milliseconds after) {
@@ -43,27 +45,6 @@ void SeamJudge::hear(const Score& score, JudgedSeam& judged, Diagnostics& diagno
     std::ranges::stable_sort(faults, std::greater{}, &Fault::severity);
     judged.faults = std::move(faults);
     judged.cached = fromEarlierCheck;
-}
-
-bool SeamJudge::lacksMedia(ShortId segment) {
-    const std::scoped_lock lock(mutex_);
-    const auto [known, isNew] = lacksMedia_.try_emplace(segment);
-    if (const Node* node = source_.score.node(segment); isNew && node != nullptr) {
-        known->second = std::ranges::any_of(
-            clipsOf(source_.score, source_.media, *node), [](const PlacedClip& placed) {
-                return !placed.clip->isMidi && placed.fileLength.count == 0;
-            });
-    }
-    return known->second;
-}
-
-std::vector<std::string> SeamJudge::unplayableAt(const Seam& seam, Sequencer& outline) {
-    if (!lacksMedia(seam.from) && !lacksMedia(seam.to)) {
-        return {};
-    }
-    outline.advanceTo(endPastSeam(source_.score, seam, judgedReach));
-    return unplayableIn(windowOf(source_.score, source_.media, seam, outline.timeline()),
-                        source_.media);
 }
 
 void SeamJudge::judge(JudgedSeam& judged) {

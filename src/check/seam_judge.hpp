@@ -3,9 +3,6 @@
 #include "check/cache/verdict_cache.hpp"
 #include "check/check.hpp"
 
-#include <map>
-#include <mutex>
-
 namespace segue {
 
 /// Judges the seams of one source, each sound only once. Any thread may use it.
@@ -13,10 +10,7 @@ class SeamJudge {
 public:
     SeamJudge(const CheckSource& source, VerdictCache& cache) : source_(source), cache_(cache) {}
 
-    /// An UnplayableAt. It names only clips.
-    std::vector<std::string> unplayableAt(const Seam& seam, Sequencer& outline);
-
-    /// Fills in `faults`, `missingMedia` and `cached`.
+    /// Fills in `faults`, `missingMedia` and `cached`, unless the search has found media missing.
     void judge(JudgedSeam& judged);
 
     /// The same for a seam that was found in an edited copy of the source's Score.
@@ -25,15 +19,11 @@ public:
     std::vector<Diagnostic> notRendered() const;
 
 private:
-    bool lacksMedia(ShortId segment);
     void hear(const Score& score, JudgedSeam& judged, Diagnostics& diagnostics);
 
     const CheckSource& source_;
     VerdictCache& cache_;
     Diagnostics notRendered_;
-    std::mutex mutex_;
-    /// By segment.
-    std::map<ShortId, bool> lacksMedia_;
 };
 
 } // namespace segue

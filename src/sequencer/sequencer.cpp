@@ -25,7 +25,7 @@ struct Sequencer::State {
 Sequencer::Sequencer(const Score& score, MediaCatalog& media, Diagnostics& diagnostics,
                      SequencerOptions options, Detail detail)
     : state_(std::make_unique<State>(score, media, diagnostics, std::move(options))) {
-    state_->stage.detail = detail;
+    state_->stage.isOutline = detail == Detail::outline;
 }
 
 Sequencer::~Sequencer() = default;

@@ -13,6 +13,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Not;
 
 class Musical : public testing::Test {
 protected:
@@ -159,6 +160,33 @@ TEST_F(Musical, AnEventGivesAShortAmbienceAway) {
     EXPECT_THAT(alarmsOf(studio.check()), IsEmpty());
     studio.record("Rain", mixed(rain, struck(1, 0.5, 3000), 2));
     EXPECT_THAT(alarmsOf(studio.check()), ElementsAre("warning repeats"));
+}
+
+TEST_F(Musical, LoopTagsThatCountFramesAtALowerRate) {
+    // The tags were written for the whole of a copy at 16 kHz.
+    const Audio music = Tune{.bars = 2}.loop();
+    const auto tagged = [&](std::int64_t length) {
+        return encode(music, Codec::flac, {"LOOPSTART=0", fmt::format("LOOPLENGTH={}", length)});
+    };
+    studio.loopingSound("Theme", music);
+    studio.folder().write("Theme.wav", tagged(music.frames()));
+    EXPECT_THAT(alarmsOf(studio.check()), IsEmpty());
+    studio.folder().write("Theme.wav", tagged(music.frames() * 16000 / music.hertz));
+    const Finding finding = onlyFinding();
+    EXPECT_THAT(finding.message, HasSubstr("count frames at 16000 Hz"));
+    EXPECT_EQ(std::get<FramePos>(finding.edits.at(1).after).index, music.frames());
+}
+
+TEST_F(Musical, SoundsWithUnlikeChannelsCannotJoinToTheSample) {
+    studio.loopingSound("Head", loopingTone(24000, 48000, 2));
+    studio.loopingSound("Rest", loopingTone(24000, 48000, 2));
+    studio.sequence("Engine", {"Head", "Rest"});
+    EXPECT_THAT(alarmsOf(studio.check()), Not(Contains(HasSubstr("channel-join"))));
+    studio.record("Rest", loopingTone(24000, 48000, 1));
+    EXPECT_THAT(findingOf(studio.check(), "channel-join").measurement,
+                HasSubstr("2 and then 1 channels"));
+    studio.body<RandomSequence>("Engine").transition = RandomSequence::Transition::crossfadePower;
+    EXPECT_THAT(alarmsOf(studio.check()), Not(Contains(HasSubstr("channel-join"))));
 }
 
 TEST_F(Musical, AQuietSegmentIsFoundAmongItsSiblings) {

@@ -99,6 +99,18 @@ void Studio::loopingSound(const std::string& name, const Audio& audio) {
     add(name).body = Sound{addMedia(name), {0}};
 }
 
+void Studio::sequence(const std::string& name, const std::vector<std::string>& sounds) {
+    RandomSequence list{.random = false,
+                        .continuous = true,
+                        .transition = RandomSequence::Transition::sampleAccurate};
+    for (const std::string& sound : sounds) {
+        node(sound).parent = hashName(name);
+        body<Sound>(sound).loopCount = {1};
+        list.playlist.push_back({hashName(sound)});
+    }
+    add(name).body = list;
+}
+
 std::vector<Clip>& Studio::clips(const std::string& segment) {
     return body<Track>(segment + " track").subTracks.front().clips;
 }

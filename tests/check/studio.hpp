@@ -27,6 +27,8 @@ public:
     /// The playlist Story of A, B, C and D, each longer than the judges reach. C clicks into D.
     void ring();
     void loopingSound(const std::string& name, const Audio& audio);
+    /// Plays each of the sounds once, joined to the sample.
+    void sequence(const std::string& name, const std::vector<std::string>& sounds);
 
     Node& node(std::string_view name) { return score_.nodes.at(hashName(name)); }
     template <typename Body>

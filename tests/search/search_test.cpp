@@ -165,6 +165,33 @@ TEST_F(Search, OpensAVolumeSliderWhoseDefaultMutesTheMusic) {
     }
 }
 
+TEST_F(Search, SeamsFoundWithoutTheNotesAreWhereTheyAreWithThem) {
+    calmAndFight().rules.front().exitAt = SyncPoint::bar;
+    // Each note plays two sounds, one after the other.
+    RandomSequence& piano = container("Piano", "", {"hit", "ring"});
+    piano.continuous = true;
+    piano.transition = RandomSequence::Transition::sampleAccurate;
+    sound("hit", "Piano", 100);
+    sound("ring", "Piano", 100);
+    node("A").midiTarget = {hashName("Piano"), hashName("A")};
+    const MidiInfo notes{.notes = {{0, 1, 0, 60, 127}, {2, 3, 0, 67, 40}}, .lengthBeats = 4};
+    body<Track>("A track").subTracks.front().clips = {
+        {.media = midiMedia("notes", notes), .isMidi = true, .end = {7000}}};
+    EXPECT_THAT(seamsOf(Seam::Kind::transition), testing::Contains("A > B at bar 2"));
+    std::size_t mostVoices = 0;
+    for (const Seam& seam : result.seams) {
+        if (seam.kind == Seam::Kind::transition) {
+            Diagnostics ignored;
+            const Timeline full =
+                playRecipe(score, *this, ignored, seam.recipe, seam.at + Frames{1});
+            EXPECT_EQ(full.joins.at(seam.join).kind, Join::Kind::transition);
+            EXPECT_EQ(full.joins.at(seam.join).at, seam.at);
+            mostVoices = std::max(mostVoices, full.voices.size());
+        }
+    }
+    EXPECT_GE(mostVoices, 8U);
+}
+
 class RandomSearch : public testing::TestWithParam<int> {};
 
 TEST_P(RandomSearch, NoGameMeetsAPairAndRuleThatItLacks) {

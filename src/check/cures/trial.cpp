@@ -162,13 +162,14 @@ void CureTrial::judgeUnedited(const SeamFilter& touches) {
     });
 }
 
-void CureTrial::judgeAll(const Score& score, std::vector<Seam> seams, Retrial& retrial) {
-    for (Seam& seam : seams) {
+void CureTrial::judgeAll(const Score& score, SearchResult found, Retrial& retrial) {
+    retrial.seams = found.takeSeams();
+    for (std::size_t index = 0; index < retrial.seams.size(); ++index) {
+        Seam& seam = retrial.seams[index].seam;
         if (source_.isAudioFile) {
             seam.key = seam.family = report_.seams.back().seam.key;
         }
-        retrial.byKey.emplace(seam.key, retrial.seams.size());
-        retrial.seams.push_back({std::move(seam)});
+        retrial.byKey.emplace(seam.key, index);
     }
     parallelFor(retrial.seams.size(), options_.search.jobs, [&](std::size_t index, int) {
         options_.search.tick();
@@ -301,7 +302,7 @@ Retrial CureTrial::tryEverywhere(std::span<const Edit> edits) {
         SearchResult found = search_->some(edited, retrial.touches);
         retrial.harm = found.failures.empty() ? brokenBars(source_, edited, edits, cache_)
                                               : found.failures.front().message;
-        judgeAll(edited, std::move(found.seams), retrial);
+        judgeAll(edited, std::move(found), retrial);
         findWorse(edited, edits, retrial);
         inspectAgain(edited, edits, retrial);
     });
@@ -320,8 +321,8 @@ Retrial CureTrial::tryAt(std::span<const Edit> edits, std::span<const Seam* cons
     withEdits(edits, [&](const Score& edited) {
         retrial.harm = brokenBars(source_, edited, edits, cache_);
         if (retrial.harm.empty()) {
-            std::vector<Seam> found = search_->some(edited, retrial.touches).seams;
-            std::erase_if(found, [&](const Seam& seam) {
+            SearchResult found = search_->some(edited, retrial.touches);
+            std::erase_if(found.seams, [&](const Seam& seam) {
                 return std::ranges::count(seams, seam.key, &Seam::key) == 0;
             });
             judgeAll(edited, std::move(found), retrial);

@@ -48,7 +48,7 @@ private:
     void learnUnedited();
     std::span<const JudgedSeam> unedited() const;
     void judgeUnedited(const SeamFilter& touches);
-    void judgeAll(const Score& score, std::vector<Seam> seams, Retrial& retrial);
+    void judgeAll(const Score& score, SearchResult found, Retrial& retrial);
     void findWorse(const Score& edited, std::span<const Edit> edits, Retrial& retrial) const;
     void inspectAgain(const Score& edited, std::span<const Edit> edits, Retrial& retrial);
 

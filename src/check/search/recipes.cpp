@@ -1,5 +1,7 @@
 #include "check/search/recipes.hpp"
 
+#include "check/audio/faults.hpp"
+#include "check/window/window.hpp"
 #include "sequencer/music/sync_points.hpp"
 #include "sequencer/muting.hpp"
 
@@ -254,6 +256,24 @@ std::unique_ptr<RecipePlayer> playForJoins(const SearchContext& context, const R
         look(*player);
     }
     return player;
+}
+
+void noteUnplayable(const SearchContext& context, RecipePlayer& player, SearchResult& found) {
+    const Seam& seam = found.seams.back();
+    const Timeline& timeline = player.timeline();
+    const auto cannotPlay = [&](const Voice& voice) {
+        return voice.span.end >= seam.at && context.media.info(*voice.media).problem;
+    };
+    std::vector<std::string> names;
+    if (std::ranges::any_of(timeline.voices, cannotPlay)) {
+        player.advanceTo(endPastSeam(context.score, seam, judgedReach));
+        if (isTrueOutline(timeline)) {
+            names =
+                unplayableIn(windowOf(context.score, context.media, seam, timeline), context.media);
+        }
+    }
+    // Even if it has none, since of two seams with one key it is the first that is kept.
+    found.unplayable.emplace(seam.key, std::move(names));
 }
 
 Position positionIn(const Score& score, const SegmentPlay& play, FramePos at) {

@@ -26,8 +26,6 @@ struct SearchContext {
     SeamFilter wants;
     /// For the recipes that need only their joins.
     Detail detail = Detail::full;
-    /// May be empty.
-    UnplayableAt unplayableAt;
 
     /// The rate that all the sources below these nodes share, else the options'. 0 is skipped.
     SampleRate rateOf(std::initializer_list<ShortId> nodes) const;
@@ -74,7 +72,6 @@ public:
     /// The first play of the segment, stingers apart, that has at least `after` others before it.
     std::size_t findPlay(ShortId segment, std::size_t after);
 
-    Sequencer& sequencer() { return *sequencer_; }
     /// `nothing` for noIndex.
     ShortId segmentOf(std::size_t play) const;
 
@@ -87,6 +84,9 @@ private:
 /// Calls `look`, which may play on, and returns the player. It plays an outline if that will do.
 std::unique_ptr<RecipePlayer> playForJoins(const SearchContext& context, const Recipe& recipe,
                                            const std::function<void(RecipePlayer&)>& look);
+
+/// Fills in SearchResult::unplayable for the seam that was found last, playing on past it.
+void noteUnplayable(const SearchContext& context, RecipePlayer& player, SearchResult& found);
 
 Position positionIn(const Score& score, const SegmentPlay& play, FramePos at);
 

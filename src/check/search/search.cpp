@@ -11,6 +11,7 @@
 
 #include <span>
 #include <unordered_set>
+#include <utility>
 
 namespace segue {
 namespace {
@@ -118,7 +119,10 @@ SearchResult mergeResults(std::vector<SearchResult> parts) {
     for (SearchResult& part : parts) {
         for (Seam& seam : part.seams) {
             if (!keys.contains(seam.key)) {
-                all.unplayable.insert(part.unplayable.extract(seam.key));
+                if (auto names = part.unplayable.extract(seam.key);
+                    names && !names.mapped().empty()) {
+                    all.unplayable.insert(std::move(names));
+                }
                 keys.insert(all.seams.emplace_back(std::move(seam)).key);
             }
         }
@@ -136,6 +140,18 @@ SearchResult mergeResults(std::vector<SearchResult> parts) {
 }
 
 } // namespace
+
+std::vector<JudgedSeam> SearchResult::takeSeams() {
+    std::vector<JudgedSeam> taken;
+    taken.reserve(seams.size());
+    for (Seam& seam : std::exchange(seams, {})) {
+        JudgedSeam& judged = taken.emplace_back(JudgedSeam{std::move(seam)});
+        if (auto names = unplayable.extract(judged.seam.key)) {
+            judged.missingMedia = std::move(names.mapped());
+        }
+    }
+    return taken;
+}
 
 struct SeamSearch::Plan {
     const Score& score;
@@ -168,11 +184,9 @@ SeamSearch::SeamSearch(const Score& score, MediaCatalog& media, SearchOptions op
 
 SeamSearch::~SeamSearch() = default;
 
-SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants,
-                              const UnplayableAt& unplayableAt) const {
+SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants) const {
     const SearchOptions& options = plan_->options;
-    const SearchContext context{score, plan_->media,  options,     plan_->maps,
-                                wants, plan_->detail, unplayableAt};
+    const SearchContext context{score, plan_->media, options, plan_->maps, wants, plan_->detail};
     std::vector<SearchResult> parts(plan_->tasks.size() + 1);
     for (const Transitions& each : plan_->transitions) {
         std::ranges::copy(each.plan.sampled, std::back_inserter(parts.front().sampled));
@@ -190,15 +204,15 @@ SearchResult SeamSearch::some(const Score& score, const SeamFilter& wants,
     return mergeResults(std::move(parts));
 }
 
-SearchResult SeamSearch::all(const UnplayableAt& unplayableAt) const {
+SearchResult SeamSearch::all() const {
     const Score& score = plan_->score;
     const auto any = [](ShortId, std::size_t, std::initializer_list<ShortId>) { return true; };
-    SearchResult all = some(score, any, unplayableAt);
+    SearchResult all = some(score, any);
     // Each segment is also played once in full. If its notes pass a limit there, a seam that was
     // found in an outline could not be played.
     if (!all.failures.empty()) {
         plan_->detail = Detail::full;
-        all = some(score, any, unplayableAt);
+        all = some(score, any);
     }
     if (std::ranges::any_of(all.seams, [](const Seam& seam) { return !seam.variant.empty(); })) {
         all.sampled.emplace_back(

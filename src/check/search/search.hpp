@@ -1,6 +1,6 @@
 #pragma once
 
-#include "findings/seam.hpp"
+#include "findings/report.hpp"
 #include "sequencer/reach.hpp"
 #include "sequencer/sequencer.hpp"
 
@@ -46,13 +46,13 @@ struct SearchResult {
     std::vector<std::string> unplayed;
     /// Why some of the music could not be searched.
     std::vector<Diagnostic> failures;
-    /// By Seam::key: what an UnplayableAt said of it, where one was asked.
+    /// By Seam::key, for the seams that were seen to need media that cannot play: their names.
+    /// Those need not be played again, and in a partial checkout they are most seams.
     std::unordered_map<std::string, std::vector<std::string>> unplayable;
-};
 
-/// The names of the media that cannot play at a seam, from a true outline that has come to it and
-/// may be played on. That saves playing it again, where a checkout lacks much of its audio.
-using UnplayableAt = std::function<std::vector<std::string>(const Seam&, Sequencer& outline)>;
+    /// Moves the seams out, each with those names.
+    std::vector<JudgedSeam> takeSeams();
+};
 
 /// Whether to play the seams that a container or a sound makes between these segments or sounds.
 /// The rule is noIndex where none applies, and a side may be `nothing`.
@@ -72,10 +72,9 @@ public:
     SeamSearch(const SeamSearch&) = delete;
     SeamSearch& operator=(const SeamSearch&) = delete;
 
-    SearchResult all(const UnplayableAt& unplayableAt = {}) const;
+    SearchResult all() const;
     /// `score` is the first one, or an edited copy of it.
-    SearchResult some(const Score& score, const SeamFilter& wants,
-                      const UnplayableAt& unplayableAt = {}) const;
+    SearchResult some(const Score& score, const SeamFilter& wants) const;
 
 private:
     struct Plan;

@@ -144,18 +144,19 @@ private:
         const Join join = player.timeline().joins[first];
         if (!isBridged) {
             add(seamAt(score_, player, first, Seam::Kind::transition, recipe), variant, {});
-            noteUnplayable(player);
+            noteUnplayable(context_, player, found_);
         } else if (second != noIndex) {
             Seam out = seamAt(score_, player, second, Seam::Kind::bridgeOut, recipe);
             add(seamAt(score_, player, first, Seam::Kind::bridgeIn, recipe), variant,
                 std::to_string(out.to));
-            noteUnplayable(player);
+            noteUnplayable(context_, player, found_);
             // How the source was left no longer matters here, but which rule it was still does.
             const TransitionRule& rule = ruleAt(*score_.node(join.container), join.rule);
             out.position = {};
             add(std::move(out), variant,
                 fmt::format("{}>{}", fmt::join(rule.sources, "+"),
                             fmt::join(rule.destinations, "+")));
+            noteUnplayable(context_, player, found_);
         } else {
             return false;
         }
@@ -172,14 +173,6 @@ private:
         });
         nameSeam(seam, variant, detail);
         found_.seams.push_back(std::move(seam));
-    }
-
-    /// For the seam that was added last.
-    void noteUnplayable(RecipePlayer& player) {
-        const Seam& seam = found_.seams.back();
-        if (context_.unplayableAt && isTrueOutline(player.timeline())) {
-            found_.unplayable.emplace(seam.key, context_.unplayableAt(seam, player.sequencer()));
-        }
     }
 
     const SearchContext& context_;

@@ -81,6 +81,9 @@ void Stage::noteReturn() {
 }
 
 void Stage::reportApproximated(std::string_view what, const Identity& user) {
+    if (!approximated_.emplace(user.id, what).second) {
+        return;
+    }
     diagnostics.add({.severity = Severity::note,
                      .kind = DiagnosticKind::approximated,
                      .message = fmt::format("approximate: {} follows its settings, but will not "

@@ -5,6 +5,8 @@
 #include "sequencer/core/engine_grid.hpp"
 #include "sequencer/sequencer.hpp"
 
+#include <set>
+
 namespace segue {
 
 /// Separates the random streams of one object, so that a new randomiser does not change its picks.
@@ -52,7 +54,7 @@ public:
     /// The last frame on which something ended.
     FramePos lastEnd;
     std::vector<FramePos> returns;
-    Detail detail = Detail::full;
+    bool isOutline = false;
 
     Frames frames(Milliseconds time) const { return toFrames(time, options.rate); }
 
@@ -81,6 +83,8 @@ public:
 private:
     std::unordered_map<std::uint64_t, RandomStream> streams_;
     std::map<ShortId, std::size_t> steeredPicksUsed_;
+    /// A synthesiser would say so again at each of its notes.
+    std::set<std::pair<ShortId, std::string>> approximated_;
 };
 
 } // namespace segue

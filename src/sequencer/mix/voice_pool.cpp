@@ -45,7 +45,7 @@ std::size_t VoicePool::start(Voice voice, Modulation modulation, std::function<v
             fmt::format("the render would have more than {} voices", limits::voicesPerRender),
             node.identity, "render a shorter time");
     }
-    if (stage_.detail == Detail::full) {
+    if (!stage_.isOutline) {
         reportMedia(voice);
     }
 

@@ -124,7 +124,7 @@ void Lane::addNotes(const Clip& clip) {
                 continue;
             }
             const FrameRange range{begin, std::min(end, trimmed.end)};
-            if (stage.detail == Detail::full) {
+            if (!stage.isOutline) {
                 moments_.push_back({.range = range, .note = &note, .midi = &midi});
             } else {
                 end_ = std::max(end_, range.end);
@@ -202,7 +202,7 @@ void Lane::startClip(const Clip& clip, const Gate& segment) {
     const MediaSource& media = mix.stage.score.media[clip.media];
     Modulation modulation;
     Voice voice;
-    if (mix.stage.detail == Detail::full) {
+    if (!mix.stage.isOutline) {
         voice = Voice{mix.router.stripOf(*track_, media, modulation)};
         addAutomation(voice, clip);
     }
