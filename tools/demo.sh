@@ -33,5 +33,7 @@ SEGUE_CONFIG_DIR=build/demo/settings show "Their cures are applied to a copy, wh
     fix build/demo/lantern-fixed --all
 show "Now it passes." check build/demo/lantern-fixed --fail-on warning
 
-printf '\nThe audio and the report are in build/demo. To see and hear these seams, run:\n'
-printf '  build/segue ui build/examples/lantern-faulty\n'
+rm -rf build/demo/lantern-faulty
+cp -r build/examples/lantern-faulty build/demo/lantern-faulty
+printf '\nThe audio and the report are in build/demo. To hear and cure those mistakes yourself, run:\n'
+printf '  build/segue ui build/demo/lantern-faulty\n'

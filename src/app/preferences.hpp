@@ -12,7 +12,7 @@ namespace segue {
 struct Preferences {
     /// The program that opens a render. Empty is the system's choice.
     std::string editor;
-    /// Kept for programs that use the page's route for it. The page keeps a length for each source.
+    /// That of the page's last render, for the add-on's. Nothing is the default rule.
     std::optional<Milliseconds> length;
     /// Absolute paths, the latest first.
     std::vector<std::string> recentSources;

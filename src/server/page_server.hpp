@@ -25,7 +25,7 @@ struct Opening {
     std::optional<int> wwisePort;
 };
 
-/// Serves the page on 127.0.0.1 for as long as it lives. docs/page.md lists its routes.
+/// Serves the page on 127.0.0.1 for as long as it lives. docs/routes.md lists its routes.
 class PageServer {
 public:
     /// 0 is a free port. Throws Error.

@@ -114,7 +114,9 @@ pageTest(
         const url = await sandbox.serve(first, 'Story');
         const page = await openRender(open, url);
         await shown(page, /^Story2 seams/);
-        assert.equal((await (await fetch(new URL('api/preferences', url))).json()).length, '3s');
+        const lengthForWwise = async () =>
+            (await (await fetch(new URL('api/preferences', url))).json()).length;
+        assert.equal(await lengthForWwise(), '3s');
         await field(page, 'Length').fill('4s');
         await page.keyboard.press('Enter');
         await remarks(page).getByText('No seam falls within this length').waitFor();
@@ -122,6 +124,7 @@ pageTest(
         const later = await openRender(open, await sandbox.serve(other, 'Story'));
         await shown(later, /^Story2 seams/);
         assert.deepEqual(await renderFloats(sandbox, later), sandbox.render(other, 'Story'));
+        await until(async () => (await lengthForWwise()) === '');
         await buttonNamed(page, 'Play it whole').click();
         await shown(page, /^Story2 seams/);
     },

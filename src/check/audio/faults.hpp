@@ -6,7 +6,7 @@
 #include <optional>
 
 // Measures of audio, which know nothing of Wwise. Each starts with a cheap test on a short window,
-// and most seams end there. docs/checks.md has their thresholds and their measured rates.
+// and most seams end there. docs/judges.md has their thresholds and their measured rates.
 namespace segue {
 
 /// No judge reads further from its seam.

@@ -62,7 +62,7 @@ export class Choices {
         this.preferences.set(await json(get('preferences')));
     }
 
-    remember(change: Pick<Preferences, 'editor'>): void {
+    remember(change: Partial<Pick<Preferences, 'editor' | 'length'>>): void {
         const save = async (): Promise<void> =>
             this.preferences.set(await json(post('preferences', change)));
         this.saving = this.saving

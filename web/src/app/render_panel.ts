@@ -80,6 +80,7 @@ export class RenderPanel {
         // A field that is still being typed in has not been remembered yet.
         (document.activeElement as HTMLElement | null)?.blur();
         const body = this.order.body();
+        const { length } = this.choices.script.get();
         this.isOrdering = true;
         try {
             await this.choices.saving;
@@ -87,6 +88,8 @@ export class RenderPanel {
             const { replaces } = await json<Description>(post('command', body));
             if (replaces === null || confirm(`Replace ${replaces}? Segue did not write it.`)) {
                 await this.work.add(body);
+                // For Render and open, in Wwise's menu.
+                this.choices.remember({ length });
             }
         } finally {
             this.isOrdering = false;
