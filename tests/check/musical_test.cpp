@@ -163,17 +163,17 @@ TEST_F(Musical, AnEventGivesAShortAmbienceAway) {
 }
 
 TEST_F(Musical, LoopTagsThatCountFramesAtALowerRate) {
-    // The tags were written for the whole of a copy at 16 kHz.
-    const Audio music = Tune{.bars = 2}.loop();
+    // The tags were written for the whole of a copy at 32 kHz.
+    const Audio music = Tune{.bars = 2, .hertz = 44100}.loop();
     const auto tagged = [&](std::int64_t length) {
         return encode(music, Codec::flac, {"LOOPSTART=0", fmt::format("LOOPLENGTH={}", length)});
     };
     studio.loopingSound("Theme", music);
     studio.folder().write("Theme.wav", tagged(music.frames()));
     EXPECT_THAT(alarmsOf(studio.check()), IsEmpty());
-    studio.folder().write("Theme.wav", tagged(music.frames() * 16000 / music.hertz));
+    studio.folder().write("Theme.wav", tagged(music.frames() * 32000 / music.hertz));
     const Finding finding = onlyFinding();
-    EXPECT_THAT(finding.message, HasSubstr("count frames at 16000 Hz"));
+    EXPECT_THAT(finding.message, HasSubstr("count frames at 32000 Hz"));
     EXPECT_EQ(std::get<FramePos>(finding.edits.at(1).after).index, music.frames());
 }
 

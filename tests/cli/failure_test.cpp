@@ -55,7 +55,6 @@ TEST_F(BadInput, EachSlipIsToldWithItsCure) {
         {{"Song", "--cycle", "Place=Cave,Wood"}, "--every"},
         {{"Song", "--every", "5s"}, "--cycle"},
         {{"Song", "--cycle", "Place=Cave", "--cycle", "place=Wood", "--every", "5s"}, "two cycles"},
-        {{"Song", "--type", "rpp", "--stems"}, "a track for each stem"},
         {{"Song", "--pick", "Song=Lop"}, "did you mean \"Loop\"?"},
         {{"Song", "-t", "0"}, "longer length"},
         {{"Song", "-t", "-3"}, "90s, 2m or 1:30"},
@@ -79,6 +78,8 @@ TEST_F(BadInput, EachSlipIsToldWithItsCure) {
     for (const auto& [words, cure] : slips) {
         EXPECT_THAT(refusalOf(run(renderWith(words))), HasSubstr(cure));
     }
+    EXPECT_THAT(refusalOf(run({"render", "P.wproj", "Song", "--type", "rpp", "--stems"})),
+                HasSubstr("a track for each stem"));
     EXPECT_THAT(refusalOf(run({"rendr"})), HasSubstr("did you mean \"render\"?"));
     EXPECT_THAT(refusalOf(run({"render"})), HasSubstr("SOURCE is missing"));
     EXPECT_THAT(refusalOf(run({"list", "absent"})), HasSubstr("absent: does not exist"));

@@ -56,10 +56,13 @@ protected:
         ASSERT_EQ(segue_options_set(options, name, value, report), SEGUE_OK);
     }
 
-    /// Each front end lists a finding's seams in its own way.
-    static json withoutSeams(json findings) {
+    /// Each front end lists a finding's seams in its own way, and the page adds what its buttons
+    /// need.
+    static json sharedPartOf(json findings) {
         for (json& finding : findings) {
-            for (const char* key : {"seams", "seamCount", "source"}) {
+            for (const char* key :
+                 {"seams", "seamCount", "source", "changes", "advice", "canBeForced",
+                  "canBeAccepted", "hasCureToHear", "isInSegment", "example"}) {
                 finding.erase(key);
             }
         }
@@ -94,15 +97,15 @@ TEST_F(FrontEnds, RenderTheSameFile) {
 
 TEST_F(FrontEnds, FindTheSameFaults) {
     const ProcessResult line = command({"check", project, "--only", "Combat", "--json"});
-    const json expected = withoutSeams(json::parse(line.output).at("ranked"));
+    const json expected = sharedPartOf(json::parse(line.output).at("ranked"));
     EXPECT_EQ(line.status, 1);
     EXPECT_FALSE(expected.empty());
 
-    EXPECT_EQ(withoutSeams(ask("POST", "check", {{"targets", {keyOf("Combat")}}}).at("findings")),
+    EXPECT_EQ(sharedPartOf(ask("POST", "check", {{"targets", {keyOf("Combat")}}}).at("findings")),
               expected);
     set("only", "Combat");
     EXPECT_EQ(segue_check(source, options, nullptr, nullptr, report), SEGUE_FLAWED);
-    EXPECT_EQ(withoutSeams(json::parse(segue_report_json(report)).at("ranked")), expected);
+    EXPECT_EQ(sharedPartOf(json::parse(segue_report_json(report)).at("ranked")), expected);
 }
 
 TEST_F(FrontEnds, TellTheSameDifferences) {

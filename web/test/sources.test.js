@@ -59,9 +59,9 @@ pageTest(
             ['Interactive Music Hierarchy/Default Work Unit.wwu', 'is no longer in the source'],
         ]) {
             renameSync(sandbox.path(project, file), sandbox.path('away'));
-            await page.getByText(complaint).waitFor();
+            await page.getByText(complaint).first().waitFor();
             renameSync(sandbox.path('away'), sandbox.path(project, file));
-            await page.getByText(complaint).waitFor({ state: 'detached' });
+            await page.getByText(complaint).first().waitFor({ state: 'detached' });
             await shown(page, 'Story');
         }
         assert.equal(await objectNamed(page, 'Story').getAttribute('aria-selected'), 'true');
@@ -92,6 +92,9 @@ pageTest('names are text, on the page and in the report', async (sandbox, open) 
         await rowsOf(page, 'Findings').filter({ hasText: name }).first().click();
         await shown(page, name);
         await page.getByRole('tab', { name: 'Matrix' }).click();
+        await rowsOf(page, 'Containers')
+            .filter({ hasText: /^Explore.*steps/ })
+            .click();
         await page.getByRole('rowheader').getByText(name, { exact: true }).waitFor();
         assert.equal(await page.locator('img').count(), 0);
     }

@@ -67,12 +67,13 @@ export class LoopView {
             pointsForm(editor),
         );
         const problem = h('div', 'fill');
-        this.element = h(
-            'div',
-            { class: 'loop-view', role: 'region', 'aria-label': 'Loop editor' },
-            side,
-            main,
-            problem,
+        this.element = h('div', {
+            class: 'loop-view',
+            role: 'region',
+            'aria-label': 'Loop editor',
+        });
+        watch([this.isOffered], () =>
+            fill(this.element, ...(this.isOffered.get() ? [side, main, problem] : [])),
         );
         watch([editor.problem, editor.plan, editor.refusal], () => {
             const cause = editor.problem.get();
