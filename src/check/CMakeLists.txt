@@ -1,4 +1,4 @@
-segue_library(check HOT audio window
+segue_library(check HOT audio window search judges
   PUBLIC segue_analysis segue_findings segue_sequencer segue_mixer
   PRIVATE PkgConfig::cereal)
 

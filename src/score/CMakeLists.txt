@@ -1,1 +1,1 @@
-segue_library(score PUBLIC segue_base)
+segue_library(score HOT * PUBLIC segue_base)

@@ -82,6 +82,20 @@ TEST_F(SecondCheck, SurvivesAFreshCheckoutInAnotherFolder) {
     EXPECT_EQ(checkout.check({.cacheFolder = cache}).coverage.cached, 4U);
 }
 
+TEST_F(SecondCheck, SurvivesInACheckoutThatLacksTheSameFile) {
+    const auto check = [&] {
+        Studio checkout;
+        checkout.ring();
+        // It has ended a little before the seam, which is therefore judged.
+        checkout.stem("A", "Shaker", chord(checkout.body<Segment>("A").exit.seconds() - 0.5));
+        std::filesystem::remove(checkout.folder() / "Shaker.wav");
+        return checkout.check({.cacheFolder = cache}).coverage;
+    };
+    const std::size_t judged = check().judged;
+    EXPECT_EQ(judged, 3U);
+    EXPECT_EQ(check().cached, judged);
+}
+
 TEST_F(SecondCheck, ACheckOfOnePartKeepsTheRest) {
     studio.loopingSound("Rain", chord(1));
     checkWithCache();

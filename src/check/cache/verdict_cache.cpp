@@ -93,6 +93,10 @@ void VerdictCache::save() {
 }
 
 std::uint64_t VerdictCache::fingerprintOfMedia(const MediaSource& source) {
+    // Missing media may lie near a seam that is judged, and another checkout has other paths.
+    if (const MediaInfo& info = media_.info(source); info.problem) {
+        return Hasher().add("unplayable", info.rate.hertz, info.length.count).value();
+    }
     const auto* file = std::get_if<MediaFile>(&source.content);
     const std::optional<FileStamp> stamp =
         file_.isKept() ? media_.stampWhenOpened(source) : std::nullopt;

@@ -21,19 +21,45 @@ bool isMuted(const Voice& voice, const Timeline& timeline) {
     return isSteady && voice.decibels.evaluate(valueOf) <= inaudible.value;
 }
 
-/// Without the silence at either end of its file.
-FrameRange soundingSpanOf(const Voice& voice, const Timeline& timeline, MediaStore& media) {
-    const MediaInfo& info = media.info(*voice.media);
-    if (info.problem || voice.loop) {
-        return voice.span;
+/// Where voices sound, without the silence at either end of their files.
+class SoundingSpans {
+public:
+    SoundingSpans(const Timeline& timeline, MediaStore& media)
+        : timeline_(timeline), media_(media) {}
+
+    FrameRange of(const Voice& voice) {
+        const auto& [info, own] = fileOf(*voice.media);
+        if (info->problem || voice.loop) {
+            return voice.span;
+        }
+        const auto inOutput = [&, hertz = info->rate.hertz](FramePos frame) {
+            return voice.pace.frameOf(static_cast<double>((frame - voice.sourceOffset).index) *
+                                      timeline_.rate.hertz / hertz);
+        };
+        return own.empty() ? own
+                           : intersection(voice.span, {inOutput(own.begin), inOutput(own.end)});
     }
-    const FrameRange own = media.soundingRange(*voice.media);
-    const auto inOutput = [&](FramePos frame) {
-        return voice.pace.frameOf(static_cast<double>((frame - voice.sourceOffset).index) *
-                                  timeline.rate.hertz / info.rate.hertz);
+
+private:
+    struct File {
+        const MediaInfo* info = nullptr;
+        FrameRange sounding;
     };
-    return own.empty() ? own : intersection(voice.span, {inOutput(own.begin), inOutput(own.end)});
-}
+
+    /// An instrument plays a few files for hundreds of notes.
+    const File& fileOf(const MediaSource& source) {
+        File& file = files_[&source];
+        if (file.info == nullptr) {
+            file.info = &media_.info(source);
+            file.sounding = file.info->problem ? FrameRange{} : media_.soundingRange(source);
+        }
+        return file;
+    }
+
+    const Timeline& timeline_;
+    MediaStore& media_;
+    std::map<const MediaSource*, File> files_;
+};
 
 /// The stretches that lie between `spans`, and last the one that follows them for ever.
 std::vector<FrameRange> holesBetween(std::vector<FrameRange> spans) {
@@ -59,8 +85,9 @@ std::vector<FrameRange> holesAt(const Seam& seam, const Timeline& timeline, Medi
     bool hasSounded = false;
     FramePos lastEntry;
     std::vector<FrameRange> spans;
+    SoundingSpans sounding(timeline, media);
     for (const Voice& voice : timeline.voices) {
-        const FrameRange span = soundingSpanOf(voice, timeline, media);
+        const FrameRange span = sounding.of(voice);
         if (span.empty() || isMuted(voice, timeline)) {
             continue;
         }

@@ -48,6 +48,24 @@ Stage::Stage(const Score& source, MediaCatalog& catalog, Diagnostics& report,
     timeline.isLinear = grid.isLinear();
 }
 
+const MediaInfo& Stage::infoOf(const MediaSource& source) {
+    const MediaInfo*& info = infos_[&source];
+    if (info == nullptr) {
+        info = &media.info(source);
+    }
+    return *info;
+}
+
+const MediaSource& Stage::tunedTo(const MediaSource& synth, int key) {
+    const MediaSource*& source = tuned_[{&synth, key}];
+    if (source == nullptr) {
+        auto tuned = std::get<SynthGenerator>(synth.content);
+        tuned.hertz = 440 * std::exp2((key - 69) / 12.0);
+        source = timeline.own(MediaSource{.name = synth.name, .content = tuned});
+    }
+    return *source;
+}
+
 RandomStream& Stage::stream(ShortId object, Draw purpose) {
     const auto key = streamKey(object, purpose);
     return streams_.try_emplace(key, options.seed, key).first->second;

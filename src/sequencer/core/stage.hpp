@@ -58,6 +58,11 @@ public:
 
     Frames frames(Milliseconds time) const { return toFrames(time, options.rate); }
 
+    /// The media must be the Score's or the timeline's own.
+    const MediaInfo& infoOf(const MediaSource& source);
+    /// A synthesiser's source at the pitch of a MIDI key.
+    const MediaSource& tunedTo(const MediaSource& synth, int key);
+
     RandomStream& stream(ShortId object, Draw purpose);
 
     template <typename T>
@@ -83,6 +88,9 @@ public:
 private:
     std::unordered_map<std::uint64_t, RandomStream> streams_;
     std::map<ShortId, std::size_t> steeredPicksUsed_;
+    /// The catalog goes by content and takes a lock, which is slow to do for every note.
+    std::map<const MediaSource*, const MediaInfo*> infos_;
+    std::map<std::pair<const MediaSource*, int>, const MediaSource*> tuned_;
     /// A synthesiser would say so again at each of its notes.
     std::set<std::pair<ShortId, std::string>> approximated_;
 };

@@ -75,7 +75,7 @@ std::size_t VoicePool::start(Voice voice, Modulation modulation, std::function<v
 }
 
 void VoicePool::reportMedia(const Voice& voice) {
-    const MediaInfo& info = stage_.media.info(*voice.media);
+    const MediaInfo& info = stage_.infoOf(*voice.media);
     const Identity& user = stage_.score.node(voice.node)->identity;
     if (info.problem) {
         reportMediaProblem(stage_.diagnostics, *info.problem, user);

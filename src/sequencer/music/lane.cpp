@@ -206,7 +206,7 @@ void Lane::startClip(const Clip& clip, const Gate& segment) {
         voice = Voice{mix.router.stripOf(*track_, media, modulation)};
         addAutomation(voice, clip);
     }
-    const MediaInfo& info = mix.stage.media.info(media);
+    const MediaInfo& info = mix.stage.infoOf(media);
     Gate gate = gateOf(clip, segment);
     voice.media = &media;
     voice.span = gate.open;
@@ -234,10 +234,9 @@ void Lane::refresh(const Gate& segment) {
         voice.fades = std::move(gate.fades);
         const double speed = time_->pace.steps().back().speed;
         const EngineGrid& grid = mix.stage.grid;
-        voice.pace.setSpeed(mix.stage.now,
-                            grid.isLinear()
-                                ? grid.speedNear(speed, mix.stage.media.info(*voice.media).rate)
-                                : speed);
+        voice.pace.setSpeed(
+            mix.stage.now,
+            grid.isLinear() ? grid.speedNear(speed, mix.stage.infoOf(*voice.media).rate) : speed);
         mix.voices.setEnd(index, gate.open.end);
     }
 }

@@ -90,9 +90,7 @@ private:
         if (synth == nullptr || !synth->followsNote || !cueing_.note) {
             return &media;
         }
-        SynthGenerator tuned = *synth;
-        tuned.hertz = 440 * std::exp2((cueing_.note->key - 69) / 12.0);
-        return stage_.timeline.own(MediaSource{.name = media.name, .content = tuned});
+        return &stage_.tunedTo(media, cueing_.note->key);
     }
 
     double speedAt(double cents) const {
@@ -108,7 +106,7 @@ private:
             return;
         }
         media_ = mediaForNote(stage_.score.media[*sound.media]);
-        info_ = &stage_.media.info(*media_);
+        info_ = &stage_.infoOf(*media_);
         length_ = info_->problem ? toFrames(lengthOfMissingMedia, info_->rate) : info_->length;
         if (const auto* generator = std::get_if<SilenceGenerator>(&media_->content)) {
             const Randomized<Milliseconds> range{generator->length, generator->minOffset,
@@ -175,7 +173,7 @@ private:
             return;
         }
         const Voice& last = stage_.timeline.voices[previous.voice];
-        if (stage_.media.info(*last.media).rate == info_->rate &&
+        if (stage_.infoOf(*last.media).rate == info_->rate &&
             last.pace.steps().back().speed == fresh.pace.steps().back().speed) {
             fresh.pace = last.pace;
             fresh.sourceOffset = last.sourceOffset - *previous.streamEnd;
