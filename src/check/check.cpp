@@ -162,7 +162,7 @@ public:
         report_.notRendered = judge_.notRendered();
         if (options_.seams.empty() &&
             (options_.shard.index == 1 || report_.coverage.notJudged > 0)) {
-            reportMissingMedia(source_, options_.search, report_);
+            missingMedia_.addTo(report_);
         }
         cache_.save();
         reportIfNothingWasJudged(source_, options_, report_);
@@ -244,7 +244,7 @@ private:
     }
 
     /// A seam has its id once it is judged.
-    void tellSoFar() const {
+    void tellSoFar() {
         CheckReport soFar{.source = report_.source,
                           .findings = offSeams_.findings,
                           .coverage = report_.coverage,
@@ -269,7 +269,7 @@ private:
         describeRules(source_.score, soFar.seams);
         groupFaults(source_, std::move(frequencies), causesFor(soFar.seams), soFar);
         if (options_.seams.empty() && options_.shard.index == 1) {
-            reportMissingMedia(source_, options_.search, soFar);
+            missingMedia_.addTo(soFar);
         }
         rankFindings(soFar);
         options_.provisional(std::move(soFar));
@@ -282,6 +282,7 @@ private:
     CheckedPart part_;
     SeamSearch search_;
     SeamJudge judge_;
+    MissingMedia missingMedia_{source_, options_.search};
     CheckReport report_;
     std::vector<Cause> causes_;
     /// Holds only findings: those of what could not be read or searched.

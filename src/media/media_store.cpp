@@ -28,6 +28,11 @@ public:
         return *slot.value;
     }
 
+    bool has(const SourceKey& key) {
+        const std::scoped_lock lock(mutex_);
+        return slots_.contains(key.text());
+    }
+
 private:
     struct Slot {
         std::mutex mutex;
@@ -109,6 +114,14 @@ MediaStore::~MediaStore() = default;
 
 const MediaInfo& MediaStore::info(const MediaSource& source) {
     return state_->audio(source).info();
+}
+
+MediaInfo MediaStore::glance(const MediaSource& source) {
+    if (state_->edited.has(SourceKey(source.content, source.edits))) {
+        return info(source);
+    }
+    DecodedAudio audio(source, state_->cache, state_->readAhead, state_->lateProblems);
+    return EditedAudio(audio, source.edits).info();
 }
 
 const MidiInfo& MediaStore::midi(const MediaSource& source) {

@@ -44,6 +44,9 @@ public:
     const MidiInfo& midi(const MediaSource& source) override;
     std::optional<Decibels> loudness(const MediaSource& source, LoudnessMeasure measure) override;
 
+    /// As info(), but it keeps nothing that is not open yet. Each open source takes about 2 kB.
+    MediaInfo glance(const MediaSource& source);
+
     /// From its first sample above -80 dBFS to its last, in its own frames. Empty if it has none.
     FrameRange soundingRange(const MediaSource& source);
 

@@ -127,7 +127,9 @@ void Review::shareCheck(const Request& request, const Progress& progress) {
 }
 
 void Review::check(const Request& request, const Progress& progress) {
-    CheckRequest asked{.baseline = stampOf(request.baseline) ? request.baseline : ""};
+    // A result keeps its source for as long as it is on show, beside those of later saves.
+    CheckRequest asked{.baseline = stampOf(request.baseline) ? request.baseline : "",
+                       .keepsMedia = false};
     for (const Target& target : request.targets) {
         asked.only.push_back(spellTarget(request.source->names(), target));
     }

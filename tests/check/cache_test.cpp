@@ -85,15 +85,16 @@ TEST_F(SecondCheck, SurvivesAFreshCheckoutInAnotherFolder) {
 TEST_F(SecondCheck, SurvivesInACheckoutThatLacksTheSameFile) {
     const auto check = [&] {
         Studio checkout;
-        checkout.ring();
-        // It has ended a little before the seam, which is therefore judged.
-        checkout.stem("A", "Shaker", chord(checkout.body<Segment>("A").exit.seconds() - 0.5));
-        std::filesystem::remove(checkout.folder() / "Shaker.wav");
+        // B is so short that the seam after it is judged with A in its window.
+        checkout.segment("A", chord(4), 4);
+        checkout.segment("B", chord(0.5), 0.5);
+        checkout.segment("C", chord(4), 4);
+        checkout.playlist("Story", {"A", "B", "C"});
+        std::filesystem::remove(checkout.folder() / "A.wav");
         return checkout.check({.cacheFolder = cache}).coverage;
     };
-    const std::size_t judged = check().judged;
-    EXPECT_EQ(judged, 3U);
-    EXPECT_EQ(check().cached, judged);
+    EXPECT_EQ(check().judged, 1U);
+    EXPECT_EQ(check().cached, 1U);
 }
 
 TEST_F(SecondCheck, ACheckOfOnePartKeepsTheRest) {

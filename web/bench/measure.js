@@ -34,7 +34,7 @@ async function scroll(canvas) {
 }
 
 async function timeScrolling(page) {
-    await page.getByLabel('Length').fill('1h');
+    await page.getByLabel('Length', { exact: true }).fill('1h');
     await page.keyboard.press('Enter');
     await page.getByRole('timer').getByText('/ 1:00:00').waitFor();
     await shown(page, '');

@@ -4,11 +4,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
 import { launch, openPage, rowsOf, shown, until } from '../test/support/browser.js';
+import { checked } from '../test/support/findings.js';
 import { Sandbox } from '../test/support/segue.js';
 import { timeClicks, timeSave, watchClicks } from './timing.js';
 
 const [project, playlist, workUnit, wav] = process.argv.slice(2);
-const longest = 1_800_000;
+const longest = 300_000;
 
 async function time(work) {
     const start = performance.now();
@@ -66,7 +67,7 @@ async function timeChecking(page) {
         await page.keyboard.press('e');
         await appearance(page, '.findings .row');
     });
-    const check = firstFinding + (await time(() => appearance(page, '.fix-bar', 'Apply all')));
+    const check = firstFinding + (await time(() => checked(page)));
     const findings = Number(
         (await page.getByRole('tab', { name: 'To do' }).textContent()).replace(/\D/g, ''),
     );
@@ -86,13 +87,6 @@ async function timeChecking(page) {
     });
     const elements = await page.locator('*').count();
     await page.keyboard.press('1');
-    const applied = [];
-    for (let i = 0; i < 2; i++) {
-        await rowsOf(page, 'Findings').filter({ hasText: 'cure ready' }).first().click();
-        await page.getByTitle('After the cure (B)').waitFor();
-        await page.getByRole('button', { name: 'Apply', exact: true }).click();
-        applied.push(await time(() => appearance(page, '.facts', 'mended')));
-    }
     const rechecks = [];
     for (let i = 0; i < 2; i++) {
         await page.locator('.notices').evaluate((notices) => notices.replaceChildren());
@@ -102,7 +96,6 @@ async function timeChecking(page) {
     return {
         firstFinding,
         check,
-        applied,
         findings,
         clicks,
         accept,
@@ -132,7 +125,7 @@ try {
     const open = await time(async () => {
         url = await sandbox.serve(project, '-t', '2m');
         page = await openPage(browser, url);
-        await appearance(page, '.tree .row');
+        await appearance(page, '.desk:not([hidden]) .tree .row');
     });
     const listening = await timeListening(page);
     await shown(page, playlist);

@@ -98,10 +98,11 @@ CheckReport reportOn(const Source& source, const Score* edited, const CheckReque
         std::move(provisional)};
     options.search.neverSet = team.neverSet;
     const CheckSource plain = checkSourceOf(source);
+    std::optional<MediaStore> ownMedia;
     CheckReport report =
-        runCheck(edited == nullptr ? plain
-                                   : CheckSource{plain.name, *edited, plain.media,
-                                                 plain.isAudioFile, plain.diagnostics},
+        runCheck({plain.name, edited != nullptr ? *edited : plain.score,
+                  request.keepsMedia ? plain.media : ownMedia.emplace(), plain.isAudioFile,
+                  plain.diagnostics, edited != nullptr ? nullptr : plain.rewrite},
                  options);
     team.apply(report);
     return report;

@@ -29,6 +29,9 @@ struct CheckRequest {
     std::vector<std::filesystem::path> outputs;
     /// Whether sources that are opened by path stay open, for a caller that needs their audio.
     bool keepsSources = false;
+    /// Whether the media that the check opens stay open in the source, for the caller's next step.
+    /// Their decoded audio can take as much memory as a large project's Score.
+    bool keepsMedia = true;
     /// If set, it is called a few times during a check with the findings so far, under the baseline
     /// and the team's file. First come those of the settings and of the musical judges. The report
     /// has only the seams that show a finding, and its coverage counts all that were judged so far.

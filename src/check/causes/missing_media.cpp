@@ -62,16 +62,14 @@ std::vector<MediaUse> mediaUnder(const Score& score, const SearchOptions& search
 }
 
 /// Why it cannot play, or that it was cut off, as a file is halfway through a sync.
-std::optional<Diagnostic> problemOf(const Score& score, MediaCatalog& catalog,
-                                    const MediaUse& use) {
+std::optional<Diagnostic> problemOf(const Score& score, MediaStore& store, const MediaUse& use) {
     const MediaSource& media = score.media.at(use.media);
-    std::optional<Diagnostic> problem =
-        use.isMidi ? catalog.midi(media).problem : catalog.info(media).problem;
-    if (!problem && !use.isMidi) {
-        const std::vector<Diagnostic>& remarks = catalog.info(media).remarks;
-        const auto damage =
-            std::ranges::find(remarks, DiagnosticKind::damagedMedia, &Diagnostic::kind);
-        problem = damage != remarks.end() ? std::optional(*damage) : std::nullopt;
+    const MediaInfo info = use.isMidi ? MediaInfo{} : store.glance(media);
+    std::optional<Diagnostic> problem = use.isMidi ? store.midi(media).problem : info.problem;
+    if (const auto damage =
+            std::ranges::find(info.remarks, DiagnosticKind::damagedMedia, &Diagnostic::kind);
+        !problem && damage != info.remarks.end()) {
+        problem = *damage;
     }
     if (problem) {
         // A source plug-in plays in Wwise, so it is no fault of the project.
@@ -123,13 +121,21 @@ Finding missingFinding(const std::map<std::string, Diagnostic>& problems,
 
 } // namespace
 
-void reportMissingMedia(const CheckSource& source, const SearchOptions& search,
-                        CheckReport& report) {
-    const std::vector<MediaUse> uses = mediaUnder(source.score, search, report);
+void MissingMedia::addTo(CheckReport& report) {
+    std::vector<MediaUse> uses = mediaUnder(source_.score, search_, report);
+    std::set<std::string_view> unheard;
+    for (const JudgedSeam& judged : report.seams) {
+        unheard.insert(judged.missingMedia.begin(), judged.missingMedia.end());
+    }
+    // A file may have gone since the last call, and a seam that lacked it must not pass unnamed.
+    std::erase_if(uses, [&](const MediaUse& use) {
+        return playable_.contains(use.media) &&
+               !unheard.contains(source_.score.media[use.media].name);
+    });
     std::map<DiagnosticKind, std::map<std::string, Diagnostic>> byKind;
     std::vector<std::optional<Diagnostic>> problems(uses.size());
-    parallelFor(uses.size(), search.jobs, [&](std::size_t at, int) {
-        problems[at] = problemOf(source.score, source.media, uses[at]);
+    parallelFor(uses.size(), search_.jobs, [&](std::size_t at, int) {
+        problems[at] = problemOf(source_.score, source_.media, uses[at]);
     });
     std::map<DiagnosticKind, std::string> guids;
     for (std::size_t at = 0; at < uses.size(); ++at) {
@@ -137,10 +143,12 @@ void reportMissingMedia(const CheckSource& source, const SearchOptions& search,
         if (std::optional<Diagnostic>& problem = problems[at]) {
             guids.try_emplace(problem->kind, use.node->identity.guid);
             problem->object = use.node->identity.label();
-            byKind[problem->kind].emplace(source.score.media[use.media].name, *problem);
+            byKind[problem->kind].emplace(source_.score.media[use.media].name, *problem);
+        } else {
+            playable_.insert(use.media);
         }
     }
-    for (Diagnostic& damage : source.media.lateProblems()) {
+    for (Diagnostic& damage : source_.media.lateProblems()) {
         damage.severity = Severity::error;
         byKind[damage.kind].emplace(toUtf8(toPath(damage.file).filename()), damage);
     }

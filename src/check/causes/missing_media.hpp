@@ -2,10 +2,24 @@
 
 #include "check/check.hpp"
 
+#include <set>
+
 namespace segue {
 
-/// Adds one finding for all the media, under what was searched, that cannot play for one reason.
-void reportMissingMedia(const CheckSource& source, const SearchOptions& search,
-                        CheckReport& report);
+/// Finds the media, under what was searched, that cannot play.
+class MissingMedia {
+public:
+    /// Both must outlive it.
+    MissingMedia(const CheckSource& source, const SearchOptions& search)
+        : source_(source), search_(search) {}
+
+    /// Adds one finding for each reason. A later call does not open again what could play.
+    void addTo(CheckReport& report);
+
+private:
+    const CheckSource& source_;
+    const SearchOptions& search_;
+    std::set<MediaIndex> playable_;
+};
 
 } // namespace segue

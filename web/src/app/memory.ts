@@ -67,13 +67,20 @@ export function forgetSource(): void {
     kept.forEach(({ value, initial }) => value.set(initial));
 }
 
+async function keptByServer(): Promise<Values> {
+    try {
+        return await json<Values>(get('work'));
+    } catch (thrown) {
+        warn(thrown);
+        return {};
+    }
+}
+
 /** Gives the values what they last had for this source. */
 export async function recallSource(opened: SourceState): Promise<void> {
     const recall = ++recalls;
     const own = sessionStorage.getItem(opened.path);
-    const values = own
-        ? (JSON.parse(own) as Values)
-        : ((await json<Values>(get('work')).catch(warn)) ?? {});
+    const values = own ? (JSON.parse(own) as Values) : await keptByServer();
     if (recall !== recalls) {
         return;
     }

@@ -4,9 +4,20 @@ import { counted, sentence } from '../ui/format';
 import { diagnosticView, distinct } from '../ui/notices';
 import { watch } from '../ui/value';
 import type { FindingsBackend } from './backend';
-import { loudnessTable } from './loudness_table';
+import { loudnessTable, mostUneven } from './loudness_table';
 
 const mostLines = 200;
+
+function loudnessColumn({ loudness }: Check): HTMLElement {
+    const rows = mostUneven(loudness, 120);
+    const table = loudnessTable(rows, '');
+    const rest = loudness.length - rows.length;
+    if (rest > 0) {
+        const text = `And ${rest.toLocaleString('en')} more, which are nearer to their siblings.`;
+        table.append(h('p', 'dim', text));
+    }
+    return h('div', 'column', h('h2', {}, 'Loudness'), table);
+}
 
 /** The share of the seams that were judged, as a bar. */
 export function coverageBar({ judged, notJudged, isPartial }: Check): HTMLElement {
@@ -63,8 +74,7 @@ export function coveragePanel(backend: FindingsBackend, ...footer: Child[]): HTM
             ),
             ...footer,
         );
-        const table = check.loudness.length > 0 && loudnessTable(check.loudness, '');
-        fill(element, heard, table && h('div', 'column', h('h2', {}, 'Loudness'), table));
+        fill(element, heard, check.loudness.length > 0 && loudnessColumn(check));
     });
     return element;
 }

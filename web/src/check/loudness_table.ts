@@ -21,6 +21,19 @@ export function rowsBeside(rows: LoudnessRow[], object: string): LoudnessRow[] {
     return rows.filter((row) => row.parent === (own?.parent ?? object));
 }
 
+/** Whole containers, the most uneven first, until there are about `most` rows. */
+export function mostUneven(rows: LoudnessRow[], most: number): LoudnessRow[] {
+    const families = new Map<string, LoudnessRow[]>();
+    for (const row of rows) {
+        families.set(row.parent, [...(families.get(row.parent) ?? []), row]);
+    }
+    const spread = (family: LoudnessRow[]): number =>
+        Math.max(...family.map((row) => Math.abs(row.fromSiblings ?? 0)));
+    return [...families.values()]
+        .sort((a, b) => spread(b) - spread(a))
+        .reduce((kept, family) => (kept.length < most ? [...kept, ...family] : kept), []);
+}
+
 function rowView(row: LoudnessRow, object: string): HTMLElement {
     const off = row.fromSiblings ?? 0;
     const width = 50 * Math.min(1, Math.abs(off) / widestDifference);

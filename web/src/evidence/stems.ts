@@ -151,8 +151,10 @@ export function stemsTab(chosen: Value<Finding | undefined>, checker: Checker): 
         fill(names, ...list.map((stem) => h('div', {}, clippedInside(stem.name))));
         lanes.style.minHeight = `${rulerHeight + list.length * leastStemHeight}px`;
         plot.show(stems ? list.map((stem) => describe(stems, stem)).join('. ') : '', (sheet) => {
-            if (stems) {
-                return how === 'beats' ? drawBeats(sheet, stems) : drawCue(sheet, stems, how);
+            if (stems && how === 'beats') {
+                drawBeats(sheet, stems);
+            } else if (stems && how !== 'beats') {
+                drawCue(sheet, stems, how);
             }
         });
     });
