@@ -66,14 +66,19 @@ Json axisJson(const Score& score, ShortId id) {
     return {{"id", id}, {"name", id == nothing ? "Nothing" : score.nodeName(id)}};
 }
 
-Json seamJson(const Score& score, const CheckReport& report, const JudgedSeam& judged) {
+/// Under a finding, the faults that went into it come first.
+Json seamJson(const Score& score, const CheckReport& report, const JudgedSeam& judged,
+              const Finding* under = nullptr) {
     const Seam& seam = judged.seam;
     const auto [from, to] = cellOf(seam);
     std::vector<std::string> remarks;
     remarks.reserve(judged.faults.size() + 1);
-    for (const Fault& fault : judged.faults) {
-        remarks.push_back(fault.message + (fault.measurement.empty() ? "" : ": ") +
-                          fault.measurement);
+    std::ptrdiff_t own = 0;
+    for (std::size_t at = 0; at < judged.faults.size(); ++at) {
+        const Fault& fault = judged.faults[at];
+        const bool isOwn = &report.findings.at(judged.findings.at(at)) == under;
+        remarks.insert(isOwn ? remarks.begin() + own++ : remarks.end(),
+                       fault.message + (fault.measurement.empty() ? "" : ": ") + fault.measurement);
     }
     if (!judged.missingMedia.empty()) {
         remarks.push_back(fmt::format("not heard: {}", fmt::join(judged.missingMedia, ", ")));
@@ -99,7 +104,8 @@ Json findingWithSeamsJson(const Source& source, const CheckReport& report, const
                  {"seamCount", finding.seams.size()},
                  {"seams", Json::array()}});
     for (std::size_t i = 0; i < std::min(finding.seams.size(), seamsPerFinding); ++i) {
-        json["seams"].push_back(seamJson(score, report, report.seams.at(finding.seams[i])));
+        json["seams"].push_back(
+            seamJson(score, report, report.seams.at(finding.seams[i]), &finding));
     }
     return json;
 }

@@ -1,7 +1,8 @@
 import type { Check } from '../model/check';
+import type { Diagnostic } from '../model/diagnostic';
 import { type Child, fill, h } from '../ui/dom';
-import { counted, sentence } from '../ui/format';
-import { diagnosticView, distinct } from '../ui/notices';
+import { baseName, counted, sentence } from '../ui/format';
+import { diagnosticView } from '../ui/notices';
 import { watch } from '../ui/value';
 import type { FindingsBackend } from './backend';
 import { loudnessTable, mostUneven } from './loudness_table';
@@ -31,6 +32,21 @@ function section(title: string, lines: Child[]): Child {
     return (
         lines.length > 0 && h('section', {}, h('h3', {}, title), ...lines.slice(0, mostLines), more)
     );
+}
+
+/** A line for each feature, however many objects use it. */
+function featureLines(notRendered: Diagnostic[]): HTMLElement[] {
+    const mostNamed = 3;
+    const users = new Map<string, Set<string>>();
+    for (const { message, object } of notRendered) {
+        users.set(message, (users.get(message) ?? new Set<string>()).add(baseName(object)));
+    }
+    return [...users].map(([message, objects]) => {
+        const names = [...objects];
+        const rest = names.length > mostNamed ? ` and ${names.length - mostNamed} more` : '';
+        const where = h('span', 'dim', ` (${names.slice(0, mostNamed).join(', ')}${rest})`);
+        return h('p', { title: names.join('\n') }, sentence(message), names.some(Boolean) && where);
+    });
 }
 
 function headline({ judged, notJudged, isPartial }: Check): Child[] {
@@ -63,10 +79,7 @@ export function coveragePanel(backend: FindingsBackend, ...footer: Child[]): HTM
             'column',
             h('section', {}, ...headline(check)),
             section('Sampled, and not tried in every way', paragraphs(check.sampled)),
-            section(
-                'Not rendered, and so not heard',
-                distinct(notRendered).map((d) => diagnosticView(d)),
-            ),
+            section('Not rendered, and so not heard', featureLines(notRendered)),
             section('Not reached', paragraphs(check.unplayed)),
             section(
                 'Messages',

@@ -77,7 +77,8 @@ function drawBars(row: Strip, { cues, active, beat, beatsPerBar }: Segment): voi
     for (let count = first; cues[0] + count * beat < to - 1; count += step) {
         const frame = cues[0] + count * beat;
         const isBar = count % beatsPerBar === 0;
-        const height = isBar ? 8 : 3;
+        // In a narrow row they stay below the name.
+        const height = row.height >= 20 ? (isBar ? 8 : 3) : isBar ? 3 : 1;
         row.band(row.bottom - height, height).line('#fff', frame, isBar ? 0.55 : 0.3);
         if (isBar && beatWidth * beatsPerBar >= 36 && row.height >= 20) {
             row.pen.save();
