@@ -25,6 +25,7 @@ TEST(GameLog, ReadsTheSameRowsHoweverTheyAreSaved) {
              "sep=;\nZeit;Name;Wert\n0;Mood;Calm\n1,5;Heat;0,25\n62;Hit;",
              "0\tMood\tCalm\r1,5\tHeat\t0.25\r62\tHit\r",
              "\"0\",\"Mood\",\"Calm\"\n\"1,5\",\"Heat\",\"0,25\"\n\"62\",\"Hit\",\"\"\n",
+             "# Is it too loud?\n0,Mood,Calm\n1.5,Heat,0.25\n# Boss fight!\n62,Hit\n",
              "# from the game\n0   Mood  Calm\n1.5 Heat=0.25\n\n62  Hit\n",
              "0 | Mood | Calm\n1:02 | Hit\n0:01.5 | Heat | 0.25\n",
              "Event,Object,Value,Time (ms)\nMood,7,Calm,0\nHeat,7,0.25,1500\nHit,7,,62000\n",
@@ -50,7 +51,7 @@ TEST(GameLog, RefusesWhatItCouldOnlyGuess) {
     for (const std::string_view text :
          {"", "time,name,value\n", "0,Mood,Calm\n1,5,Heat,0,25\n", "1,5,Hit\n", "0,Hit\n#N/A,Hit\n",
           "0,Mood,Calm\nsoon,Hit\n", "00:00:01:15,Hit\n", "0,\"Mood,Calm\n1,Hit\n", "1.234,5;Hit\n",
-          "0,Mood,Calm\n2\n"}) {
+          "0,Mood,Calm\n2\n", "0,Hit\n#DIV/0!,Hit\n"}) {
         EXPECT_THROW(rowsOf(text), Error) << text;
     }
 }

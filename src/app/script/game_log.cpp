@@ -32,8 +32,10 @@ struct Record {
 /// A spreadsheet's "#N/A" or "#REF!" is a row that cannot be read.
 bool isComment(const Record& record) {
     const std::string& first = record.cells.front();
-    return first.starts_with('#') && first != "#N/A" && !first.ends_with('!') &&
-           !first.ends_with('?') && !first.starts_with("####");
+    const bool isError =
+        first == "#N/A" || first.starts_with("####") ||
+        ((first.ends_with('!') || first.ends_with('?')) && first.find(' ') == std::string::npos);
+    return first.starts_with('#') && !isError;
 }
 
 /// Gives records as RFC 4180 has them, without blank lines and comments. A space as the separator

@@ -1,19 +1,12 @@
 import { json, post } from '../app/api';
 import type { Diagnostic } from '../model/diagnostic';
+import { audioTypes } from '../model/output';
 import { commandLine } from '../ui/command_line';
 import { button, type Choice, fill, h, select, textInput } from '../ui/dom';
 import { attempt, diagnosticView } from '../ui/notices';
 import { Value, watch } from '../ui/value';
 import type { LoopEditor } from './editor';
 import type { ExportPlan } from './points';
-
-const types: Choice[] = [
-    ['wav', 'WAV'],
-    ['flac', 'FLAC'],
-    ['ogg', 'Ogg Vorbis'],
-    ['opus', 'Opus'],
-    ['mp3', 'MP3'],
-];
 
 const depths: Choice[] = [
     ['s16', '16-bit'],
@@ -34,7 +27,7 @@ function outputFields({ output }: LoopEditor): HTMLElement[] {
         placeholder: 'A name or a path, or leave it to Segue',
     };
     const name = textInput(attributes, '', setter('name'));
-    const type = select('Kind of loop file', types, 'wav', (value) => {
+    const type = select('Kind of loop file', audioTypes, 'wav', (value) => {
         // A typed extension would win over the choice.
         const stem = output.get().name.replace(/\.(wav|flac|ogg|opus|mp3)$/i, '');
         const format = value === 'wav' ? output.get().format : 's24';

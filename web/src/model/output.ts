@@ -134,3 +134,12 @@ export interface QueuedRender {
     files: WrittenFile[];
     diagnostics: Diagnostic[];
 }
+
+/** Each extension, with its name for people. */
+export const audioTypes: [string, string][] = [
+    ['wav', 'WAV'],
+    ['flac', 'FLAC'],
+    ['ogg', 'Ogg Vorbis'],
+    ['opus', 'Opus'],
+    ['mp3', 'MP3'],
+];

@@ -1,4 +1,5 @@
 import type { Choices } from '../app/choices';
+import { audioTypes } from '../model/output';
 import { commandLine } from '../ui/command_line';
 import { button, type Choice, clipped, fill, h, select, textInput } from '../ui/dom';
 import { diagnosticView } from '../ui/notices';
@@ -7,15 +8,7 @@ import { openOptions, summaryOf } from './options_dialog';
 import type { Order } from './order';
 import { browseButton } from './path_field';
 
-const types: Choice[] = [
-    ['wav', 'WAV'],
-    ['flac', 'FLAC'],
-    ['ogg', 'Ogg Vorbis'],
-    ['opus', 'Opus'],
-    ['mp3', 'MP3'],
-    ['rpp', 'REAPER project'],
-    ['video', 'Video'],
-];
+const types: Choice[] = [...audioTypes, ['rpp', 'REAPER project'], ['video', 'Video']];
 
 /** Leaves alone a field that is being typed in. */
 function showIn(field: HTMLInputElement, value: string): void {
