@@ -20,7 +20,8 @@ namespace {
 
 bool parse(pugi::xml_document& document, const std::string& text) {
     return document.load_buffer(text.data(), text.size(),
-                                pugi::parse_cdata | pugi::parse_comments | pugi::parse_pi,
+                                pugi::parse_cdata | pugi::parse_comments | pugi::parse_pi |
+                                    pugi::parse_declaration,
                                 pugi::encoding_utf8);
 }
 

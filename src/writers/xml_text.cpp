@@ -15,9 +15,11 @@ XmlText::XmlText(std::string text, std::string file)
 }
 
 void XmlText::parse() {
-    // With no conversion, each node's offset is its place in the text.
+    // With no conversion, each node's offset is its place in the text. All that may stand inside an
+    // element must become a node, or be refused as a declaration there is.
     if (!document_.load_buffer(text_.data(), text_.size(),
-                               pugi::parse_cdata | pugi::parse_comments | pugi::parse_pi,
+                               pugi::parse_cdata | pugi::parse_comments | pugi::parse_pi |
+                                   pugi::parse_declaration,
                                pugi::encoding_utf8)) {
         throw Error({.kind = DiagnosticKind::brokenXml,
                      .message = "is not well-formed XML",

@@ -51,7 +51,8 @@ TEST(GameLog, RefusesWhatItCouldOnlyGuess) {
     for (const std::string_view text :
          {"", "time,name,value\n", "0,Mood,Calm\n1,5,Heat,0,25\n", "1,5,Hit\n", "0,Hit\n#N/A,Hit\n",
           "0,Mood,Calm\nsoon,Hit\n", "00:00:01:15,Hit\n", "0,\"Mood,Calm\n1,Hit\n", "1.234,5;Hit\n",
-          "0,Mood,Calm\n2\n", "0,Hit\n#DIV/0!,Hit\n"}) {
+          "0,Mood,Calm\n2\n", "0,Hit\n#DIV/0!,Hit\n", "2e26-03-01T10:00:00,Hit\n",
+          "2O26-03-01T10:00:00,Hit\n"}) {
         EXPECT_THROW(rowsOf(text), Error) << text;
     }
 }

@@ -12,6 +12,9 @@ namespace segue {
 namespace {
 
 std::optional<Timecode> parseDateAndTime(std::string_view text) {
+    if (text.substr(0, 10).find_first_not_of("0123456789-") != std::string_view::npos) {
+        return std::nullopt;
+    }
     const auto field = [&](std::size_t at, std::size_t digits) {
         return static_cast<int>(parseNumber(text.substr(at, digits)).value_or(0));
     };
