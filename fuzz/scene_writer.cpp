@@ -120,6 +120,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } catch (const Error&) {
         return 0;
     }
+    // The reader refuses a key with no name at the top, so no edit ever names one.
+    if (top.find("") != nullptr) {
+        return 0;
+    }
     std::vector<fuzz::Place> places;
     fuzz::addPlaces({&top}, 0, places);
     places.resize(std::min<std::size_t>(places.size(), 12));
