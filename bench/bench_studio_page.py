@@ -36,7 +36,7 @@ def run(bench: Bench) -> None:
     bench.figure("s from the waveform of a saved WAV to new findings, worst",
                  max(got["rechecks"]) / 1000)
     bench.figure("elements on the page", got["elements"], at_most=8000)
-    bench.figure("peak MiB of the server, over 8 saves and 5 checks", got["peakKib"] / 1024,
+    bench.figure("peak MiB of the server, over all the saves and checks", got["peakKib"] / 1024,
                  at_most=1024)
     bench.figure("s that --report adds to a check", got["writeReport"] / 1000)
     bench.figure("  MB of the report", got["reportBytes"] / 1e6)
