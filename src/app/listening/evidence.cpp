@@ -50,7 +50,8 @@ SegmentStems::Stem stemOf(const SegmentStems& segment, const AudioFeatures& soun
     return stem;
 }
 
-std::vector<Decibels> curveOf(const Passage& passage, MediaStore& media, Solo solo, Frames step) {
+std::vector<Decibels> curveOf(const Passage& passage, MediaStore& media, const Solo& solo,
+                              Frames step) {
     PassageMixer mixer(passage, media, solo);
     MixMeter meter(passage.timeline.rate, MixMeter::Peak::skipped);
     std::vector<float> stereo(static_cast<std::size_t>(step.count) * 2);

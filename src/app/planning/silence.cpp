@@ -83,6 +83,7 @@ std::string reasonForSilence(const Score& score, const Timeline& timeline, Frame
         }
     }
     std::vector<std::string> reasons;
+    reasons.reserve(namesByProblem.size());
     for (const auto& [problem, names] : namesByProblem) {
         reasons.push_back(names.size() == 1
                               ? fmt::format("{} is {}", *names.begin(), problem)

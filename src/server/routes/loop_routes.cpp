@@ -21,10 +21,11 @@ LoopRequest loopOptionsFrom(const Json& options) {
     readLoopOptions(
         [&](std::string_view name) -> std::optional<std::string> {
             const Json value = options.value(std::string(name), Json());
-            if (value.is_null() || value == false || value == "") {
+            std::string text = value.is_string() ? value.get<std::string>() : toText(value);
+            if (value.is_null() || value == false || text.empty()) {
                 return std::nullopt;
             }
-            return value.is_string() ? value.get<std::string>() : toText(value);
+            return text;
         },
         "", request);
     return request;
