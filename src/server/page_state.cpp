@@ -28,17 +28,20 @@ void PageState::open(const std::filesystem::path& source) {
 }
 
 PageState::Shown PageState::show(const Opening& opening, Chooser chooser) {
+    const std::scoped_lock lock(mutex_);
     Shown shown{.opening = opening, .baseline = opening.baseline};
     Diagnostics notes;
     if (!opening.source.empty()) {
         const int before = workspace.status().opening;
-        const auto source = workspace.open(opening.source, opening.sourceOptions);
+        const auto source =
+            workspace.open(opening.source, opening.sourceOptions, [&](const Source& read) {
+                for (const std::string& typed : opening.targets) {
+                    shown.targets.push_back(resolveTarget(read.names(), typed, notes));
+                }
+            });
         if (const Workspace::Status now = workspace.status(); now.opening != before) {
             review.forgetBefore(now.reading);
             loopEditor.close();
-        }
-        for (const std::string& typed : opening.targets) {
-            shown.targets.push_back(resolveTarget(source->names(), typed, notes));
         }
         try {
             if (opening.baseline.empty()) {
@@ -54,8 +57,6 @@ PageState::Shown PageState::show(const Opening& opening, Chooser chooser) {
         }
     }
     shown.notes = notes.all();
-
-    const std::scoped_lock lock(mutex_);
     shown.serial = shown_.serial + 1;
     shown.id = fmt::format("{}-{}", std::chrono::system_clock::now().time_since_epoch().count(),
                            shown.serial);
@@ -67,6 +68,11 @@ PageState::Shown PageState::show(const Opening& opening, Chooser chooser) {
 PageState::Shown PageState::shown() const {
     const std::scoped_lock lock(mutex_);
     return shown_;
+}
+
+std::pair<PageState::Shown, Workspace::Status> PageState::shownWithSource() const {
+    const std::scoped_lock lock(mutex_);
+    return {shown_, workspace.status()};
 }
 
 std::filesystem::path PageState::baselineFile() const {

@@ -29,11 +29,13 @@ public:
         Revisions::Revision revision = 0;
     };
 
-    /// Throws Error.
+    /// Throws Error, and then changes nothing.
     Shown show(const Opening& opening);
     /// For a source that is chosen on the page, to which the command line's settings still apply.
     void open(const std::filesystem::path& source);
     Shown shown() const;
+    /// Taken together, since one source's targets and script mean nothing in another.
+    std::pair<Shown, Workspace::Status> shownWithSource() const;
 
     /// Throws Error if no source is open.
     std::filesystem::path baselineFile() const;
@@ -52,6 +54,7 @@ private:
     enum class Chooser { commandLine, page };
     Shown show(const Opening& opening, Chooser chooser);
 
+    /// Held while a source is opened.
     mutable std::mutex mutex_;
     Shown shown_;
 };

@@ -55,10 +55,14 @@ Workspace::Workspace(Revisions& revisions, std::function<void(const FileNames&)>
       watcher_([this](const std::stop_token& stop) { keepWatch(stop); }) {}
 
 std::shared_ptr<const Source> Workspace::open(const std::filesystem::path& path,
-                                              const SourceOptions& options) {
+                                              const SourceOptions& options,
+                                              const std::function<void(const Source&)>& prepare) {
     const std::scoped_lock reading(readingMutex_);
     const auto readAt = std::chrono::system_clock::now();
     auto source = std::make_shared<const Source>(path, options);
+    if (prepare) {
+        prepare(*source);
+    }
     adopt(source, readAt, {});
     return source;
 }

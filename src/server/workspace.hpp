@@ -28,9 +28,11 @@ public:
     /// `onSaved` hears of saved files on the watching thread, before they are read.
     Workspace(Revisions& revisions, std::function<void(const FileNames&)> onSaved);
 
-    /// Throws Error, and then keeps what was open. The same source again only counts as a reading.
+    /// Throws Error, as may `prepare`, and then keeps what was open. The same source again only
+    /// counts as a reading.
     std::shared_ptr<const Source> open(const std::filesystem::path& path,
-                                       const SourceOptions& options);
+                                       const SourceOptions& options,
+                                       const std::function<void(const Source&)>& prepare = {});
     /// Takes the files as they are, even if one looks half saved. Throws Error.
     void readAgain();
 

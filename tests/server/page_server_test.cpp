@@ -12,6 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdlib>
+#include <thread>
 
 namespace segue::server {
 namespace {
@@ -222,6 +223,31 @@ TEST_F(PageServerTest, ItKeepsThePagesValuesForTheirOwnSourceOnly) {
     writeFile(kept, R"({"version": 2})");
     EXPECT_THAT(keep(3, {{"seed", 4}}).body, HasSubstr("a newer Segue"));
     EXPECT_EQ(readFile(kept), R"({"version": 2})");
+}
+
+TEST_F(PageServerTest, ACommandLineThatFailsChangesNothing) {
+    const std::string before = get("api/state").body;
+    EXPECT_THROW(server.show({.source = folder.write("other.wav", wav), .targets = {"Absent"}}),
+                 Error);
+    EXPECT_EQ(get("api/state").body, before);
+}
+
+TEST_F(PageServerTest, NoNewsPairsASourceWithAnothersCommandLine) {
+    const std::filesystem::path checked = folder.write("checked.wav", wav);
+    constexpr int openings = 40;
+    const std::jthread commandLines([&] {
+        for (int i = 0; i < openings; i += 2) {
+            server.show({.source = checked, .check = true});
+            server.show({.source = file});
+        }
+    });
+    for (int seen = 0, serial = 0; serial <= openings;) {
+        const Json state = Json::parse(get(fmt::format("api/state?seen={}", seen)).body);
+        ASSERT_EQ(state["shown"]["check"].get<bool>(),
+                  state["source"]["path"].get<std::string>().ends_with("checked.wav"));
+        seen = state["revision"];
+        serial = state["shown"]["serial"];
+    }
 }
 
 TEST_F(PageServerTest, ASecondServerCannotTakeItsPort) {

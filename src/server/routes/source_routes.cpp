@@ -33,9 +33,7 @@ Json sourceJson(const Workspace::Status& status) {
 Reply awaitState(PageState& page, const Json& arguments) {
     const Revisions::Revision revision = page.revisions.await(
         static_cast<Revisions::Revision>(countFrom(arguments.value("seen", "0"))));
-    // In this order, so that the targets are never newer than the source.
-    const PageState::Shown shown = page.shown();
-    const Workspace::Status status = page.workspace.status();
+    const auto [shown, status] = page.shownWithSource();
     std::vector<std::string> targets;
     std::ranges::transform(shown.targets, std::back_inserter(targets), keyOf);
     Json checks = Json::object();
