@@ -56,6 +56,9 @@ endif()
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC spills AVX registers as if the Windows stack were aligned to 32 bytes, which it is not.
   add_compile_options(-Wa,-muse-unaligned-vector-move)
+  # GCC trusts an inline function to spare the registers that its own unit's copy spares, but the
+  # linker may keep another unit's copy.
+  add_compile_options(-fno-ipa-ra)
   # A whole folder in one object can have more sections than the usual format holds.
   add_compile_options(-Wa,-mbig-obj)
   add_link_options(-static)

@@ -44,6 +44,9 @@ unpack() {
     echo "$1 $(dpkg-parsechangelog -l "$1/debian/changelog" -S Version)" >>"$prefix/versions.txt"
 }
 
+# cmake/Compiler.cmake gives the reason.
+export CXXFLAGS=-fno-ipa-ra
+
 with_cmake() {
     local folder=$1
     shift
@@ -66,8 +69,8 @@ with_configure() (
 from_one_file() {
     local name=$1 source=$2
     shift 2
-    ccache $host-g++-posix -std=c++20 -O2 -D_WIN32_WINNT=0x0A00 -I"$prefix/include" "$@" \
-        -c "$source" -o "$name.o"
+    ccache $host-g++-posix -std=c++20 -O2 $CXXFLAGS -D_WIN32_WINNT=0x0A00 -I"$prefix/include" \
+        "$@" -c "$source" -o "$name.o"
     $host-ar rcs "$prefix/lib/lib$name.a" "$name.o"
     cat >"$prefix/lib/pkgconfig/$name.pc" <<END
 prefix=$prefix
