@@ -11,3 +11,4 @@ foreach(script IN LISTS scripts)
   set_tests_properties(page.${name} PROPERTIES LABELS browser TIMEOUT 1200 RUN_SERIAL ON
                        ENVIRONMENT SEGUE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+set_tests_properties(page.firefox PROPERTIES SKIP_REGULAR_EXPRESSION "# SKIP")

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
 import {
+    firefoxVersion,
     launchFirefox,
     openTab,
     pageTest,
@@ -55,4 +57,11 @@ async function reportPlays(sandbox, open) {
     assert.deepEqual([has(outgoing, -0.875, -0.75), has(outgoing, 0.375, 0.5)], [true, false]);
 }
 
-pageTest('the report opens and plays in Firefox', reportPlays, launchFirefox);
+const name = 'the report opens and plays in Firefox';
+if (firefoxVersion() > 140) {
+    pageTest(name, reportPlays, launchFirefox);
+} else {
+    test(name, {
+        skip: 'Firefox 140 cannot imitate a sound card; bookworm-security has a newer one',
+    });
+}

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
@@ -25,11 +26,20 @@ export function launch() {
     return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
+function findFirefox() {
+    return findBrowser('Firefox', 'SEGUE_FIREFOX', ['firefox-esr', 'firefox']);
+}
+
+export function firefoxVersion() {
+    const printed = execFileSync(findFirefox(), ['--version'], { env: { PATH: process.env.PATH } });
+    return Number(/\d+/.exec(printed.toString())[0]);
+}
+
 /** The system's own Firefox, over WebDriver BiDi. */
 export function launchFirefox(sandbox) {
     return firefox.launch({
         channel: 'moz-firefox',
-        executablePath: findBrowser('Firefox', 'SEGUE_FIREFOX', ['firefox-esr', 'firefox']),
+        executablePath: findFirefox(),
         timeout: patience,
         // It refuses to run as root in another user's home.
         env: { PATH: process.env.PATH, HOME: sandbox.folder },
