@@ -294,14 +294,16 @@ pageTest('a check of the segment that a finding names has that finding', async (
     const page = await open(await sandbox.serve(project, 'Combat-B'), unheard);
     await shown(page, 'Combat-B');
     await press(page, 'Check the selection');
+    await checked(page);
     await findingWith(page, lateCue).waitFor();
 
     await page.keyboard.press('/');
     await page.keyboard.type('Explore-C');
     await objectNamed(page, 'Explore-C').click();
     await press(page, 'Check the selection');
-    await findingWith(page, quietSegment).waitFor();
     await page.getByText('Only Explore-C was checked').waitFor();
+    await checked(page);
+    await findingWith(page, quietSegment).waitFor();
 });
 
 pageTest('a work unit that is deleted is a failure, and mends nothing', async (sandbox, open) => {
