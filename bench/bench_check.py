@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, Request, build_opener
@@ -21,10 +22,11 @@ from xml.etree import ElementTree
 
 from harness import Bench, BenchmarkError, Command
 
+Json = dict[str, Any]
 METERED_SECONDS = 600
 
 
-def _typical_segment(project: Path, report: dict) -> tuple[Path, str]:
+def _typical_segment(project: Path, report: Json) -> tuple[Path, str]:
     """The work unit and the id of the segment that has the median number of judged seams."""
     units = {segment.get("ShortID"): path for path in sorted(project.rglob("*.wwu"))
              for segment in ElementTree.parse(path).iter("MusicSegment")}
@@ -49,10 +51,10 @@ def _set_volume(unit: Path, short_id: str, decibels: float) -> None:
     tree.write(unit, encoding="utf-8", xml_declaration=True)
 
 
-def _findings_at(request: Request) -> list[dict]:
+def _findings_at(request: Request) -> list[Json]:
     try:
         with build_opener(ProxyHandler({})).open(request) as reply:
-            return json.load(reply)["findings"]
+            return list(json.load(reply)["findings"])
     except HTTPError:
         if request.data is None:  # It has nothing to show yet.
             return []
@@ -61,11 +63,12 @@ def _findings_at(request: Request) -> list[dict]:
 
 def _seconds_to_first_finding(bench: Bench, project: Path) -> float | None:
     """From asking for a cold check until the page's data has an error or a warning in the music."""
-    command = ["env", f"SEGUE_CACHE_DIR={bench.folder / 'page-cache'}", bench.segue, "ui",
-               "--no-open", project]
+    command: Command = ["env", f"SEGUE_CACHE_DIR={bench.folder / 'page-cache'}", bench.segue,
+                        "ui", "--no-open", project]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
                           encoding="utf-8") as server, ThreadPoolExecutor() as threads:
         try:
+            assert server.stdout is not None
             route = urljoin(server.stdout.readline().strip(), "api/check")
             start = time.perf_counter()
             check = threads.submit(
@@ -98,8 +101,8 @@ def run(bench: Bench) -> None:
                       f"SEGUE_CACHE_DIR={cache}", bench.segue, "check", project,
                       "--fail-on", "never"]
 
-    def report() -> dict:
-        return json.loads((bench.folder / "report.json").read_text(encoding="utf-8"))
+    def report() -> Json:
+        return dict(json.loads((bench.folder / "report.json").read_text(encoding="utf-8")))
 
     metering = [*ffmpeg, "-i", "noise.wav", "-af", "ebur128", "-f", "null", "-"]
     meter = bench.time({"ebur128": metering}, runs=1)["ebur128"]
