@@ -10,6 +10,13 @@
 #include <fmt/format.h>
 
 namespace segue::server {
+namespace {
+
+std::filesystem::path baselineInUse(const PageState::Shown& shown, const Source& source) {
+    return shown.baseline.empty() ? usualBaselineOf(source) : shown.baseline;
+}
+
+} // namespace
 
 PageState::Shown PageState::show(const Opening& opening) {
     return show(opening, Chooser::commandLine);
@@ -76,14 +83,13 @@ std::pair<PageState::Shown, Workspace::Status> PageState::shownWithSource() cons
 }
 
 std::filesystem::path PageState::baselineFile() const {
-    if (std::filesystem::path chosen = shown().baseline; !chosen.empty()) {
-        return chosen;
-    }
-    return usualBaselineOf(*workspace.source());
+    const std::scoped_lock lock(mutex_);
+    return baselineInUse(shown_, *workspace.source());
 }
 
 Review::Request PageState::checkRequest(const Json& targets) const {
-    const std::filesystem::path baseline = baselineFile();
+    const std::scoped_lock lock(mutex_);
+    const std::filesystem::path baseline = baselineInUse(shown_, *workspace.source());
     const Workspace::Status status = workspace.status();
     return {status.source, status.reading, targetsFrom(status.source->score(), targets), baseline};
 }

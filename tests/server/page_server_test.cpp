@@ -232,6 +232,13 @@ TEST_F(PageServerTest, ACommandLineThatFailsChangesNothing) {
     EXPECT_EQ(get("api/state").body, before);
 }
 
+TEST_F(PageServerTest, ACheckWithABaselineAndNoSourceIsRefused) {
+    PageServer empty;
+    empty.show({.baseline = folder / "mine.json"});
+    const Request check{.method = "POST", .path = empty.root() + "api/check", .body = "{}"};
+    EXPECT_THAT(askLoopback(empty.port(), check).value().body, HasSubstr("nothing is open"));
+}
+
 TEST_F(PageServerTest, NoNewsPairsASourceWithAnothersCommandLine) {
     const std::filesystem::path checked = folder.write("checked.wav", wav);
     constexpr int openings = 40;
