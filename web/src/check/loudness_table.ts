@@ -25,7 +25,9 @@ export function rowsBeside(rows: LoudnessRow[], object: string): LoudnessRow[] {
 export function mostUneven(rows: LoudnessRow[], most: number): LoudnessRow[] {
     const families = new Map<string, LoudnessRow[]>();
     for (const row of rows) {
-        families.set(row.parent, [...(families.get(row.parent) ?? []), row]);
+        const family = families.get(row.parent) ?? [];
+        family.push(row);
+        families.set(row.parent, family);
     }
     const spread = (family: LoudnessRow[]): number =>
         Math.max(...family.map((row) => Math.abs(row.fromSiblings ?? 0)));

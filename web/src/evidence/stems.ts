@@ -151,9 +151,12 @@ export function stemsTab(chosen: Value<Finding | undefined>, checker: Checker): 
         fill(names, ...list.map((stem) => h('div', {}, clippedInside(stem.name))));
         lanes.style.minHeight = `${rulerHeight + list.length * leastStemHeight}px`;
         plot.show(stems ? list.map((stem) => describe(stems, stem)).join('. ') : '', (sheet) => {
-            if (stems && how === 'beats') {
+            if (!stems) {
+                return;
+            }
+            if (how === 'beats') {
                 drawBeats(sheet, stems);
-            } else if (stems && how !== 'beats') {
+            } else {
                 drawCue(sheet, stems, how);
             }
         });

@@ -74,13 +74,15 @@ function drawBars(row: Strip, { cues, active, beat, beatsPerBar }: Segment): voi
     }
     const [from, to] = clampSpan(active, row.view);
     const first = Math.ceil((from - cues[0]) / beat / step - 1e-6) * step;
+    const isTall = row.height >= 20;
+    // In a narrow row they stay below the name.
+    const [barHeight, beatHeight] = isTall ? [8, 3] : [3, 1];
     for (let count = first; cues[0] + count * beat < to - 1; count += step) {
         const frame = cues[0] + count * beat;
         const isBar = count % beatsPerBar === 0;
-        // In a narrow row they stay below the name.
-        const height = row.height >= 20 ? (isBar ? 8 : 3) : isBar ? 3 : 1;
+        const height = isBar ? barHeight : beatHeight;
         row.band(row.bottom - height, height).line('#fff', frame, isBar ? 0.55 : 0.3);
-        if (isBar && beatWidth * beatsPerBar >= 36 && row.height >= 20) {
+        if (isBar && beatWidth * beatsPerBar >= 36 && isTall) {
             row.pen.save();
             row.pen.font = `8px ${themed('font')}`;
             const number = String(count / beatsPerBar + 1);
