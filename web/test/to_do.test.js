@@ -47,34 +47,50 @@ function findingsOf(sandbox, ...words) {
     return JSON.parse(sandbox.run('check', ...words, '--json')).ranked;
 }
 
+/** Until its release a check seems to run on, with one finding. `soFar` replaces keys of that. */
+function holdCheck(soFar = {}) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const routes = {
+        '**/api/check': async (route) => {
+            const response = await route.fetch();
+            await released;
+            await route.fulfill({ response });
+        },
+        '**/api/state?*': async (route) => {
+            const response = await route.fetch().catch(() => null);
+            const state = await response?.json().catch(() => null);
+            Object.values(state?.checks ?? {}).forEach((check) => (check.isPartial = true));
+            await (state ? route.fulfill({ json: state }) : route.abort()).catch(() => undefined);
+        },
+        '**/api/check?*': async (route) => {
+            const check = await (await route.fetch()).json();
+            const findings = check.findings
+                .filter(({ message }) => quietSegment.test(message))
+                .map((finding) => ({ ...finding, ...soFar }));
+            const part = { ...check, findings, isPartial: true, serial: check.serial - 0.5 };
+            await route.fulfill({ json: part }).catch(() => undefined);
+        },
+    };
+    return { routes, release };
+}
+
+pageTest('a finding that is chosen before it has a seam shows one later', async (sandbox, open) => {
+    const { routes, release } = holdCheck({ example: null, seams: [], seamCount: 0 });
+    const address = await sandbox.serve(sandbox.copyExample('lantern-faulty'));
+    const page = await open(address, { ...unheard, routes });
+    await findingWith(page, quietSegment).click();
+    await card(page).getByText(quietSegment).waitFor();
+    release();
+    await shown(page, 'Explore-C');
+});
+
 pageTest(
     'a source opens to its findings, which fill in as the check runs',
     async (sandbox, open) => {
         const project = sandbox.copyExample('lantern-faulty');
         // The server's news is held at the first that has a part of the check, and so is the check's end.
-        let release;
-        const released = new Promise((resolve) => (release = resolve));
-        const routes = {
-            '**/api/check': async (route) => {
-                const response = await route.fetch();
-                await released;
-                await route.fulfill({ response });
-            },
-            '**/api/state?*': async (route) => {
-                const response = await route.fetch().catch(() => null);
-                const state = await response?.json().catch(() => null);
-                Object.values(state?.checks ?? {}).forEach((check) => (check.isPartial = true));
-                await (state ? route.fulfill({ json: state }) : route.abort()).catch(
-                    () => undefined,
-                );
-            },
-            '**/api/check?*': async (route) => {
-                const check = await (await route.fetch()).json();
-                const findings = check.findings.filter(({ message }) => quietSegment.test(message));
-                const part = { ...check, findings, isPartial: true, serial: check.serial - 0.5 };
-                await route.fulfill({ json: part }).catch(() => undefined);
-            },
-        };
+        const { routes, release } = holdCheck();
         const page = await open(await sandbox.serve(project), { ...unheard, routes });
         await page.getByText('still checking').waitFor();
         await findingWith(page, quietSegment).click();

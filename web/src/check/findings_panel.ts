@@ -108,8 +108,13 @@ export class FindingsPanel {
             if (this.fate.get() !== 'stands' || this.chosen.get()?.accepted === true) {
                 this.findings.reveal(found);
             }
+            // While a check runs, a finding may come before any of its seams is judged.
+            const gainsSeam = !this.chosen.get()?.example && found.example;
             this.fate.set('stands');
             this.chosen.set(found);
+            if (gainsSeam) {
+                this.backend.showFinding(found, false);
+            }
         } else if (mended.includes(id) || unheard.includes(id)) {
             this.fate.set(mended.includes(id) ? 'mended' : 'unheard');
         } else if (!check?.changes || this.fate.get() === 'stands') {
